@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { run } from "../../generator/testing/compilers.ts";
-import { scratch } from "../../generator/testing/scratch.ts";
+import { run } from "../../testing/compilers.ts";
+import { scratch } from "../../testing/scratch.ts";
 
 const STUBBED = `esp_event esp_http_server esp_log nvs nvs_flash sdkconfig driver/uart
   freertos/FreeRTOS freertos/semphr freertos/task`.split(/\s+/);

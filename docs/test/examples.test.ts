@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
-import { runC, typeErrors } from "../../generator/testing/compilers.ts";
-import { IMPORT_ALL, protocolOf } from "../../generator/testing/declare.ts";
-import { generate, importGenerated } from "../../generator/testing/generated.ts";
-import { blocksOf } from "../../generator/testing/manual.ts";
-import { scratch, writeFiles } from "../../generator/testing/scratch.ts";
+import { runC, typeErrors } from "../../testing/compilers.ts";
+import { IMPORT_ALL, protocolOf } from "../../testing/declare.ts";
+import { generate, importGenerated } from "../../testing/generated.ts";
+import { blocksOf } from "../../testing/manual.ts";
+import { scratch, writeFiles } from "../../testing/scratch.ts";
 import { assertCompiles } from "./compile.ts";
 
 /** The tests of their features run these pages' examples. */

@@ -3,9 +3,9 @@ import { join, sep } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
-import { succeedIn, wirepact } from "../../generator/testing/cli.ts";
-import { blocksOf, patched, sessionOf } from "../../generator/testing/manual.ts";
-import { scratch, writeFiles } from "../../generator/testing/scratch.ts";
+import { succeedIn, wirepact } from "../../testing/cli.ts";
+import { blocksOf, patched, sessionOf } from "../../testing/manual.ts";
+import { scratch, writeFiles } from "../../testing/scratch.ts";
 import { assertCompiles } from "./compile.ts";
 
 test("the tutorial's edits apply, its commands print what it shows, and the page and the lamp's C then compile", () => {

@@ -1,4 +1,4 @@
-import type { Compiled } from "../evolution/compiled.ts";
+import type { Compiled } from "../compile.ts";
 import type { Adapter } from "./c/context.ts";
 import { renderC } from "./c/index.ts";
 import { renderReference } from "./docs/index.ts";

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { digestOf } from "../backends/component/digest.ts";
-import type { Compiled } from "../evolution/compiled.ts";
+import type { Compiled } from "../compile.ts";
 import { distinct } from "../model/diagnostics/distinct.ts";
 import type { Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
@@ -42,7 +42,7 @@ export async function declared(entry: string): Promise<Declared> {
 
 /** Plans a declaration's layouts, and its bridges to the releases under `root`, as if `releasing` were among them. */
 export async function load(entry: string, root: string, releasing?: string): Promise<Loaded> {
-  const { compile } = await import("../evolution/compile.ts");
+  const { compile } = await import("../compile.ts");
   const { checkBridgedPackets } = await import("../checks/link.ts");
   const { protocol, diagnostics: mistakes, inputs } = await declared(entry);
   if (!protocol || mistakes.length > 0) return { diagnostics: mistakes, inputs };
@@ -63,7 +63,7 @@ export async function load(entry: string, root: string, releasing?: string): Pro
 
 /** Today's layouts alone, for a command that cannot go on without them. */
 export async function loadOrStop(entry: string): Promise<NonNullable<Loaded["result"]>> {
-  const { compile } = await import("../evolution/compile.ts");
+  const { compile } = await import("../compile.ts");
   const { protocol, diagnostics } = await declared(entry);
   stopOn(diagnostics);
   return { protocol: protocol!, compiled: compile(protocol!, []).compiled };

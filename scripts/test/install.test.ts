@@ -6,8 +6,8 @@ import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
-import { succeedIn } from "../../generator/testing/cli.ts";
-import { scratch } from "../../generator/testing/scratch.ts";
+import { succeedIn } from "../../testing/cli.ts";
+import { scratch } from "../../testing/scratch.ts";
 
 function tarball() {
   const folder = scratch();

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
-import { runIn } from "../../generator/testing/cli.ts";
-import { scratch } from "../../generator/testing/scratch.ts";
+import { runIn } from "../../testing/cli.ts";
+import { scratch } from "../../testing/scratch.ts";
 import { installNodeModules } from "../lib/node-modules.js";
 
 const uvu = (body) => `import { test } from "uvu";\n${body}\ntest.run();\n`;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { buildProgram, run, SANITIZERS } from "../../../generator/testing/compilers.ts";
+import { buildProgram, run, SANITIZERS } from "../../../testing/compilers.ts";
 import { generateDevice } from "./load.ts";
 
 test("the generated Modbus code serves libmodbus and is served by it, over a pseudo-terminal", async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { protocolOf } from "../../../generator/testing/declare.ts";
-import { generate } from "../../../generator/testing/generated.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate } from "../../../testing/generated.ts";
 
 export const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi"];
 

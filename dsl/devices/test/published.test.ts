@@ -5,11 +5,11 @@ import * as assert from "uvu/assert";
 import { snakeCase } from "../../../generator/model/casing.ts";
 import { toJson } from "../../../generator/model/values.ts";
 import { packagePath } from "../../../generator/package-root.ts";
-import { wirepact } from "../../../generator/testing/cli.ts";
-import { ThreeCodecs } from "../../../generator/testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../../generator/testing/compilers.ts";
-import { TwoParsers } from "../../../generator/testing/parsers.ts";
-import { sharedTest } from "../../../generator/testing/shared.ts";
+import { wirepact } from "../../../testing/cli.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { TwoParsers } from "../../../testing/parsers.ts";
+import { sharedTest } from "../../../testing/shared.ts";
 import { bytesOf, DEVICES, generateDevice } from "./load.ts";
 
 /** A decoded message under the published names: its id and derived fields spelled out, and members as their numbers. */

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { sealFrame } from "../../../generator/runtime/typescript/envelope.ts";
-import { anyValue, EFFORT } from "../../../generator/testing/arbitrary.ts";
-import { importGenerated } from "../../../generator/testing/generated.ts";
-import { TwoParsers } from "../../../generator/testing/parsers.ts";
+import { anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { importGenerated } from "../../../testing/generated.ts";
+import { TwoParsers } from "../../../testing/parsers.ts";
 import { generateDevice } from "./load.ts";
 
 const LOG = new Uint8Array(Buffer.from("I (312) boot: ESP-IDF v6.0.1 2nd stage bootloader\r\n"));

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../../generator/package-root.ts";
-import { protocolOf } from "../../../generator/testing/declare.ts";
+import { protocolOf } from "../../../testing/declare.ts";
 
 test("the examples in docs/language.md make one valid protocol", async () => {
   const blocks = [...readFileSync(packagePath("docs/language.md"), "utf8").matchAll(/```ts\n(.*?)```/gs)];

@@ -1,5 +1,5 @@
 import { test } from "uvu";
-import { protocolOf } from "../../../generator/testing/declare.ts";
+import { protocolOf } from "../../../testing/declare.ts";
 
 test("a string table's value type is inferred, and mistakes do not compile", () =>
   protocolOf(`

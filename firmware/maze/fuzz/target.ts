@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import * as game from "../../../generated/maze/ts/index.ts";
-import { gameMessages } from "../../../generator/fuzz/samples.ts";
-import { asRequest, inputOf, type Step } from "../../../generator/fuzz/steps.ts";
-import { cFilesIn, foldersOf, type Harness } from "../../../generator/fuzz/target.ts";
+import { gameMessages } from "../../../fuzz/samples.ts";
+import { asRequest, inputOf, type Step } from "../../../fuzz/steps.ts";
+import { cFilesIn, foldersOf, type Harness } from "../../../fuzz/target.ts";
 
 const CORE = join(import.meta.dirname, "../core");
 const GENERATED = join(CORE, "../../../generated/maze");

@@ -4,8 +4,8 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import * as maze from "../../../generated/maze/ts/index.ts";
 import { packagePath } from "../../../generator/package-root.ts";
-import { run, SANITIZERS, sourcesOf, WARNINGS } from "../../../generator/testing/compilers.ts";
-import { scratch } from "../../../generator/testing/scratch.ts";
+import { run, SANITIZERS, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { seededRandom } from "../sim/bot/duel.ts";
 import { Table } from "./support/table.ts";
 

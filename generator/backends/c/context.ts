@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
 import { NOTICE, readSource, template } from "../shared/templates.ts";

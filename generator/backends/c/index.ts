@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { CNames } from "../../naming/c.ts";
 import { docComment } from "../shared/comments.ts";
 import { identifiersUnder } from "../shared/identifiers.ts";

@@ -1,4 +1,4 @@
-import type { Codecs } from "../../evolution/compiled.ts";
+import type { Codecs } from "../../compile.ts";
 import type { Message } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
 import { docComment } from "../shared/comments.ts";

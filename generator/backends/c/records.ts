@@ -1,4 +1,4 @@
-import type { Codecs } from "../../evolution/compiled.ts";
+import type { Codecs } from "../../compile.ts";
 import { snakeCase } from "../../model/casing.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";

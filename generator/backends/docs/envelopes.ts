@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import type { Checksum, EnvelopePart } from "../../model/format.ts";
 import type { Message } from "../../model/protocol.ts";
 import { counted } from "../shared/describe.ts";

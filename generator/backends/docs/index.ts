@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { NATIVE } from "../../layout/orders.ts";
 import { NOTICE, template } from "../shared/templates.ts";
 import { envelopesSection } from "./envelopes.ts";

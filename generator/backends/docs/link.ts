@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { hex32, inboxSizeOf, linkPlanOf, queueSizeOf, type LinkMessage } from "../shared/link-plan.ts";
 import { cell, code, linkTo, section, table } from "./markdown.ts";
 

@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { type Branch, type Chart, type History, lineOf, type Node, type Step } from "../../lower/machines/chart.ts";
 import { chartsOf } from "../../lower/machines/index.ts";
 import { termText } from "../../lower/machines/text.ts";

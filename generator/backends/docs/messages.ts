@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { messageSummary, sizeText } from "../shared/describe.ts";
 import { layoutBlocks } from "./layout.ts";
 import { cell, linkTo, plain, section, table } from "./markdown.ts";

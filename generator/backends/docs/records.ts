@@ -1,4 +1,4 @@
-import type { Codecs, Compiled } from "../../evolution/compiled.ts";
+import type { Codecs, Compiled } from "../../compile.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import { nvsName } from "../../naming/nvs.ts";
 import { sizeText } from "../shared/describe.ts";

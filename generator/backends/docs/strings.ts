@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { lowerStrings, type LoweredTable } from "../../lower/strings/index.ts";
 import type { EnumLabels } from "../../lower/strings/labels.ts";
 import { counted } from "../shared/describe.ts";

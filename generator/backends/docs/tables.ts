@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import type { Table } from "../../model/protocol.ts";
 import type { Json } from "../../model/types.ts";
 import { own } from "../../model/values.ts";

@@ -1,4 +1,4 @@
-import type { Layout } from "../../evolution/compiled.ts";
+import type { Layout } from "../../compile.ts";
 import { fromRaw, rangeOf } from "../../model/integers.ts";
 import type { Message } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";

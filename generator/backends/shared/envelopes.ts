@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import type { FrameEnvelope } from "../../runtime/typescript/envelope.ts";
 
 /** A format's envelopes, each with its messages, in the order of their first use. */

@@ -1,5 +1,5 @@
 import { crc32 } from "node:zlib";
-import type { Codecs, Compiled, Layout } from "../../evolution/compiled.ts";
+import type { Codecs, Compiled, Layout } from "../../compile.ts";
 import { LINK, nameKey, rolesOf } from "../../model/link.ts";
 import type { Message } from "../../model/protocol.ts";
 

@@ -1,4 +1,4 @@
-import type { Codecs, Layout } from "../../evolution/compiled.ts";
+import type { Codecs, Layout } from "../../compile.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
 import { bridgeSummary, sizeText } from "./describe.ts";

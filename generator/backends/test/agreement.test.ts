@@ -2,11 +2,11 @@ import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { anyDamage, anyFields, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
-import { generate } from "../../testing/generated.ts";
-import { declarationOf } from "../../testing/source.ts";
+import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { generate } from "../../../testing/generated.ts";
+import { declarationOf } from "../../../testing/source.ts";
 
 const WRONG = [
   undefined,

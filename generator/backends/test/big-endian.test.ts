@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { generateDevice } from "../../../dsl/devices/test/load.ts";
-import { drawnFormat, drawnWithBridges } from "../../fuzz/protocols.ts";
-import { anyDamage, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { buildProgram, MIPS, run } from "../../testing/compilers.ts";
+import { drawnFormat, drawnWithBridges } from "../../../fuzz/protocols.ts";
+import { anyDamage, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { buildProgram, MIPS, run } from "../../../testing/compilers.ts";
 
 /** Each layout encodes drawn values, and decodes their bytes whole and damaged. ThreeCodecs throws if C disagrees. */
 async function assertAgreesOnMips(generated, seed) {

@@ -4,11 +4,11 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { anyValue } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, buildProgram, run, WARNINGS } from "../../testing/compilers.ts";
-import { generate } from "../../testing/generated.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { anyValue } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, buildProgram, run, WARNINGS } from "../../../testing/compilers.ts";
+import { generate } from "../../../testing/generated.ts";
+import { scratch } from "../../../testing/scratch.ts";
 
 const ITEMS = [
   "bool",

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import * as assert from "uvu/assert";
 import type { StructType } from "../../model/types.ts";
 import { packagePath } from "../../package-root.ts";
-import { visitor } from "../../testing/c-values.ts";
-import { buildProgram, run } from "../../testing/compilers.ts";
-import type { Generated } from "../../testing/generated.ts";
+import { visitor } from "../../../testing/c-values.ts";
+import { buildProgram, run } from "../../../testing/compilers.ts";
+import type { Generated } from "../../../testing/generated.ts";
 import { cNames } from "../c/index.ts";
 
 /** The bodies of an encoder and a decoder for c-driver.c. Each sees `msg`, `buf` and `len`. */
@@ -30,7 +30,7 @@ static int decode_${i}(void *msg, const uint8_t *buf, size_t len) { ${decode} }`
     ({ type, maxSize = "0" }, i) =>
       `{sizeof(${names.type(type.name)}), ${maxSize}, visit_${i}, encode_${i}, decode_${i}},`,
   );
-  const main = `${readFileSync(packagePath("generator", "testing", "c-driver.c"), "utf8")}
+  const main = `${readFileSync(packagePath("testing", "c-driver.c"), "utf8")}
 #include "${names.prefix}.h"
 ${functions.join("\n")}
 static const codec_t s_codecs[] = { ${table.join("\n")} };

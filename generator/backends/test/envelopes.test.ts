@@ -1,10 +1,10 @@
 import { deepStrictEqual } from "node:assert";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
-import { generate } from "../../testing/generated.ts";
-import { TwoParsers } from "../../testing/parsers.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { generate } from "../../../testing/generated.ts";
+import { TwoParsers } from "../../../testing/parsers.ts";
 
 const generated = await generate(`
   const Down = envelope({ sync: "$", address: { sequence: u8, node: u16 }, length: { type: u8, from: "sync", to: "footer", plus: -1 }, id: u16, footer: "\\r\\n" });

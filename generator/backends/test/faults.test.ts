@@ -1,9 +1,9 @@
 import { deepStrictEqual } from "node:assert";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { runC } from "../../testing/compilers.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { generate } from "../../testing/generated.ts";
+import { runC } from "../../../testing/compilers.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { generate } from "../../../testing/generated.ts";
 
 const generated = await generate(`
   export const Cell = struct({ index: int(0, 143), state: enumeration(["Off", "Water", "Ship"], { bits: 4 }) });

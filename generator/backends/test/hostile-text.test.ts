@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readChecked } from "../../cli/releases/read.ts";
-import { compile } from "../../evolution/compile.ts";
+import { compile } from "../../compile.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
-import { assertCleanC, buildProgram, run } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
+import { assertCleanC, buildProgram, run } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
 import { render } from "../index.ts";
 
 const HOSTILE = 'EVIL" */ ??/\n#error \\x41 %s%n $ENV @d@;\n```\n<img src=x>|[a](b) `\u202e\u2028é1\\';

@@ -4,12 +4,19 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { anyValue } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript, buildProgram, run, runC, typeErrors } from "../../testing/compilers.ts";
-import { declare, protocolOf } from "../../testing/declare.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { writeFiles } from "../../testing/scratch.ts";
+import { anyValue } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import {
+  assertCleanC,
+  assertCleanTypeScript,
+  buildProgram,
+  run,
+  runC,
+  typeErrors,
+} from "../../../testing/compilers.ts";
+import { declare, protocolOf } from "../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { writeFiles } from "../../../testing/scratch.ts";
 import { identifiersIn, identifiersUnder } from "../shared/identifiers.ts";
 
 async function assertWorks(generated) {

@@ -5,9 +5,9 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { nvsName } from "../../naming/nvs.ts";
 import { packagePath } from "../../package-root.ts";
-import { buildProgram, run, SANITIZERS, sourcesOf, WARNINGS } from "../../testing/compilers.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { buildProgram, run, SANITIZERS, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { render } from "../index.ts";
 
 const OTHERS = `

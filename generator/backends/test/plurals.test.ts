@@ -2,9 +2,9 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { ruleTexts } from "../../lower/strings/cldr.ts";
 import { pluralRules } from "../../lower/strings/plurals.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
-import { formatInBoth } from "../../testing/formatters.ts";
-import { generate } from "../../testing/generated.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { formatInBoth } from "../../../testing/formatters.ts";
+import { generate } from "../../../testing/generated.ts";
 
 const FORMATS = { cardinal: "plural", ordinal: "selectordinal" };
 

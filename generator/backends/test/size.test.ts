@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { buildProgram, run, sourcesOf } from "../../testing/compilers.ts";
-import { generate } from "../../testing/generated.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { buildProgram, run, sourcesOf } from "../../../testing/compilers.ts";
+import { generate } from "../../../testing/generated.ts";
+import { scratch } from "../../../testing/scratch.ts";
 
 const TWO = `
   export const Used = message({ id: 1, fields: { cell: int(0, 143) } });

@@ -6,12 +6,12 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { stringTablesOf } from "../../model/wording.ts";
 import { packagePath } from "../../package-root.ts";
-import { anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { formatInBoth } from "../../testing/formatters.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { formatInBoth } from "../../../testing/formatters.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { MAZE, OCEAN } from "./strings-fixtures.ts";
 
 const ocean = await generate(OCEAN);

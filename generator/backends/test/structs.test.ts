@@ -4,11 +4,11 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { own, toJson } from "../../model/values.ts";
-import { anyFields, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { flatten, visitor } from "../../testing/c-values.ts";
-import { assertCleanC, assertCleanTypeScript, runC } from "../../testing/compilers.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { sourceOf } from "../../testing/source.ts";
+import { anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { flatten, visitor } from "../../../testing/c-values.ts";
+import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { sourceOf } from "../../../testing/source.ts";
 import { cNames } from "../c/index.ts";
 import { driven } from "./driven.ts";
 

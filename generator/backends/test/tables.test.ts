@@ -5,12 +5,12 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { toJson } from "../../model/values.ts";
-import { anyType, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { assertCleanC, assertCleanTypeScript, runC, typeErrors } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { writeFiles } from "../../testing/scratch.ts";
-import { sourceOf } from "../../testing/source.ts";
+import { anyType, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { assertCleanC, assertCleanTypeScript, runC, typeErrors } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { writeFiles } from "../../../testing/scratch.ts";
+import { sourceOf } from "../../../testing/source.ts";
 import { cNames } from "../c/index.ts";
 
 const KEYS = ["A", "B", "C"];

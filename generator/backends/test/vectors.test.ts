@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { fromJson } from "../../model/values.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { MIPS, NATIVE } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { generate } from "../../testing/generated.ts";
-import { sharedTest } from "../../testing/shared.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { MIPS, NATIVE } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate } from "../../../testing/generated.ts";
+import { sharedTest } from "../../../testing/shared.ts";
 
 const bytesOf = (hex) => new Uint8Array(Buffer.from(hex, "hex"));
 

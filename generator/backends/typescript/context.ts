@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { Code } from "../shared/code.ts";

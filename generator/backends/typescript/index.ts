@@ -1,4 +1,4 @@
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { ERRORS } from "../../model/errors.ts";
 import { TsNames } from "../../naming/typescript.ts";
 import { docComment } from "../shared/comments.ts";

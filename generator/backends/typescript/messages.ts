@@ -1,4 +1,4 @@
-import type { Codecs } from "../../evolution/compiled.ts";
+import type { Codecs } from "../../compile.ts";
 import { camelCase } from "../../model/casing.ts";
 import type { Message } from "../../model/protocol.ts";
 import { documented } from "../shared/comments.ts";

@@ -1,4 +1,4 @@
-import type { Codecs } from "../../evolution/compiled.ts";
+import type { Codecs } from "../../compile.ts";
 import { camelCase, upperFirst } from "../../model/casing.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import { docComment, documented } from "../shared/comments.ts";

@@ -1,6 +1,6 @@
 import { test } from "uvu";
-import { protocolOf } from "../../testing/declare.ts";
-import { refuses, withProtocol } from "../../testing/mistakes.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { refuses, withProtocol } from "../../../testing/mistakes.ts";
 
 const field = (type) => `export const M = message({ id: 1, fields: { a: ${type} } });`;
 const options = (text) => `export default ▸protocol({ ${text} });`;

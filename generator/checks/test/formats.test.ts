@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare } from "../../testing/declare.ts";
+import { declare } from "../../../testing/declare.ts";
 
 const inFormat = (body, format = "") =>
   `${body}\nexport default protocol({ name: "app", roles: ["a", "b"], format: { ${format} } });`;

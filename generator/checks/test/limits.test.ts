@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare, protocolOf } from "../../testing/declare.ts";
-import { refuses, withProtocol } from "../../testing/mistakes.ts";
+import { declare, protocolOf } from "../../../testing/declare.ts";
+import { refuses, withProtocol } from "../../../testing/mistakes.ts";
 
 const sent = (type) => `export const M = message({ id: 1, fields: { a: ${type} } });`;
 const codesOf = async (source) => (await declare(withProtocol(source))).diagnostics.map(({ code }) => code);

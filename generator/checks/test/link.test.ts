@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { compile } from "../../evolution/compile.ts";
-import { declare, protocolOf } from "../../testing/declare.ts";
+import { compile } from "../../compile.ts";
+import { declare, protocolOf } from "../../../testing/declare.ts";
 import { checkBridgedPackets } from "../link.ts";
 
 const source = (options, messages = "export const A = message({ id: 1, fields: {} });") =>

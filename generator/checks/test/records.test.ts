@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare } from "../../testing/declare.ts";
+import { declare } from "../../../testing/declare.ts";
 
 test("a new record cannot take the key of a renamed one", async () => {
   const { diagnostics } = await declare(`

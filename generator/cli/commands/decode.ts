@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { Codecs } from "../../evolution/compiled.ts";
+import type { Codecs } from "../../compile.ts";
 import { decodeAny, hasIdOf, type Attempt } from "../../layout/interpret/index.ts";
 import { trace } from "../../layout/interpret/trace.ts";
 import type { Message } from "../../model/protocol.ts";

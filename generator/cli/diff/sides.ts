@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { Release } from "../../evolution/compiled.ts";
+import type { Release } from "../../evolution/frozen.ts";
 import { diffProtocols } from "../../evolution/diff/index.ts";
 import type { ProtocolReport } from "../../evolution/diff/report.ts";
 import type { Diagnostic } from "../../model/diagnostics/index.ts";

@@ -3,7 +3,7 @@ import { build, transform, type Plugin } from "esbuild";
 import type { Served } from "../../../web/inspector/served.ts";
 import { linkPlanOf } from "../../backends/shared/link-plan.ts";
 import { renderTypeScript } from "../../backends/typescript/index.ts";
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { TsNames } from "../../naming/typescript.ts";
 import { packagePath } from "../../package-root.ts";
 import type { WireSpec } from "../../runtime/typescript/roles.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Compiled } from "../../evolution/compiled.ts";
+import type { Compiled } from "../../compile.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";

@@ -1,4 +1,4 @@
-import type { Release } from "../../evolution/compiled.ts";
+import type { Release } from "../../evolution/frozen.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";

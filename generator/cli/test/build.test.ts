@@ -2,8 +2,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { BIN, contentsOf, succeedIn, wirepact, writesOf } from "../../testing/cli.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { BIN, contentsOf, succeedIn, wirepact, writesOf } from "../../../testing/cli.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { HEAT, SOURCES } from "./fixture.ts";
 
 const APP = {

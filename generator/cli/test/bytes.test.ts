@@ -1,8 +1,8 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { misfitOf } from "../../model/values.ts";
-import { BIN, runIn, wirepact } from "../../testing/cli.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { BIN, runIn, wirepact } from "../../../testing/cli.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { fromHex } from "../hex.ts";
 import { readValue } from "../typed-json.ts";
 import { SOURCES } from "./fixture.ts";

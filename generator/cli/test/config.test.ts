@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { wirepact } from "../../testing/cli.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { wirepact } from "../../../testing/cli.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { named } from "./fixture.ts";
 
 function project(config, files = {}) {

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
-import { succeedIn, wirepact } from "../../testing/cli.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { succeedIn, wirepact } from "../../../testing/cli.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { named, storing } from "./fixture.ts";
 
 const snapshot = async (source) => writeSnapshot(await protocolOf({ "protocol.ts": source }));

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../package-root.ts";
-import { wirepact } from "../../testing/cli.ts";
+import { wirepact } from "../../../testing/cli.ts";
 
 const modbus = (command, ...args) => wirepact(packagePath("dsl", "devices"), command, "modbus-rtu.ts", ...args);
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { readSnapshot } from "../../model/snapshot/read.ts";
-import { BIN, contentsOf, runIn, wirepact, writesOf } from "../../testing/cli.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { BIN, contentsOf, runIn, wirepact, writesOf } from "../../../testing/cli.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { HEAT, named, SOURCES } from "./fixture.ts";
 
 const FIRST = scratch(SOURCES);

@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { BIN, wirepact } from "../../testing/cli.ts";
-import { IMPORT_ALL } from "../../testing/declare.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { BIN, wirepact } from "../../../testing/cli.ts";
+import { IMPORT_ALL } from "../../../testing/declare.ts";
+import { scratch } from "../../../testing/scratch.ts";
 
 const folder = scratch({
   "wirepact.config.json": '{ "protocols": ["lamp.ts"] }',

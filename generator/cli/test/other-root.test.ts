@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { contentsOf, wirepact } from "../../testing/cli.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { contentsOf, wirepact } from "../../../testing/cli.ts";
+import { scratch } from "../../../testing/scratch.ts";
 
 test("generating from another folder never drops the bridges to releases", () => {
   const folder = scratch({

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../package-root.ts";
-import { contentsOf, succeedIn, wirepact } from "../../testing/cli.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { contentsOf, succeedIn, wirepact } from "../../../testing/cli.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { SOURCES } from "./fixture.ts";
 
 const packed = scratch();
@@ -14,7 +14,7 @@ const [{ filename, files }] = JSON.parse(
 const manifest = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
 
 test("the package holds the tool, and not the games or the tests", () => {
-  const unwanted = /^(generated|firmware|scripts)\/|^(dsl|schemas|web)\/(ocean|maze)|\/(test|testing|bench|fuzz)\//;
+  const unwanted = /^(generated|firmware|scripts|testing|bench|fuzz)\/|^(dsl|schemas|web)\/(ocean|maze)|\/test\//;
   assert.equal(
     files.map(({ path }) => path).filter((path) => unwanted.test(path)),
     [],

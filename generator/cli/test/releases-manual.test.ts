@@ -3,11 +3,11 @@ import { join, sep } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../package-root.ts";
-import { contentsOf, wirepact } from "../../testing/cli.ts";
-import { runC } from "../../testing/compilers.ts";
-import { importGenerated } from "../../testing/generated.ts";
-import { patched, sessionOf } from "../../testing/manual.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { contentsOf, wirepact } from "../../../testing/cli.ts";
+import { runC } from "../../../testing/compilers.ts";
+import { importGenerated } from "../../../testing/generated.ts";
+import { patched, sessionOf } from "../../../testing/manual.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { toHex } from "../hex.ts";
 
 test("the thermostat of docs/releases.md goes through three releases, and the third reads what the first stored", async () => {

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { diffProtocols } from "../../evolution/diff/index.ts";
-import { protocolOf } from "../../testing/declare.ts";
+import { protocolOf } from "../../../testing/declare.ts";
 import { asAnnotations } from "../diff/github.ts";
 import { asJson } from "../diff/json.ts";
 import { asMarkdown } from "../diff/markdown.ts";

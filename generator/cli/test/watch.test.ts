@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { BIN } from "../../testing/cli.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { BIN } from "../../../testing/cli.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { SOURCES } from "./fixture.ts";
 
 test("--watch follows imports as they come and go, and survives errors", async () => {

@@ -1,7 +1,7 @@
 import type { Protocol } from "../../model/protocol.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 import { compareProtocols, type Comparison } from "../compare.ts";
-import type { Release } from "../compiled.ts";
+import type { Release } from "../frozen.ts";
 import { frameLimitChanges } from "./frames.ts";
 import { machineChanges } from "./machines.ts";
 import { constantChanges, cosmeticChanges, protocolChanges, unitOptionChanges } from "./options.ts";

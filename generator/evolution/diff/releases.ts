@@ -2,7 +2,7 @@ import type { Digest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { Position } from "../../model/types.ts";
 import { compareProtocols, digestsOf, type Comparison } from "../compare.ts";
-import type { Release } from "../compiled.ts";
+import type { Release } from "../frozen.ts";
 import { listed } from "../match/matcher.ts";
 import { compatible, partOf, type Finding, type Part } from "./report.ts";
 import { allOf, frozenComparisons, supportIn } from "./support.ts";

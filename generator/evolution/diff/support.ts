@@ -1,7 +1,7 @@
 import type { Digest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { compareProtocols, digestsOf, type Comparison, type ProtocolComparison } from "../compare.ts";
-import type { Release } from "../compiled.ts";
+import type { Release } from "../frozen.ts";
 
 /** The labels of the releases that have one layout. */
 export interface Holders {

@@ -1,11 +1,11 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript, runC } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
 import { compareProtocols } from "../compare.ts";
-import { compile } from "../compile.ts";
+import { compile } from "../../compile.ts";
 
 const declared = (source) => protocolOf(`${source}\nexport default protocol({ name: "app" });`);
 const releases = async (...sources) =>

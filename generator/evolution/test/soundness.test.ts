@@ -3,15 +3,15 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { fingerprintOf } from "../../model/fingerprint.ts";
-import { anyDamage, anyFields, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { generate } from "../../testing/generated.ts";
-import { mutated, withModifiers } from "../../testing/mutate.ts";
-import { declarationOf } from "../../testing/source.ts";
+import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate } from "../../../testing/generated.ts";
+import { mutated, withModifiers } from "../../../testing/mutate.ts";
+import { declarationOf } from "../../../testing/source.ts";
 import { compareProtocols } from "../compare.ts";
-import { compile } from "../compile.ts";
+import { compile } from "../../compile.ts";
 import { backward, forward, UNSUPPORTED } from "./carry.ts";
 
 for (let seed = 1; seed <= 2 * EFFORT; seed++) {

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { SyntaxKind } from "ts-morph";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { scratch } from "../../testing/scratch.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { run } from "../run.ts";
 import { Workspace } from "../sources.ts";
 import { Trace } from "../trace.ts";

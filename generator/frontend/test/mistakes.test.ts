@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare, IMPORT_ALL } from "../../testing/declare.ts";
-import { refuses, withProtocol } from "../../testing/mistakes.ts";
+import { declare, IMPORT_ALL } from "../../../testing/declare.ts";
+import { refuses, withProtocol } from "../../../testing/mistakes.ts";
 
 const entry = (source) => ({ "protocol.ts": IMPORT_ALL + withProtocol(source) });
 

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { protocolOf } from "../../testing/declare.ts";
-import { withProtocol } from "../../testing/mistakes.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { withProtocol } from "../../../testing/mistakes.ts";
 
 const withoutPositions = (model) =>
   JSON.parse(JSON.stringify(model, (key, value) => (key === "at" ? undefined : value)));

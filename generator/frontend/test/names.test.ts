@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { IMPORT_ALL, protocolOf } from "../../testing/declare.ts";
-import { withProtocol } from "../../testing/mistakes.ts";
+import { IMPORT_ALL, protocolOf } from "../../../testing/declare.ts";
+import { withProtocol } from "../../../testing/mistakes.ts";
 
 const load = (source) => protocolOf(withProtocol(source));
 const namesOf = (items) => items.map(({ name }) => name).join(" ");

@@ -5,10 +5,10 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { checkProtocol } from "../../checks/index.ts";
 import { packagePath } from "../../package-root.ts";
-import { declare, IMPORT_ALL, protocolOf } from "../../testing/declare.ts";
-import { withProtocol } from "../../testing/mistakes.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
-import { sharedTest } from "../../testing/shared.ts";
+import { declare, IMPORT_ALL, protocolOf } from "../../../testing/declare.ts";
+import { withProtocol } from "../../../testing/mistakes.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
+import { sharedTest } from "../../../testing/shared.ts";
 import { loadDeclaration } from "../index.ts";
 
 const entry = (source) => ({ "protocol.ts": IMPORT_ALL + withProtocol(source) });

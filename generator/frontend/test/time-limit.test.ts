@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare } from "../../testing/declare.ts";
-import { withProtocol } from "../../testing/mistakes.ts";
+import { declare } from "../../../testing/declare.ts";
+import { withProtocol } from "../../../testing/mistakes.ts";
 
 test("a declaration that never ends is stopped, and spoils no later load", async () => {
   const { diagnostics } = await declare(withProtocol("while (Date.now() > 0);"));

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { CRCS } from "../../../dsl/language/crcs.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { generate } from "../../testing/generated.ts";
-import { sharedTest } from "../../testing/shared.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { generate } from "../../../testing/generated.ts";
+import { sharedTest } from "../../../testing/shared.ts";
 
 /** What C, TypeScript and the interpreter all put after "123456789", for each of these checksum options. */
 async function checksums(options) {

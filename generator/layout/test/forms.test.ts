@@ -5,12 +5,12 @@ import * as assert from "uvu/assert";
 import { digestsOf } from "../../evolution/compare.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
-import { canBePlanned, withForms } from "../../testing/arbitrary-forms.ts";
-import { anyDamage, anyFields, anyValue, EFFORT } from "../../testing/arbitrary.ts";
-import { ThreeCodecs } from "../../testing/codecs.ts";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
-import { generate } from "../../testing/generated.ts";
-import { declarationOf } from "../../testing/source.ts";
+import { canBePlanned, withForms } from "../../../testing/arbitrary-forms.ts";
+import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { ThreeCodecs } from "../../../testing/codecs.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
+import { generate } from "../../../testing/generated.ts";
+import { declarationOf } from "../../../testing/source.ts";
 import { referenceBytes, REFUSED } from "./reference.ts";
 
 const ORDERS = ["big", "little"].flatMap((byteOrder) => ["msb", "lsb"].map((bitOrder) => ({ byteOrder, bitOrder })));

@@ -4,7 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { digestsOf } from "../../evolution/compare.ts";
 import { packagePath } from "../../package-root.ts";
-import { protocolOf } from "../../testing/declare.ts";
+import { protocolOf } from "../../../testing/declare.ts";
 import { fingerprintOf } from "../fingerprint.ts";
 import { readSnapshot } from "../snapshot/read.ts";
 import { writeSnapshot } from "../snapshot/write.ts";

@@ -3,7 +3,7 @@ import { Duplex, PassThrough } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WebSocket, WebSocketServer } from "ws";
-import { generate, importGenerated } from "../../testing/generated.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
 import { LAB } from "./support/lab.ts";
 
 // These run on the real clock, so the link is given more patience than any busy machine needs.

@@ -7,10 +7,10 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WebSocketServer } from "ws";
 import { packagePath } from "../../package-root.ts";
-import { launchChromium } from "../../testing/browser.ts";
-import { generate } from "../../testing/generated.ts";
-import { protocolOf } from "../../testing/declare.ts";
-import { writeFiles } from "../../testing/scratch.ts";
+import { launchChromium } from "../../../testing/browser.ts";
+import { generate } from "../../../testing/generated.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { writeFiles } from "../../../testing/scratch.ts";
 import { drain, endsOf } from "./support/ends.ts";
 import { EXTRA, first, release, SECOND } from "./support/releases.ts";
 

@@ -7,9 +7,9 @@ import { Duplex } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WebSocket } from "ws";
-import { buildProgram, SANITIZERS } from "../../testing/compilers.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { buildProgram, SANITIZERS } from "../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { scratch } from "../../../testing/scratch.ts";
 import { LAB } from "./support/lab.ts";
 
 const PATIENCE_MS = 250 * 255;

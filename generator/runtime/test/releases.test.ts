@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript } from "../../testing/compilers.ts";
+import { assertCleanC, assertCleanTypeScript } from "../../../testing/compilers.ts";
 import { drain, faults, join, PAIRS, settled } from "./support/ends.ts";
 import { first, release, SECOND } from "./support/releases.ts";
 

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { buildProgram, run, SANITIZERS, WARNINGS } from "../../testing/compilers.ts";
+import { buildProgram, run, SANITIZERS, WARNINGS } from "../../../testing/compilers.ts";
 import { lab, note } from "./support/lab.ts";
 import { seeded } from "./support/random.ts";
 

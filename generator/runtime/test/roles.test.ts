@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf, typeErrors } from "../../testing/compilers.ts";
-import { generate, importGenerated } from "../../testing/generated.ts";
-import { scratch, writeFiles } from "../../testing/scratch.ts";
+import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf, typeErrors } from "../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { LAB, lab } from "./support/lab.ts";
 
 const withTransports = (list) => generate(LAB.replace(/transports: .*\n.*\n/, list ? `transports: ${list},\n` : ""));

@@ -7,10 +7,10 @@ import { serve } from "../../../generator/cli/inspect/server.ts";
 import { siteOf } from "../../../generator/cli/inspect/site.ts";
 import { packagePath } from "../../../generator/package-root.ts";
 import { wireFrameOf } from "../../../generator/runtime/typescript/framing.ts";
-import { launchChromium } from "../../../generator/testing/browser.ts";
-import { protocolOf } from "../../../generator/testing/declare.ts";
-import { generate, importGenerated } from "../../../generator/testing/generated.ts";
-import { compile } from "../../../generator/evolution/compile.ts";
+import { launchChromium } from "../../../testing/browser.ts";
+import { protocolOf } from "../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../testing/generated.ts";
+import { compile } from "../../../generator/compile.ts";
 
 const CHAT = `
   export const Say = message({ id: 1, from: "device", to: "page", fields: { level: uint(3), loud: bool, words: text(99) } });

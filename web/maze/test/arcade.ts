@@ -4,7 +4,7 @@ import { firstStep, samePoint } from "../../../firmware/maze/sim/bot/grid.ts";
 import { buildCore } from "../../../firmware/maze/sim/core.ts";
 import { startHost, type HostOptions } from "../../../firmware/maze/sim/host.ts";
 import { messageFromBytes, type AnyMessage, type Direction, type Point } from "../../../generated/maze/ts/index.ts";
-import { launchChromium } from "../../../generator/testing/browser.ts";
+import { launchChromium } from "../../../testing/browser.ts";
 import { buildAssets } from "../build.ts";
 
 // Without a GPU, animation would take most of the tests' time.

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import * as assert from "uvu/assert";
-import { launchChromium } from "../../../generator/testing/browser.ts";
+import { launchChromium } from "../../../testing/browser.ts";
 import { buildSite } from "../site.ts";
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { scratch } from "../../../../generator/testing/scratch.ts";
+import { scratch } from "../../../../testing/scratch.ts";
 import { compress, problemsOf, writeFolder } from "../files.ts";
 
 test("a build replaces the files of the last one, and leaves others alone", () => {

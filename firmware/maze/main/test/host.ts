@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SANITIZERS, WARNINGS, buildProgram, run } from "../../../../generator/testing/compilers.ts";
+import { SANITIZERS, WARNINGS, buildProgram, run } from "../../../../testing/compilers.ts";
 import { ROOT } from "../../../../scripts/lib/root.js";
 
 const MAIN = dirname(dirname(fileURLToPath(import.meta.url)));

@@ -1,4 +1,4 @@
-import type { Layout } from "../../../evolution/compiled.ts";
+import type { Layout } from "../../../compile.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { definition } from "../context.ts";
 import { CDecoder } from "./decoder.ts";

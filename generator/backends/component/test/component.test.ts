@@ -3,8 +3,8 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { runIn, succeedIn, writesOf } from "../../../testing/cli.ts";
-import { scratch, writeFiles } from "../../../testing/scratch.ts";
+import { runIn, succeedIn, writesOf } from "../../../../testing/cli.ts";
+import { scratch, writeFiles } from "../../../../testing/scratch.ts";
 import { generate } from "./stand-in.ts";
 
 const APP = {

@@ -4,7 +4,7 @@ import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { manifestOf, MANIFEST_FILE } from "../../../cli/output/manifest.ts";
 import { portablePath } from "../../../cli/paths.ts";
-import { writeFiles } from "../../../testing/scratch.ts";
+import { writeFiles } from "../../../../testing/scratch.ts";
 import { digestOf } from "../digest.ts";
 import { renderComponent } from "../index.ts";
 

@@ -1,7 +1,7 @@
 import * as assert from "uvu/assert";
 import { snakeCase } from "../../../model/casing.ts";
-import { runC } from "../../../testing/compilers.ts";
-import { type Generated, importGenerated } from "../../../testing/generated.ts";
+import { runC } from "../../../../testing/compilers.ts";
+import { type Generated, importGenerated } from "../../../../testing/generated.ts";
 
 /** A time, then the event to send and its fields. With no event, it is a tick. */
 export type Call = [now: number, event?: string, value?: Record<string, number | string>];

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
-import { generate, importGenerated } from "../../../testing/generated.ts";
+import { assertCleanC, assertCleanTypeScript, runC } from "../../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { type Call, inBoth } from "./both.ts";
 import { GAMES } from "./games.ts";
 

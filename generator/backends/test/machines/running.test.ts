@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf } from "../../../testing/compilers.ts";
-import { generate, importGenerated } from "../../../testing/generated.ts";
-import { scratch } from "../../../testing/scratch.ts";
+import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf } from "../../../../testing/compilers.ts";
+import { generate, importGenerated } from "../../../../testing/generated.ts";
+import { scratch } from "../../../../testing/scratch.ts";
 import { type Call, inBoth } from "./both.ts";
 
 const demo = await generate(`

@@ -1,6 +1,6 @@
 import * as assert from "uvu/assert";
 import { checkMachines } from "../../../checks/machines/index.ts";
-import { declare, IMPORT_ALL } from "../../../testing/declare.ts";
+import { declare, IMPORT_ALL } from "../../../../testing/declare.ts";
 
 /**
  * A protocol called "drawn" with those of its machines that pass the checks. The rest may fail only in the `allowed` ways.

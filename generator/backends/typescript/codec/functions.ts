@@ -1,4 +1,4 @@
-import type { Layout } from "../../../evolution/compiled.ts";
+import type { Layout } from "../../../compile.ts";
 import { identifiersIn } from "../../shared/identifiers.ts";
 import { definition, type TsContext } from "../context.ts";
 import { TsDecoder } from "./decoder.ts";

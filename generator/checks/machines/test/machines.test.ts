@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare } from "../../../testing/declare.ts";
-import { refuses, withProtocol } from "../../../testing/mistakes.ts";
+import { declare } from "../../../../testing/declare.ts";
+import { refuses, withProtocol } from "../../../../testing/mistakes.ts";
 
 const machine = (states: string, more = "") => `
   const Color = enumeration(["Red", "Blue"]);

@@ -3,8 +3,8 @@ import { join, sep } from "node:path";
 import ts from "typescript";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { contentsOf, wirepact, writesOf } from "../../../testing/cli.ts";
-import { scratch, writeFiles } from "../../../testing/scratch.ts";
+import { contentsOf, wirepact, writesOf } from "../../../../testing/cli.ts";
+import { scratch, writeFiles } from "../../../../testing/scratch.ts";
 
 const FOLDER = "My 2nd app (é)";
 const first = scratch();

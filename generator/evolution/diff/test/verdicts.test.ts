@@ -1,8 +1,8 @@
 import { deepStrictEqual } from "node:assert";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { protocolOf } from "../../../testing/declare.ts";
-import { generate, importGenerated } from "../../../testing/generated.ts";
+import { protocolOf } from "../../../../testing/declare.ts";
+import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { diffProtocols } from "../index.ts";
 import { touchesSource } from "../report.ts";
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { EFFORT } from "../../../testing/arbitrary.ts";
-import { generate, importGenerated } from "../../../testing/generated.ts";
+import { EFFORT } from "../../../../testing/arbitrary.ts";
+import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { ruleTexts } from "../cldr.ts";
 import { lowerStrings } from "../index.ts";
 import { formOf, pluralRules } from "../plurals.ts";

@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { declare, protocolOf } from "../../../testing/declare.ts";
-import { refuses, withProtocol } from "../../../testing/mistakes.ts";
+import { declare, protocolOf } from "../../../../testing/declare.ts";
+import { refuses, withProtocol } from "../../../../testing/mistakes.ts";
 
 const SHIP = 'const Ship = enumeration(["Cruiser", "Frigate"]);\n';
 const table = (options) => `${SHIP}export const Notice = strings({ ${options} });`;

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { compile } from "../../../evolution/compile.ts";
+import { compile } from "../../../compile.ts";
 import { loadDeclaration } from "../../../frontend/index.ts";
 import { packagePath } from "../../../package-root.ts";
-import { anyFields, EFFORT } from "../../../testing/arbitrary.ts";
-import { protocolOf } from "../../../testing/declare.ts";
-import { declarationOf } from "../../../testing/source.ts";
+import { anyFields, EFFORT } from "../../../../testing/arbitrary.ts";
+import { protocolOf } from "../../../../testing/declare.ts";
+import { declarationOf } from "../../../../testing/source.ts";
 import { readSnapshot } from "../read.ts";
 import { writeSnapshot } from "../write.ts";
 

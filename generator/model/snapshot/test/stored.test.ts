@@ -4,7 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { checkProtocol } from "../../../checks/index.ts";
 import { digestsOf } from "../../../evolution/compare.ts";
-import { generate, importGenerated } from "../../../testing/generated.ts";
+import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { readSnapshot } from "../read.ts";
 
 // Users have files and records like these. They must open in every later version, so never regenerate them.

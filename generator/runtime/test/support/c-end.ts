@@ -4,8 +4,8 @@ import { cNames } from "../../../backends/c/index.ts";
 import { linkPlanOf } from "../../../backends/shared/link-plan.ts";
 import { snakeCase } from "../../../model/casing.ts";
 import { ERRORS } from "../../../model/errors.ts";
-import { run, sourcesOf } from "../../../testing/compilers.ts";
-import { scratch } from "../../../testing/scratch.ts";
+import { run, sourcesOf } from "../../../../testing/compilers.ts";
+import { scratch } from "../../../../testing/scratch.ts";
 
 const COUNTERS =
   "damaged stale resent oversized malformed unknown wrongRole mismatched unhandled queueFull timeouts downs";

@@ -1,4 +1,4 @@
-import { importGenerated } from "../../../testing/generated.ts";
+import { importGenerated } from "../../../../testing/generated.ts";
 import { cEnds } from "./c-end.ts";
 
 /** Every way to put the two languages at the two ends of a link. */

@@ -1,4 +1,4 @@
-import { generate } from "../../../testing/generated.ts";
+import { generate } from "../../../../testing/generated.ts";
 import { endsOf } from "./ends.ts";
 
 export const LAB = `

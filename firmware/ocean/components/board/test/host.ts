@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
-import { SANITIZERS, WARNINGS, buildProgram, run } from "../../../../../generator/testing/compilers.ts";
+import { SANITIZERS, WARNINGS, buildProgram, run } from "../../../../../testing/compilers.ts";
 
 /** A path below firmware/ocean. */
 export const ocean = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));

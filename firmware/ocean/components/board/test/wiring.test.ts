@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { run } from "../../../../../generator/testing/compilers.ts";
-import { scratch } from "../../../../../generator/testing/scratch.ts";
+import { run } from "../../../../../testing/compilers.ts";
+import { scratch } from "../../../../../testing/scratch.ts";
 import { ocean } from "./host.ts";
 
 /** On the headers of an ESP32-S3-DevKitC-1, and not for strapping, USB, PSRAM, the board's LED or the log. */

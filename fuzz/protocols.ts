@@ -1,0 +1,52 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { compareProtocols } from "../generator/evolution/compare.ts";
+import type { StructType } from "../generator/model/types.ts";
+import { packagePath } from "../generator/package-root.ts";
+import { canBePlanned, withForms } from "../testing/arbitrary-forms.ts";
+import { anyFields } from "../testing/arbitrary.ts";
+import { protocolOf } from "../testing/declare.ts";
+import { generate, type Generated } from "../testing/generated.ts";
+import { mutated, withModifiers } from "../testing/mutate.ts";
+import { declarationOf } from "../testing/source.ts";
+
+const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi"];
+
+/** A drawn protocol with bridges to an earlier release. Every fourth unit is a record. */
+export async function drawnWithBridges(seed: number, count: number): Promise<Generated> {
+  const withRecords = (types: StructType[]): string =>
+    declarationOf(types).replace(/message\(\{ id: (\d+), fields: (.*) \}\);/g, (line, id: string, fields: string) =>
+      Number(id) % 4 === 0 ? `record(${fields});` : line,
+    );
+  const drawn = fc
+    .sample(fc.noBias(anyFields(3)), { seed, numRuns: count })
+    .map((type, i) => withModifiers(type, seed * 100 + i));
+  const changed = drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729));
+  const withoutRemoved = changed.map(({ removed, ...type }, i) =>
+    (i + 1) % 4 === 0 || !removed ? type : { ...type, removed },
+  );
+  const [old, today] = [await protocolOf(withRecords(drawn)), await protocolOf(withRecords(withoutRemoved))];
+  const { messages, records } = compareProtocols(old, today);
+  const retired = [...messages, ...records].flatMap((pair) => (pair.verdict === "breaking" ? pair.old!.name : []));
+  return generate(today, [{ label: "1", protocol: old, retired }]);
+}
+
+/** A drawn format whose frames have a footer and no length, which is the most work for a parser. */
+export function drawnFormat(seed: number, count: number): Promise<Generated> {
+  const orders = { byteOrder: "big", bitOrder: "msb" } as const;
+  const stated = fc
+    .sample(fc.noBias(anyFields(2)), { seed, numRuns: count * 4 })
+    .map((type, i) => withForms(type, seed * 7919 + i * 104729))
+    .filter((type) => canBePlanned(type, orders));
+  const format = `format: { byteOrder: "big", bitOrder: "msb", envelope: envelope({ id: u8, footer: [13, 10] }) }`;
+  return generate(declarationOf(stated.slice(0, count), format));
+}
+
+export async function generateDevices(): Promise<Generated[]> {
+  const devices = [];
+  for (const name of DEVICES) {
+    const source = readFileSync(packagePath("dsl", "devices", `${name}.ts`), "utf8");
+    devices.push(await generate(await protocolOf({ "protocol.ts": source })));
+  }
+  return devices;
+}

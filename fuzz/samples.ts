@@ -1,0 +1,49 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { sealRecord } from "../generator/backends/typescript/support/records.ts";
+import { compile } from "../generator/compile.ts";
+import type { Layout } from "../generator/compile.ts";
+import { encode, Refusal } from "../generator/layout/interpret/index.ts";
+import type { Message } from "../generator/model/protocol.ts";
+import { readSnapshot } from "../generator/model/snapshot/read.ts";
+import type { Type } from "../generator/model/types.ts";
+import { packagePath } from "../generator/package-root.ts";
+import { anyValue } from "../testing/arbitrary.ts";
+import type { Generated } from "../testing/generated.ts";
+import { codecsOf } from "./glue.ts";
+
+/** The encoder's bytes for a few drawn values, without those that the layout cannot carry. */
+export function samplesOf(type: Type, layout: Layout, numRuns = 3): Uint8Array[] {
+  return fc.sample(anyValue(type), { seed: 1, numRuns }).flatMap((value) => {
+    try {
+      return [encode(layout.encode, value)];
+    } catch (error) {
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  });
+}
+
+function asRecord(payload: Uint8Array, { fingerprint }: Layout): Uint8Array {
+  const stored = Uint8Array.of(0, 0, 0, 0, ...payload, 0, 0, 0, 0);
+  sealRecord(stored, 0, fingerprint, payload.length);
+  return stored;
+}
+
+/** For each codec of a protocol, bytes that it accepts. */
+export function framesOf({ compiled }: Generated): Uint8Array[][] {
+  return codecsOf(compiled).map(({ unit, layouts }) =>
+    layouts.flatMap((layout) =>
+      samplesOf(unit.type, layout).map((bytes) => ("id" in unit ? bytes : asRecord(bytes, layout))),
+    ),
+  );
+}
+
+/** The bytes of one drawn value of each of a game's messages. */
+export function gameMessages(name: string): { unit: Message; bytes: Uint8Array }[] {
+  const path = packagePath("schemas", name, "current.json");
+  const { compiled } = compile(readSnapshot(readFileSync(path, "utf8"), path).protocol!, []);
+  return compiled.messages.flatMap(({ unit, today }) =>
+    samplesOf(unit.type, today, 1).map((bytes) => ({ unit, bytes })),
+  );
+}

@@ -1,0 +1,7 @@
+import { maze } from "../../firmware/maze/fuzz/target.ts";
+import { ocean } from "../../firmware/ocean/fuzz/target.ts";
+import type { Target } from "../target.ts";
+import { codecs, formats, parsers } from "./decoders.ts";
+import { links } from "./links.ts";
+
+export const TARGETS: Record<string, Target> = { codecs, formats, parsers, links, ocean, maze };

@@ -1,0 +1,160 @@
+import { readFileSync } from "node:fs";
+import { isDeepStrictEqual, inspect } from "node:util";
+import { cNames } from "../generator/backends/c/index.ts";
+import type { Layout } from "../generator/compile.ts";
+import { decode, encode } from "../generator/layout/interpret/index.ts";
+import { upperFirst } from "../generator/model/casing.ts";
+import type { Message } from "../generator/model/protocol.ts";
+import { packagePath } from "../generator/package-root.ts";
+import { flatten, visitor } from "./c-values.ts";
+import { buildProgram, NATIVE, run, type Processor } from "./compilers.ts";
+import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
+
+/** A message to encode or decode, in today's layout or, given a fingerprint, through the bridge to that one. */
+export type Job = { message: string; fingerprint?: number } & ({ value: unknown } | { bytes: Uint8Array });
+
+export interface Outcome {
+  /** "OK", or an error's code. */
+  code: string;
+  path?: string;
+  bytes?: Uint8Array;
+  value?: unknown;
+}
+
+interface Codec {
+  index: number;
+  unit: Message;
+  layout: Layout;
+  bridge: number | undefined;
+}
+
+/** Runs jobs through the C, the TypeScript and the plan's interpreter, and throws unless all three agree. */
+export class ThreeCodecs {
+  readonly module: GeneratedModule;
+  private readonly codecs: Codec[];
+  private readonly command: string[];
+
+  private constructor(generated: Generated, module: GeneratedModule, { compiler, flags, emulator }: Processor) {
+    this.module = module;
+    this.codecs = generated.compiled.messages
+      .flatMap(({ unit, today, bridges }) =>
+        [today, ...bridges].map((layout) => ({
+          unit,
+          layout,
+          bridge: layout === today ? undefined : layout.fingerprint,
+        })),
+      )
+      .map((codec, index) => ({ ...codec, index }));
+    const program = buildProgram(generated, driver(generated, this.codecs), flags, compiler);
+    this.command = emulator ? [emulator, program] : [program];
+  }
+
+  static async of(generated: Generated, processor = NATIVE): Promise<ThreeCodecs> {
+    return new ThreeCodecs(generated, await importGenerated(generated), processor);
+  }
+
+  run(jobs: Job[]): Outcome[] {
+    const codecs = jobs.map((job) => this.codecOf(job));
+    const input = jobs.map((job, i) => {
+      const { index, unit } = codecs[i]!;
+      return (
+        "bytes" in job ? ["d", index, job.bytes.length, ...job.bytes] : ["e", index, ...flatten(unit.type, job.value)]
+      ).join(" ");
+    });
+    const inC = run(this.command[0]!, this.command.slice(1), { input: input.join("\n") }).split("\n");
+    return jobs.map((job, i) => {
+      const outcome = this.inJavaScript(job);
+      const numbers = outcome.code !== "OK" ? [] : (outcome.bytes ?? flatten(codecs[i]!.unit.type, outcome.value));
+      agree("C", job, inC[i], [outcome.code, ...numbers].join(" "));
+      return outcome;
+    });
+  }
+
+  /** TypeScript and the interpreter alone, for values that no C struct can hold. */
+  inJavaScript(job: Job): Outcome {
+    const { unit, layout, bridge } = this.codecOf(job);
+    const name = (verb: string, after = ""): string =>
+      verb + upperFirst(unit.name) + after + (bridge === undefined ? "" : `_${bridge.toString(16).padStart(8, "0")}`);
+    const interpreted = attempt(() =>
+      "bytes" in job ? { value: decode(layout.decode, job.bytes) } : { bytes: encode(layout.encode, job.value) },
+    );
+    const generated = attempt(() => {
+      if ("bytes" in job) return { value: this.module[name("decode")](job.bytes) };
+      const buffer = new Uint8Array(layout.size.max + 4).fill(0xa5);
+      const size: number = this.module[name("encode", "Into")](job.value, buffer.subarray(0, -1), 3);
+      const bytes = buffer.slice(3, 3 + size);
+      agree(
+        "The bytes around the message",
+        job,
+        [...buffer.subarray(0, 3), ...buffer.subarray(3 + size)].every((n) => n === 0xa5),
+        true,
+      );
+      if (bridge === undefined) agree("encode and encodeInto", job, this.module[name("encode")](job.value), bytes);
+      return { bytes };
+    });
+    agree(
+      "TypeScript",
+      job,
+      { ...generated, value: withoutUndefined(generated.value) },
+      { value: undefined, ...interpreted },
+    );
+    return interpreted;
+  }
+
+  private codecOf({ message, fingerprint }: Job): Codec {
+    const wanted = ({ unit, layout, bridge }: Codec): boolean =>
+      unit.name === message && (fingerprint === undefined ? bridge === undefined : layout.fingerprint === fingerprint);
+    const codec = this.codecs.find(wanted);
+    if (!codec) throw new Error(`There is no codec of ${message} for the fingerprint ${fingerprint}.`);
+    return codec;
+  }
+}
+
+function attempt(action: () => Partial<Outcome>): Outcome {
+  try {
+    return { code: "OK", ...action() };
+  } catch (error) {
+    const { code, path } = error as Outcome;
+    if (path === undefined) throw error;
+    return { code, path };
+  }
+}
+
+/** Generated code hides an inherited property, such as `toString`, behind an undefined one. */
+function withoutUndefined(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withoutUndefined);
+  if (typeof value !== "object" || value === null || value instanceof Uint8Array) return value;
+  const kept = Object.entries(value).filter(([key, item]) => item !== undefined || !(key in Object.prototype));
+  return Object.fromEntries(kept.map(([key, item]) => [key, withoutUndefined(item)]));
+}
+
+function agree(who: string, job: Job, actual: unknown, expected: unknown): void {
+  if (isDeepStrictEqual(actual, expected)) return;
+  throw new Error(`${who} disagrees: ${inspect({ job, actual, expected }, { depth: 10, breakLength: 200 })}`);
+}
+
+function driver({ compiled, protocol }: Generated, codecs: Codec[]): string {
+  const names = cNames(compiled);
+  const visitors = protocol.messages.map(
+    ({ name, type }) =>
+      `static void visit_${name}(void *any) { ${names.type(name)} *msg = any; ${visitor(type, "(*msg)", names)} }`,
+  );
+  const wrappers = codecs.map(
+    ({ index, unit, bridge }) => `
+static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${names.codec(unit.name, "encode", bridge)}(m, b, cap, len); }
+static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${names.codec(unit.name, "decode", bridge)}(m, b, len); }`,
+  );
+  const rows = codecs.map(({ index, unit, layout, bridge }) => {
+    const max = bridge === undefined ? names.macro(unit.name, "MaxSize") : layout.size.max;
+    return `{sizeof(${names.type(unit.name)}), ${max}, visit_${unit.name}, encode_${index}, decode_${index}},`;
+  });
+  return [
+    readFileSync(packagePath("testing", "c-driver.c"), "utf8"),
+    `#include "${protocol.name}.h"`,
+    ...visitors,
+    ...wrappers,
+    `static const codec_t s_codecs[] = {\n${rows.join("\n")}\n};`,
+    "static const codec_t *codec_at(size_t index) { return &s_codecs[index]; }",
+    `static const char *error_name(int error) { return ${protocol.name}_err_name(error); }`,
+  ].join("\n");
+}
