@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { cNames } from "../generator/backends/c/index.ts";
 import { largestStored } from "../generator/backends/shared/records.ts";
 import type { Compiled, Layout } from "../generator/compile.ts";
-import { snakeCase } from "../generator/model/casing.ts";
+import { snakeCase } from "../generator/model/names.ts";
 import type { Message, StoredRecord } from "../generator/model/protocol.ts";
 import type { Generated } from "../testing/generated.ts";
 import { scratch } from "../testing/scratch.ts";

@@ -1,5 +1,6 @@
-import { digestsOf, type Unit } from "./evolution/compare.ts";
-import { collisions, frozenLayouts, obstacles, type Frozen, type Release } from "./evolution/frozen.ts";
+import { digestsOf, type Definition } from "./evolution/compare.ts";
+import { frozenLayouts, type Frozen, type Release } from "./evolution/frozen.ts";
+import { obstaclesTo } from "./evolution/obstacles.ts";
 import { messageSize, planMessages } from "./layout/messages.ts";
 import type { Direction, Plan } from "./layout/plan.ts";
 import { planOf } from "./layout/planner.ts";
@@ -47,9 +48,10 @@ export interface Compiled {
 export function compile(protocol: Protocol, releases: Release[]): { compiled: Compiled; diagnostics: Diagnostic[] } {
   const digests = digestsOf(protocol);
   const frozen = frozenLayouts(protocol, releases);
-  const byUnit = new Map<Unit | undefined, Frozen[]>();
-  for (const each of frozen) byUnit.set(each.comparison.today, [...(byUnit.get(each.comparison.today) ?? []), each]);
-  const withVerdict = (unit: Unit, verdict: string): Frozen[] =>
+  const byUnit = new Map<Definition | undefined, Frozen[]>();
+  for (const each of frozen)
+    byUnit.set(each.comparison.current, [...(byUnit.get(each.comparison.current) ?? []), each]);
+  const withVerdict = (unit: Definition, verdict: string): Frozen[] =>
     (byUnit.get(unit) ?? []).filter(({ comparison }) => comparison.verdict === verdict);
 
   const planOfMessage = planMessages(protocol);
@@ -90,7 +92,7 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
       })),
     })),
   };
-  return { compiled, diagnostics: [...frozen.flatMap(obstacles), ...collisions(digests, frozen)] };
+  return { compiled, diagnostics: obstaclesTo(protocol, releases, frozen) };
 }
 
 function layoutOf(

@@ -3,7 +3,7 @@ import { isDeepStrictEqual, inspect } from "node:util";
 import { cNames } from "../generator/backends/c/index.ts";
 import type { Layout } from "../generator/compile.ts";
 import { decode, encode } from "../generator/layout/interpret/index.ts";
-import { upperFirst } from "../generator/model/casing.ts";
+import { upperFirst } from "../generator/model/names.ts";
 import type { Message } from "../generator/model/protocol.ts";
 import { packagePath } from "../generator/package-root.ts";
 import { flatten, visitor } from "./c-values.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual, inspect } from "node:util";
 import { cNames } from "../generator/backends/c/index.ts";
-import { snakeCase } from "../generator/model/casing.ts";
+import { snakeCase } from "../generator/model/names.ts";
 import { buildProgram, run } from "./compilers.ts";
 import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { snakeCase } from "../../generator/model/casing.ts";
+import { snakeCase } from "../../generator/model/names.ts";
 import { scratch } from "../../testing/scratch.ts";
 import { nanopbSources, protoc, python } from "../peers.ts";
 import { BASELINE, benchPath } from "../tools.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { snakeCase } from "../../generator/model/casing.ts";
+import { snakeCase } from "../../generator/model/names.ts";
 import { generatedWorkload } from "../tools.ts";
 import type { MessageName } from "../values.ts";
 

@@ -1,19 +1,15 @@
-import { distinct } from "../model/diagnostics/distinct.ts";
-import type { Diagnostic } from "../model/diagnostics/index.ts";
+import { lowerStrings } from "../lower/strings/index.ts";
+import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { checkEnvelopes } from "./formats/envelopes.ts";
 import { checkForms, checkFormsAllowed } from "./formats/forms.ts";
 import { checkFrames } from "./formats/frames.ts";
-import { checkIdentifiers } from "./identifiers.ts";
-import { checkSizes } from "./limits.ts";
 import { checkLink } from "./link.ts";
 import { checkMachines } from "./machines/index.ts";
 import { checkIds, checkReplies, checkRoles } from "./messages.ts";
-import { checkNames } from "./names.ts";
+import { checkIdentifiers, checkNames, checkRecordNames } from "./names.ts";
 import { checkLinkOptions, checkProtocolName } from "./options.ts";
-import { checkRecordNames } from "./records.ts";
-import { checkShapes } from "./shapes.ts";
-import { checkStrings } from "./strings.ts";
+import { checkShapes, checkSizes } from "./shapes.ts";
 import { checkConstants, checkModifiers, checkTables } from "./values.ts";
 
 type Pass = (protocol: Protocol) => Iterable<Diagnostic>;
@@ -46,4 +42,9 @@ export function checkProtocol(protocol: Protocol): Diagnostic[] {
     if (found.length > 0) return distinct(found);
   }
   return [];
+}
+
+/** A text is sound if it can be lowered, so lowering finds the mistakes. */
+export function checkStrings(protocol: Protocol): Diagnostic[] {
+  return lowerStrings(protocol).diagnostics;
 }

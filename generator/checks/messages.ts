@@ -4,7 +4,7 @@ import { isWhole, repeats } from "./walk.ts";
 
 const LAST_ID = 255;
 
-/** A format that already exists has its own rules for ids, in formats/. */
+/** An external format has its own rules for ids, in formats/. */
 export function* checkIds({ messages, format }: Protocol): Iterable<Diagnostic> {
   if (format) return;
   const hasId = ({ id }: Message): boolean => isWhole(id, 1, LAST_ID);

@@ -1,5 +1,6 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
+import type { Described } from "../model/types.ts";
 import { CNames } from "../naming/c.ts";
 import type { Claim } from "../naming/claim.ts";
 import { TsNames } from "../naming/typescript.ts";
@@ -25,4 +26,36 @@ export function checkNames(protocol: Protocol): Diagnostic[] {
   report(new CNames(protocol).claims, "C");
   report(new TsNames(protocol).claims, "TypeScript");
   return found;
+}
+
+/** Every name must be an identifier in both languages. C reserves many that start with an underscore. */
+export function* checkIdentifiers(protocol: Protocol): Iterable<Diagnostic> {
+  const { roles, at, constants, types, tables } = protocol;
+  yield* check(
+    "role",
+    roles.map((name) => ({ name, at })),
+  );
+  yield* check("export", [...constants, ...types, ...tables]);
+  for (const type of types) {
+    if (type.kind === "struct") yield* check("field", type.fields);
+    if (type.kind === "union") yield* check("arm", type.arms);
+    if (type.kind === "enum") yield* check("member", type.members);
+  }
+}
+
+function check(what: string, items: (Described & { name: string })[]): Diagnostic[] {
+  return items
+    .filter(({ name }) => !/^[A-Za-z][A-Za-z0-9_]*$/.test(name))
+    .map(({ name, at }) =>
+      diagnostic(what !== "role" && /^\d+$/.test(name) ? "integer-key" : "bad-name", at, { what, name }),
+    );
+}
+
+/** A record's name is the key that it is stored under, so saving a new record would overwrite a renamed one. */
+export function* checkRecordNames({ records }: Protocol): Iterable<Diagnostic> {
+  const names = new Set(records.map(({ name }) => name));
+  for (const { name: renamed, formerly = [], at } of records) {
+    for (const name of formerly)
+      if (name !== renamed && names.has(name)) yield diagnostic("record-name-reused", at, { name, renamed });
+  }
 }

@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
-import { LIMITS } from "../model/limits.ts";
+import { LIMITS } from "../model/sizes.ts";
 import type { Protocol, Transport } from "../model/protocol.ts";
 import { isWhole, repeats } from "./walk.ts";
 

@@ -1,8 +1,8 @@
-import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
+import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import { bitsOf, fromRaw, isBigint, NUMBER_BITS, rangeOf, toRaw, width } from "../model/integers.ts";
-import { LIMITS } from "../model/limits.ts";
+import { decodedSize, LIMITS, wireSize } from "../model/sizes.ts";
 import type { Protocol } from "../model/protocol.ts";
-import { childrenOf, type EnumType, perType, type RangeType, type ScaledType, type Type } from "../model/types.ts";
+import { childrenOf, perType, type EnumType, type RangeType, type ScaledType, type Type } from "../model/types.ts";
 import { distinctTypes, isWhole, repeats } from "./walk.ts";
 
 /** Each builder's own arguments must make sense. */
@@ -98,4 +98,21 @@ function* mistakesInEnum({ name, members, bits, at }: EnumType): Iterable<Diagno
     if (needed > bits)
       yield diagnostic("member-too-wide", largest.at, { member: largest.name, value: largest.value, bits, needed });
   }
+}
+
+/** Points at the innermost type that is too large, and not at all that hold it. */
+export function checkSizes(protocol: Protocol): Diagnostic[] {
+  const messages = new Set(protocol.messages.map(({ name }) => name));
+  const excess = (type: Type): Diagnostic | undefined => {
+    const what = type.name ?? `This ${type.kind}`;
+    const idBytes = messages.has(what) ? 1 : 0;
+    const over = [
+      { where: "on the wire", size: wireSize(type).max + idBytes, limit: LIMITS.wireBytes },
+      { where: "once decoded", size: decodedSize(type), limit: LIMITS.decodedBytes },
+    ].find(({ size, limit }) => !(size <= limit));
+    return over && diagnostic("too-large", type.at, { what, ...over });
+  };
+  return distinctTypes(protocol)
+    .filter((type) => isSound(type) && !childrenOf(type).some(excess))
+    .flatMap((type) => excess(type) ?? []);
 }

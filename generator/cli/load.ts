@@ -2,14 +2,12 @@ import { readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { digestOf } from "../backends/component/digest.ts";
 import type { Compiled } from "../compile.ts";
-import { distinct } from "../model/diagnostics/distinct.ts";
-import type { Diagnostic } from "../model/diagnostics/index.ts";
+import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { writeSnapshot } from "../model/snapshot/write.ts";
 import { packagePath } from "../package-root.ts";
 import { isFile, realPath } from "./paths.ts";
-import { labelsIn, readFrozenFiles, releaseFile, schemasOf } from "./releases/files.ts";
-import { isSameLabel } from "./releases/labels.ts";
+import { isSameLabel, labelsIn, readFrozenFiles, releaseFile, schemasOf } from "./releases/files.ts";
 import { readReleases } from "./releases/read.ts";
 import { stopOn } from "./report.ts";
 
@@ -17,7 +15,7 @@ import { stopOn } from "./report.ts";
 export type Inputs = Map<string, string>;
 
 export interface Declared {
-  /** If there are diagnostics, it is absent or has stand-ins for the mistakes. */
+  /** If there are diagnostics, it is absent or has placeholders for the mistakes. */
   protocol: Protocol | undefined;
   diagnostics: Diagnostic[];
   inputs: Inputs;
@@ -61,7 +59,7 @@ export async function load(entry: string, root: string, releasing?: string): Pro
   return { ...(diagnostics.length === 0 && { result: { protocol, compiled } }), diagnostics, inputs, schemas };
 }
 
-/** Today's layouts alone, for a command that cannot go on without them. */
+/** The current layouts alone, for a command that cannot go on without them. */
 export async function loadOrStop(entry: string): Promise<NonNullable<Loaded["result"]>> {
   const { compile } = await import("../compile.ts");
   const { protocol, diagnostics } = await declared(entry);

@@ -7,7 +7,7 @@ import { parseJson, pathText, type Step } from "../model/json-text.ts";
 import type { Position } from "../model/types.ts";
 import { isFile, realPath, shownPath } from "./paths.ts";
 import { Findings, startOf, stopOn, WrongUse } from "./report.ts";
-import { nearest } from "./suggest.ts";
+import { nearest } from "../model/names.ts";
 
 export const CONFIG_FILE = "wirepact.config.json";
 

@@ -1,4 +1,5 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
+import { nearest } from "../model/names.ts";
 import type { Position } from "../model/types.ts";
 import { shownPath } from "./paths.ts";
 
@@ -56,4 +57,11 @@ export function reportFailure(error: unknown): number {
     console.error("This is a bug in wirepact:", error);
   }
   return error instanceof WrongUse ? EXIT.wrongUse : EXIT.finding;
+}
+
+/** The error for a name on the command line that is not one of `names`. */
+export function noSuch(what: string, typed: string, names: string[]): WrongUse {
+  const meant = nearest(typed, names);
+  const hint = meant ? `Did you mean ${meant}?` : `The protocol has ${names.join(", ") || "none"}.`;
+  return new WrongUse(`there is no ${what} named ${typed}. ${hint}`);
 }

@@ -9,13 +9,13 @@ export type PathStep = { field: string } | { arm: string } | "item";
 /** The same part of a value, under the names that each side has for it. */
 export interface Where {
   old: PathStep[];
-  today: PathStep[];
+  current: PathStep[];
 }
 
-export const ROOT: Where = { old: [], today: [] };
+export const ROOT: Where = { old: [], current: [] };
 
-export function inside(where: Where, old: PathStep, today: PathStep = old): Where {
-  return { old: [...where.old, old], today: [...where.today, today] };
+export function inside(where: Where, old: PathStep, current: PathStep = old): Where {
+  return { old: [...where.old, old], current: [...where.current, current] };
 }
 
 /** Such as "cells[].state". */
@@ -32,7 +32,7 @@ export interface Change {
   where: Where;
   /** A sentence, such as "The member Eco is new." */
   what: string;
-  /** In today's declaration, where that has it. */
+  /** In the current declaration, where that has it. */
   at: Position | undefined;
   /** Whether code that was written for the older declaration may have to change. */
   touchesSource: boolean;
@@ -43,11 +43,11 @@ export interface Change {
   /** What would make it bridged, or would let the bridge carry more. */
   waysOut: string[];
   /** A value at `where` that shows the change, in the form that generated TypeScript uses, and the side that has it. */
-  example?: { side: "old" | "today"; value: unknown };
+  example?: { side: "old" | "current"; value: unknown };
   /** For a removed field: what a bridge writes in its place. */
   written?: { field: string; value: string };
   /** The row of a table that has changed, under each side's name for it. */
-  row?: { old: string; today: string };
+  row?: { old: string; current: string };
 }
 
 export function worst(verdicts: Verdict[]): Verdict {

@@ -1,22 +1,23 @@
+import { messageSize } from "../layout/messages.ts";
 import { frameDigest, messageDigest, recordDigest, tableDigest, type Digest } from "../model/fingerprint.ts";
-import type { Message, Protocol, StoredRecord, Table } from "../model/protocol.ts";
+import { shareSender, type Message, type Protocol, type StoredRecord, type Table } from "../model/protocol.ts";
 import { ROOT, worst, type Change, type Verdict } from "./change.ts";
 import type { Bridge } from "./match/matcher.ts";
 import { pairByName } from "./match/names.ts";
 import { compareTables } from "./match/tables.ts";
 import { compareTypes } from "./match/types.ts";
-import { heirOfId } from "./twins.ts";
 
-export type Unit = Message | StoredRecord | Table;
-export type UnitKind = "message" | "record" | "table";
+/** What has a fingerprint. */
+export type Definition = Message | StoredRecord | Table;
+export type DefinitionKind = "message" | "record" | "table";
 
 /** What has become of one message, record or table of an older protocol. */
-export interface Comparison<U extends Unit = Unit> {
-  kind: UnitKind;
-  old: U;
+export interface Comparison<D extends Definition = Definition> {
+  kind: DefinitionKind;
+  old: D;
   oldDigest: Digest;
   /** Undefined if it was removed. */
-  today: U | undefined;
+  current: D | undefined;
   verdict: Verdict;
   changes: Change[];
   /** For a message or record that is `bridged`. */
@@ -31,13 +32,13 @@ export interface ProtocolComparison {
 }
 
 /** The digest of each of a protocol's messages, records and tables. */
-export function digestsOf({ messages, records, tables, format }: Protocol): Map<Unit, Digest> {
+export function digestsOf({ messages, records, tables, format }: Protocol): Map<Definition, Digest> {
   const ids = new Map(messages.map(({ name, id }) => [name, id]));
   const digestOf = (message: Message): Digest => {
     const own = messageDigest(message, ids.get(message.reply ?? ""));
     return format ? frameDigest(own, message.envelope!, format) : own;
   };
-  return new Map<Unit, Digest>([
+  return new Map<Definition, Digest>([
     ...messages.map((message) => [message, digestOf(message)] as const),
     ...records.map((record) => [record, recordDigest(record)] as const),
     ...tables.map((table) => [table, tableDigest(table)] as const),
@@ -45,23 +46,23 @@ export function digestsOf({ messages, records, tables, format }: Protocol): Map<
 }
 
 /** Both `generate` and `diff` judge by this alone, so a verdict and a bridge cannot disagree. */
-export function compareProtocols(old: Protocol, today: Protocol): ProtocolComparison {
-  const digests = new Map([...digestsOf(old), ...digestsOf(today)]);
-  const exact = Boolean(old.format ?? today.format);
+export function compareProtocols(old: Protocol, current: Protocol): ProtocolComparison {
+  const digests = new Map([...digestsOf(old), ...digestsOf(current)]);
+  const exact = Boolean(old.format ?? current.format);
   const binding = (tables: Table[]): Table[] => tables.filter((table) => !table.cosmetic);
 
-  function compareAll<U extends Unit>(
-    kind: UnitKind,
-    olds: U[],
-    todays: U[],
-    differences: (was: U, now: U) => Differences,
-  ): Comparison<U>[] {
-    const { todayOf, oldOf, rivals } = pairByName(olds, todays, (unit) => unit.formerly ?? []);
-    const added = todays.filter((unit) => !oldOf.has(unit));
+  function compareAll<D extends Definition>(
+    kind: DefinitionKind,
+    olds: D[],
+    currents: D[],
+    differences: (was: D, now: D) => Differences,
+  ): Comparison<D>[] {
+    const { currentOf, oldOf, rivals } = pairByName(olds, currents, (definition) => definition.formerly ?? []);
+    const added = currents.filter((definition) => !oldOf.has(definition));
     return olds.map((was) => {
-      const now = todayOf.get(was);
-      const base = { kind, old: was, oldDigest: digests.get(was)!, today: now };
-      if (!now) return { ...base, verdict: "breaking", changes: [removal(kind, was, added, old, today)] };
+      const now = currentOf.get(was);
+      const base = { kind, old: was, oldDigest: digests.get(was)!, current: now };
+      if (!now) return { ...base, verdict: "breaking", changes: [removal(kind, was, added, old, current)] };
       if (digests.get(was) === digests.get(now)) return { ...base, verdict: "compatible", changes: [] };
       const { changes, bridge } = differences(was, now);
       if (was.name !== now.name) changes.unshift(rename(kind, was, now));
@@ -81,12 +82,14 @@ export function compareProtocols(old: Protocol, today: Protocol): ProtocolCompar
   }
 
   return {
-    messages: compareAll("message", old.messages, today.messages, (was, now) => {
+    messages: compareAll("message", old.messages, current.messages, (was, now) => {
       const { changes, bridge } = compareTypes(was.type, now.type, exact ? "format" : "message");
-      return { changes: [...headerChanges(was, now, old, today), ...changes], bridge };
+      return { changes: [...headerChanges(was, now, old, current), ...changes], bridge };
     }),
-    records: compareAll("record", old.records, today.records, (was, now) => compareTypes(was.type, now.type, "record")),
-    tables: compareAll("table", binding(old.tables), binding(today.tables), (was, now) => ({
+    records: compareAll("record", old.records, current.records, (was, now) =>
+      compareTypes(was.type, now.type, "record"),
+    ),
+    tables: compareAll("table", binding(old.tables), binding(current.tables), (was, now) => ({
       changes: compareTables(was, now),
     })),
   };
@@ -97,36 +100,37 @@ interface Differences {
   bridge?: Bridge | undefined;
 }
 
-function breaking({ at }: Unit | Protocol, what: string, ...waysOut: string[]): Change {
+function breaking({ at }: Definition | Protocol, what: string, ...waysOut: string[]): Change {
   return { verdict: "breaking", where: ROOT, at, what, touchesSource: true, waysOut };
 }
 
-/** A format that already exists carries no fingerprints, so neither side could know that it needs a bridge. */
+/** An external format carries no fingerprints, so neither side could know that it needs a bridge. */
 function unbridged({ bridge: _bridge, unsendable: _unsendable, ...change }: Change): Change {
   return {
     ...change,
     verdict: "breaking",
-    waysOut: ["Restore it, unless the devices have changed too: a format that already exists has no bridges."],
+    waysOut: ["Restore it, unless the devices have changed too: an external format has no bridges."],
   };
 }
 
-function rename(kind: UnitKind, was: Unit, now: Unit): Change {
+function rename(kind: DefinitionKind, was: Definition, now: Definition): Change {
   const what = `The ${kind} ${was.name} is now called ${now.name}.`;
   return { ...breaking(now, what), verdict: "bridged", bridge: "It is carried under each side's name." };
 }
 
-function removal(kind: UnitKind, was: Unit, added: Unit[], old: Protocol, today: Protocol): Change {
+function removal(kind: DefinitionKind, was: Definition, added: Definition[], old: Protocol, current: Protocol): Change {
   const restore = `Restore ${was.name}.`;
   const renamed = (name: string): string => `If it was renamed, add .formerly("${was.name}") to ${name}.`;
-  const heir = "id" in was ? heirOfId(was, old.format ? (added as Message[]) : today.messages, old, today) : undefined;
-  if (heir)
+  const successor =
+    "id" in was ? reuserOfId(was, old.format ? (added as Message[]) : current.messages, old, current) : undefined;
+  if (successor)
     return breaking(
-      heir,
-      `The id ${heir.id} was that of ${was.name}, and is now that of ${heir.name}.`,
-      renamed(heir.name),
+      successor,
+      `The id ${successor.id} was that of ${was.name}, and is now that of ${successor.name}.`,
+      renamed(successor.name),
       restore,
     );
-  const cosmetic = kind === "table" && today.tables.find(({ name }) => name === was.name);
+  const cosmetic = kind === "table" && current.tables.find(({ name }) => name === was.name);
   if (cosmetic)
     return breaking(
       cosmetic,
@@ -134,11 +138,11 @@ function removal(kind: UnitKind, was: Unit, added: Unit[], old: Protocol, today:
       "Remove .cosmetic().",
     );
   const ways = added.length > 0 && kind !== "message" ? [renamed(`the new ${kind}`), restore] : [restore];
-  return breaking(today, `The ${kind} ${was.name} was removed.`, ...ways);
+  return breaking(current, `The ${kind} ${was.name} was removed.`, ...ways);
 }
 
 /** The id, the roles and the reply, none of which a bridge can change. */
-function headerChanges(was: Message, now: Message, old: Protocol, today: Protocol): Change[] {
+function headerChanges(was: Message, now: Message, old: Protocol, current: Protocol): Change[] {
   const roles = (names: string[]): string => names.toSorted().join(" or ") || "anyone";
   const reply = ({ reply: name }: Message, { messages }: Protocol): string =>
     name === undefined ? "none" : `message ${messages.find((message) => message.name === name)!.id}`;
@@ -146,12 +150,12 @@ function headerChanges(was: Message, now: Message, old: Protocol, today: Protoco
     ["id", String(was.id), String(now.id)],
     ["sender", roles(was.from), roles(now.from)],
     ["receiver", roles(was.to), roles(now.to)],
-    ["reply", reply(was, old), reply(now, today)],
+    ["reply", reply(was, old), reply(now, current)],
   ];
   const framing = ({ envelope }: Message, { format }: Protocol): string | undefined =>
     format && frameDigest("", envelope!, format);
   const reframed =
-    framing(was, old) === framing(now, today)
+    framing(was, old) === framing(now, current)
       ? []
       : [breaking(now, "Its envelope, or the format's byte or bit order, has changed.")];
   const changed = facts
@@ -164,4 +168,19 @@ function headerChanges(was: Message, now: Message, old: Protocol, today: Protoco
       ),
     );
   return [...reframed, ...changed];
+}
+
+/**
+ * The message among `added` that the bytes of a removed one could be taken for. In a format, an id alone does not say:
+ * it may mean something else from another sender, in another envelope or at another size.
+ */
+export function reuserOfId(was: Message, added: Message[], old: Protocol, current: Protocol): Message | undefined {
+  const sameId = added.filter(({ id }) => id === was.id);
+  if (!old.format || !current.format) return sameId[0];
+  const [size, envelope] = [messageSize(was), frameDigest("", was.envelope!, old.format)];
+  return sameId.find((now) => {
+    const { min, max } = messageSize(now);
+    const overlaps = min <= size.max && size.min <= max;
+    return overlaps && shareSender(was, now) && frameDigest("", now.envelope!, old.format!) === envelope;
+  });
 }

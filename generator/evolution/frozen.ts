@@ -1,8 +1,7 @@
-import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
-import { fingerprintOf, type Digest } from "../model/fingerprint.ts";
+import type { Digest } from "../model/fingerprint.ts";
 import type { Protocol } from "../model/protocol.ts";
-import { pathText, type Change } from "./change.ts";
-import { compareProtocols, type Comparison, type Unit } from "./compare.ts";
+import type { Change } from "./change.ts";
+import { compareProtocols, type Comparison } from "./compare.ts";
 
 /** A protocol as `release` froze it. */
 export interface Release {
@@ -12,7 +11,7 @@ export interface Release {
   retired?: string[];
 }
 
-/** One frozen layout of one part, as each release that has it compares with today. */
+/** One frozen layout of one definition, as each release that has it compares with the current protocol. */
 export interface Frozen {
   releases: string[];
   /** The releases may differ in their defaults, so one may be bridged where another is not. This is the best of them. */
@@ -38,29 +37,4 @@ export function frozenLayouts(protocol: Protocol, releases: Release[]): Frozen[]
     }
   }
   return [...frozen.values()];
-}
-
-export function obstacles({ comparison: { kind, old, changes }, releases, unclear }: Frozen): Diagnostic[] {
-  if (unclear)
-    return [diagnostic("unclear-default", unclear.at, { name: old.name, field: unclear.written!.field, releases })];
-  return changes
-    .filter(({ verdict }) => verdict === "breaking")
-    .map(({ at, where, what, waysOut }) =>
-      diagnostic("no-bridge", at, { kind, name: old.name, path: pathText(where.today), releases, what, waysOut }),
-    );
-}
-
-/** Two layouts with one fingerprint could be taken for each other. It is as likely as two equal 32-bit random numbers. */
-export function collisions(digests: Map<Unit, Digest>, frozen: Frozen[]): Diagnostic[] {
-  const known = [
-    ...digests,
-    ...frozen.map(({ comparison: { old, today, oldDigest } }) => [today ?? old, oldDigest] as const),
-  ];
-  const first = new Map<number, { unit: Unit; digest: Digest }>();
-  return known.flatMap(([unit, digest]) => {
-    const other = first.get(fingerprintOf(digest));
-    if (!other) first.set(fingerprintOf(digest), { unit, digest });
-    if (!other || other.digest === digest) return [];
-    return diagnostic("fingerprint-collision", other.unit.at, { first: other.unit.name, second: unit.name });
-  });
 }

@@ -11,9 +11,9 @@ import { own } from "../model/values.ts";
 // Values here are in the form that generated TypeScript uses.
 
 /** What the older side reads when a bridge writes a value, or undefined if the bridge refuses it. */
-export function asOldValue(old: Type, today: Type, write: Shape, value: unknown): { value: unknown } | undefined {
+export function asOldValue(old: Type, current: Type, write: Shape, value: unknown): { value: unknown } | undefined {
   try {
-    const bytes = encode(planOf(today, write, "encode", {}), value);
+    const bytes = encode(planOf(current, write, "encode", {}), value);
     return { value: decode(planOf(old, shapeOf(old), "decode", {}), bytes) };
   } catch (error) {
     if (error instanceof Refusal) return undefined;

@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
 import { recipeOf } from "../../dsl/language/declared.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
-import { LIMITS } from "../model/limits.ts";
+import { LIMITS } from "../model/sizes.ts";
 import type { Described, Json, Position } from "../model/types.ts";
 import { isObject, toJson } from "../model/values.ts";
 import { describe, docOf, positionOf } from "./syntax.ts";

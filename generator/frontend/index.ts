@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
-import { distinct } from "../model/diagnostics/distinct.ts";
+import { diagnostic, distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { SourceFacts } from "./call.ts";
 import { explain, syntaxErrors, type TypeMistake, typeMistakes } from "./compiler-errors.ts";

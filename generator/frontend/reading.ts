@@ -1,6 +1,6 @@
 import { type Recipe, recipeOf } from "../../dsl/language/declared.ts";
 import { diagnostic } from "../model/diagnostics/index.ts";
-import { LIMITS } from "../model/limits.ts";
+import { LIMITS } from "../model/sizes.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Described, NamedType, Position, Type } from "../model/types.ts";
 import { Call, type SourceFacts } from "./call.ts";

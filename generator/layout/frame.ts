@@ -7,9 +7,8 @@ import {
   type PartName,
 } from "../model/format.ts";
 import { rangeOf } from "../model/integers.ts";
-import { LIMITS } from "../model/limits.ts";
+import { LIMITS, wireSize, type Extent } from "../model/sizes.ts";
 import type { Message } from "../model/protocol.ts";
-import { wireSize, type Extent } from "../model/sizes.ts";
 import { childrenOf, perType, type Type } from "../model/types.ts";
 import type { FrameChecksum, FrameEnvelope, FrameSlot } from "../runtime/typescript/envelope.ts";
 import { fixedBits } from "./measure.ts";

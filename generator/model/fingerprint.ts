@@ -7,7 +7,7 @@ import { fromJson, isObject, own } from "./values.ts";
 import type { WireField, WireNumber } from "./wire-forms.ts";
 
 // Devices in the field hold fingerprints, so nothing here may ever change what it gives for a declaration that is
-// valid today. docs/formats.md specifies it. A new model property must add nothing while it is at its default.
+// valid now. docs/formats.md specifies it. A new model property must add nothing while it is at its default.
 
 /** The SHA-256 of a description, in hex. Equal digests mean equal layouts. */
 export type Digest = string;
@@ -33,7 +33,7 @@ export function typeDigest(type: Type): Digest {
 
 const bareDigest: (type: Type) => Digest = perType((type) => digest(describe(type) + statedForm(type)));
 
-/** What a format that already exists states about a type's bytes. It is compared in a diff, and never sent or stored. */
+/** What an external format states about a type's bytes. It is compared in a diff, and never sent or stored. */
 export function statedForm(type: Type): string {
   const number = ({ bits, byteOrder }: WireNumber): string => `${bits}${byteOrder ?? ""}`;
   const wireField = (field: WireField): string =>
@@ -151,7 +151,7 @@ export function fingerprintOf(full: Digest): number {
   return Number.parseInt(full.slice(0, 8), 16);
 }
 
-/** For a message of a format that already exists. A parser's `maxSize` is left out, since it changes no frame. */
+/** For a message of an external format. A parser's `maxSize` is left out, since it changes no frame. */
 export function frameDigest(message: Digest, { parts, endsAtSilence }: Envelope, format: Format): Digest {
   const text = (part: object): string =>
     call(

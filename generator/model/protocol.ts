@@ -13,7 +13,7 @@ export interface Message extends Described {
   /** The name of the message that answers this one. */
   reply?: string;
   evenOnMismatch?: true;
-  /** Each message of a format that already exists has one, in place of the id byte. */
+  /** Each message of an external format has one, in place of the id byte. */
   envelope?: Envelope;
   formerly?: string[];
 }

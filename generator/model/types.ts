@@ -23,7 +23,7 @@ export interface Modifiers extends Orders {
   ignorable?: true;
   /** Earlier names of the field or arm that has this type. */
   formerly?: string[];
-  /** Earlier names of an enum's members or a union's arms, under today's names. */
+  /** Earlier names of an enum's members or a union's arms, under the current names. */
   formerMembers?: Record<string, string[]>;
 }
 

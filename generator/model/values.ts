@@ -1,5 +1,5 @@
 import { fromRaw, isBigint, rangeOf, toRaw } from "./integers.ts";
-import type { Json, Type } from "./types.ts";
+import { childrenOf, perType, type Json, type Type } from "./types.ts";
 
 /** Why a value does not belong to a type. */
 export interface Misfit {
@@ -169,3 +169,20 @@ function show(value: unknown): string {
   const text = typeof value === "string" || isObject(value) ? JSON.stringify(toJson(value)) : String(value);
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
+
+/**
+ * The value that a type has when nothing gives it one: its declared default, else absent for an optional, else the
+ * defaults of all its fields or items. Undefined if it has none.
+ */
+export function defaultOf(type: Type): Json | undefined {
+  return type.default !== undefined ? type.default : derivedDefault(type);
+}
+
+const derivedDefault: (type: Type) => Json | undefined = perType((type) => {
+  if (type.kind === "optional") return null;
+  if (type.kind !== "struct" && type.kind !== "array") return undefined;
+  const inner = childrenOf(type).map(defaultOf);
+  if (inner.includes(undefined)) return undefined;
+  if (type.kind === "array") return new Array<Json>(type.length).fill(inner[0]!);
+  return Object.fromEntries(type.fields.map(({ name }, i) => [name, inner[i]!]).filter(([, value]) => value !== null));
+});

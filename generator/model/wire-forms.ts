@@ -1,6 +1,6 @@
 import type { Described } from "./types.ts";
 
-// What a type can say about its bytes in a format that already exists. None of it changes the type's values.
+// What a type can say about its bytes in an external format. None of it changes the type's values.
 
 export type ByteOrder = "little" | "big";
 

@@ -1,4 +1,4 @@
-import { snakeCase } from "../model/casing.ts";
+import { snakeCase } from "../model/names.ts";
 import { ERRORS, type ErrorCode } from "../model/errors.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Type } from "../model/types.ts";

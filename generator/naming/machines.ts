@@ -1,4 +1,4 @@
-import { snakeCase, upperFirst } from "../model/casing.ts";
+import { snakeCase, upperFirst } from "../model/names.ts";
 import type { Machine, MachineEvent, State } from "../model/machine.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Position } from "../model/types.ts";

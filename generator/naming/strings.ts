@@ -1,4 +1,4 @@
-import { upperFirst } from "../model/casing.ts";
+import { upperFirst } from "../model/names.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { localesOf, stringTablesOf } from "../model/wording.ts";
 import type { CNames } from "./c.ts";

@@ -1,4 +1,4 @@
-import { camelCase, upperFirst } from "../model/casing.ts";
+import { camelCase, upperFirst } from "../model/names.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { avoiding, GLOBAL, type Claim } from "./claim.ts";
 import { machineClaimsInTypeScript } from "./machines.ts";

@@ -2,7 +2,7 @@ import { deepStrictEqual } from "node:assert";
 import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { snakeCase } from "../../../generator/model/casing.ts";
+import { snakeCase } from "../../../generator/model/names.ts";
 import { toJson } from "../../../generator/model/values.ts";
 import { packagePath } from "../../../generator/package-root.ts";
 import { wirepact } from "../../../testing/cli.ts";

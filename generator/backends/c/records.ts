@@ -1,5 +1,5 @@
 import type { Codecs } from "../../compile.ts";
-import { snakeCase } from "../../model/casing.ts";
+import { snakeCase } from "../../model/names.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
 import { docComment, documented } from "../shared/comments.ts";

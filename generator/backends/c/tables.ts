@@ -1,5 +1,5 @@
 import { exactValue } from "../../layout/parts.ts";
-import { snakeCase } from "../../model/casing.ts";
+import { snakeCase } from "../../model/names.ts";
 import type { Table } from "../../model/protocol.ts";
 import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";

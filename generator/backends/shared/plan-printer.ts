@@ -17,7 +17,7 @@ import type {
 } from "../../layout/plan.ts";
 import type { ErrorCode } from "../../model/errors.ts";
 import type { Range } from "../../model/integers.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS } from "../../model/sizes.ts";
 import { sum, type Code } from "./code.ts";
 import type { CodecSyntax } from "./syntax.ts";
 

@@ -1,4 +1,4 @@
-import { defaultOf } from "../../model/defaults.ts";
+import { defaultOf } from "../../model/values.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { childrenOf, perType, type Json, type StructType, type Type } from "../../model/types.ts";
 

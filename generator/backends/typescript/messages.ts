@@ -1,5 +1,5 @@
 import type { Codecs } from "../../compile.ts";
-import { camelCase } from "../../model/casing.ts";
+import { camelCase } from "../../model/names.ts";
 import type { Message } from "../../model/protocol.ts";
 import { documented } from "../shared/comments.ts";
 import { messageSummary } from "../shared/describe.ts";

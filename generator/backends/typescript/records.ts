@@ -1,5 +1,5 @@
 import type { Codecs } from "../../compile.ts";
-import { camelCase, upperFirst } from "../../model/casing.ts";
+import { camelCase, upperFirst } from "../../model/names.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import { docComment, documented } from "../shared/comments.ts";
 import { fingerprintDigits, oldRecordSummary, recordSummary, storedSize } from "../shared/records.ts";

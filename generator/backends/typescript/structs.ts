@@ -1,5 +1,5 @@
 import { exactValue } from "../../layout/parts.ts";
-import { camelCase, upperFirst } from "../../model/casing.ts";
+import { camelCase, upperFirst } from "../../model/names.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { Json, StructType } from "../../model/types.ts";
 import { avoiding } from "../../naming/claim.ts";

@@ -3,7 +3,7 @@ import { fixedBits } from "../../layout/measure.ts";
 import { shapeOf } from "../../layout/shape-of.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { partOf, type Checksum, type Envelope, type EnvelopePart, type PartName } from "../../model/format.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS } from "../../model/sizes.ts";
 import type { Message, Protocol } from "../../model/protocol.ts";
 import { isWhole } from "../walk.ts";
 
@@ -18,7 +18,7 @@ export function* checkEnvelopes({ format, link, roles, messages, at }: Protocol)
     diagnostic("bad-envelope", where, { cause, fix });
   if (format && link)
     yield report(at, [
-      "A format that already exists has a stream parser in place of the link.",
+      "An external format has a stream parser in place of the link.",
       "Remove transports, or remove format.",
     ]);
   if (format && roles.length > MOST_ROLES)

@@ -2,7 +2,7 @@ import { integerOf } from "../../layout/numbers.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { statedForm } from "../../model/fingerprint.ts";
 import { bitsOf, width } from "../../model/integers.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS } from "../../model/sizes.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import {
   childrenOf,

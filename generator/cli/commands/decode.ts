@@ -4,12 +4,10 @@ import { decodeAny, hasIdOf, type Attempt } from "../../layout/interpret/index.t
 import { trace } from "../../layout/interpret/trace.ts";
 import type { Message } from "../../model/protocol.ts";
 import { toJson } from "../../model/values.ts";
-import { textOf } from "../argument.ts";
-import { fromHex } from "../hex.ts";
+import { fromHex, textOf } from "../values.ts";
 import { loadOrStop } from "../load.ts";
 import { entryFile } from "../project.ts";
-import { Refused, WrongUse } from "../report.ts";
-import { noSuch } from "../suggest.ts";
+import { noSuch, Refused, WrongUse } from "../report.ts";
 
 const EXAMPLES = `
 Examples:

@@ -2,13 +2,10 @@ import type { Command } from "commander";
 import { encode, Refusal } from "../../layout/interpret/index.ts";
 import { ERRORS } from "../../model/errors.ts";
 import { misfitOf } from "../../model/values.ts";
-import { textOf } from "../argument.ts";
-import { toHex } from "../hex.ts";
+import { readValue, textOf, toHex } from "../values.ts";
 import { loadOrStop } from "../load.ts";
 import { entryFile } from "../project.ts";
-import { Refused } from "../report.ts";
-import { noSuch } from "../suggest.ts";
-import { readValue } from "../typed-json.ts";
+import { noSuch, Refused } from "../report.ts";
 
 const EXAMPLES = `
 Example:

@@ -6,8 +6,15 @@ import { compareWithDisk, type Change } from "../output/compare.ts";
 import { planOutputs } from "../output/plan.ts";
 import { shownPath } from "../paths.ts";
 import { CONFIG_FILE, findProject } from "../project.ts";
-import { labelsIn, readFrozenFiles, releaseFile, RETIRED_FILE, schemasOf } from "../releases/files.ts";
-import { isSameLabel, labelProblem } from "../releases/labels.ts";
+import {
+  isSameLabel,
+  labelProblem,
+  labelsIn,
+  readFrozenFiles,
+  releaseFile,
+  RETIRED_FILE,
+  schemasOf,
+} from "../releases/files.ts";
 import { readRetirements } from "../releases/retirements.ts";
 import { startOf, stopOn, WrongUse } from "../report.ts";
 

@@ -9,9 +9,9 @@ import { shownPath } from "../paths.ts";
 import { CONFIG_FILE, findProject, type Project } from "../project.ts";
 import { labelsIn, readFrozenFiles, releaseFile, RETIRED_FILE, schemasOf } from "../releases/files.ts";
 import { readReleases } from "../releases/read.ts";
-import { partsOf, writeRetirements, type Retirements } from "../releases/retirements.ts";
+import { definitionsOf, writeRetirements, type Retirements } from "../releases/retirements.ts";
 import { stopOn, WrongUse } from "../report.ts";
-import { nearest } from "../suggest.ts";
+import { nearest } from "../../model/names.ts";
 
 const EXAMPLES = `
 Examples:
@@ -43,14 +43,14 @@ interface Found {
 
 async function retire(label: string, entry: string | undefined, { only }: { only?: string[] }): Promise<void> {
   const found = await findReleases(findProject(entry), label);
-  for (const name of only ?? []) checkPart(name, label, found);
+  for (const name of only ?? []) checkName(name, label, found);
 
   const changes: Change[] = [];
   const lines: string[] = [];
   for (const { protocol, file, hasFile, retirements } of found) {
     const before = retirements.get(label) ?? [];
-    const parts = partsOf(protocol);
-    const chosen = parts.filter(({ kind, name }) => (only ? only.includes(name) : kind !== "record"));
+    const definitions = definitionsOf(protocol);
+    const chosen = definitions.filter(({ kind, name }) => (only ? only.includes(name) : kind !== "record"));
     const fresh = chosen.filter(({ name }) => !before.includes(name)).map(({ name }) => name);
     if (fresh.length === 0) {
       if (!only || chosen.length > 0) lines.push(`${protocol.name}: nothing more to retire from release ${label}`);
@@ -60,7 +60,7 @@ async function retire(label: string, entry: string | undefined, { only }: { only
     const text = writeRetirements(new Map(retirements).set(label, after));
     changes.push({ path: file, state: hasFile ? "different" : "missing", text });
     lines.push(`${protocol.name}: retired ${fresh.join(", ")} from release ${label}, in ${shownPath(file)}`);
-    const kept = parts.filter(({ kind, name }) => kind === "record" && !after.includes(name));
+    const kept = definitions.filter(({ kind, name }) => kind === "record" && !after.includes(name));
     if (kept.length > 0) lines.push(`  Its records stay readable: ${kept.map(({ name }) => name).join(", ")}`);
   }
   await applyChanges(changes);
@@ -99,8 +99,8 @@ async function findReleases({ root, targets }: Project, label: string): Promise<
 }
 
 /** Retiring a record gives up stored data, so a name that two protocols have is never taken to mean both. */
-function checkPart(name: string, label: string, found: Found[]): void {
-  const namesIn = ({ protocol }: Found): string[] => partsOf(protocol).map((part) => part.name);
+function checkName(name: string, label: string, found: Found[]): void {
+  const namesIn = ({ protocol }: Found): string[] => definitionsOf(protocol).map((definition) => definition.name);
   const owners = found.filter((each) => namesIn(each).includes(name)).map(({ protocol }) => protocol.name);
   if (owners.length > 1) throw new WrongUse(`${owners.join(" and ")} each have ${name}. Name the entry of one.`);
   if (owners.length === 1) return;

@@ -10,7 +10,7 @@ import { CONFIG_FILE, findProject } from "../project.ts";
 import { CURRENT_FILE, labelOf, labelsIn, releaseFile, RETIRED_FILE, schemasOf } from "../releases/files.ts";
 import type { FrozenFiles } from "../releases/files.ts";
 import { readChecked, readReleases } from "../releases/read.ts";
-import { partsOf } from "../releases/retirements.ts";
+import { definitionsOf } from "../releases/retirements.ts";
 import { startOf, stopOn } from "../report.ts";
 import { Commit } from "./git.ts";
 import { releasesOnDisk, rootsFor } from "./sides.ts";
@@ -60,26 +60,28 @@ export async function diffAgainst(ref: string, entry: string | undefined): Promi
   const loaded = [];
   for (const target of targets) loaded.push(await declared(target.entry));
   stopOn(loaded.flatMap(({ diagnostics }) => diagnostics));
-  const todays = loaded.map(({ protocol }) => protocol!);
+  const currents = loaded.map(({ protocol }) => protocol!);
 
-  const past = entry === undefined ? new Past(commit, root) : nearestPast(commit, todays[0]!.name, targets[0]!.entry);
+  const past = entry === undefined ? new Past(commit, root) : nearestPast(commit, currents[0]!.name, targets[0]!.entry);
   const names = past.names();
   const isKept = ({ name }: Protocol): boolean => names.includes(name);
   // A snapshot that no entry gives may be of a protocol outside the config file, so it counts only if one is missing.
-  let missing = entry === undefined ? past.listed() - todays.filter(isKept).length : 0;
+  let missing = entry === undefined ? past.listed() - currents.filter(isKept).length : 0;
   const unclaimed = new Set<Protocol>();
-  if (missing > 0 || !todays.every(isKept)) {
-    for (const name of names.filter((each) => !todays.some((today) => today.name === each))) {
+  if (missing > 0 || !currents.every(isKept)) {
+    for (const name of names.filter((each) => !currents.some((current) => current.name === each))) {
       unclaimed.add(await past.protocol(name));
     }
   }
 
   const reports: ProtocolReport[] = [];
-  for (const today of todays) {
-    const old = isKept(today) ? await past.protocol(today.name) : [...unclaimed].find((was) => isRenamed(was, today));
+  for (const current of currents) {
+    const old = isKept(current)
+      ? await past.protocol(current.name)
+      : [...unclaimed].find((was) => isRenamed(was, current));
     if (old && unclaimed.delete(old)) missing--;
-    const snapshot = `schemas/${today.name}/${CURRENT_FILE} at ${ref}`;
-    reports.push(old ? await compare(old, today, past) : newProtocol(today, snapshot));
+    const snapshot = `schemas/${current.name}/${CURRENT_FILE} at ${ref}`;
+    reports.push(old ? await compare(old, current, past) : newProtocol(current, snapshot));
   }
   return [...reports, ...(missing > 0 ? [...unclaimed].map(goneProtocol) : [])];
 }
@@ -95,15 +97,15 @@ function nearestPast(commit: Commit, name: string, entry: string): Past {
 }
 
 /** A protocol under a new name is known by having most of what the old one had. */
-function isRenamed(old: Protocol, today: Protocol): boolean {
-  const names = new Set(partsOf(today).map(({ name }) => name));
-  return partsOf(old).filter(({ name }) => names.has(name)).length > partsOf(old).length / 2;
+function isRenamed(old: Protocol, current: Protocol): boolean {
+  const names = new Set(definitionsOf(current).map(({ name }) => name));
+  return definitionsOf(old).filter(({ name }) => names.has(name)).length > definitionsOf(old).length / 2;
 }
 
-async function compare(old: Protocol, today: Protocol, past: Past): Promise<ProtocolReport> {
-  const { files, releases } = await releasesOnDisk(past.root, today.name);
-  if (old.name !== today.name) return diffProtocols(old, today, releases);
-  const folder = schemasOf(past.root, today.name);
+async function compare(old: Protocol, current: Protocol, past: Past): Promise<ProtocolReport> {
+  const { files, releases } = await releasesOnDisk(past.root, current.name);
+  if (old.name !== current.name) return diffProtocols(old, current, releases);
+  const folder = schemasOf(past.root, current.name);
   const before = past.frozenFiles(old.name);
   // A release that was damaged then must not block the change that mends it.
   const history = await readReleases(old.name, before, String);
@@ -115,5 +117,5 @@ async function compare(old: Protocol, today: Protocol, past: Past): Promise<Prot
     return was === now ? [] : { label, state, at: startOf(join(folder, releaseFile(label))) };
   });
   const retirementsAt = startOf(join(folder, RETIRED_FILE));
-  return diffProtocols(old, today, releases, { releases: history.releases, files: changes, retirementsAt });
+  return diffProtocols(old, current, releases, { releases: history.releases, files: changes, retirementsAt });
 }

@@ -1,5 +1,5 @@
 import type { Verdict } from "../../evolution/change.ts";
-import type { Finding, Part, ProtocolReport } from "../../evolution/diff/report.ts";
+import type { Finding, Section, ProtocolReport } from "../../evolution/diff/report.ts";
 import type { Position } from "../../model/types.ts";
 import { portablePath, realPath } from "../paths.ts";
 import { witnessText } from "./witness-words.ts";
@@ -18,7 +18,7 @@ export function asAnnotations(reports: ProtocolReport[]): string {
     .flatMap((report) => {
       const note = unfrozenNote(report);
       return [
-        ...annotationsOf(report.parts),
+        ...annotationsOf(report.sections),
         ...(note ? [command("warning", `${report.name}: not frozen`, undefined, [note])] : []),
         `${report.name}: ${report.verdict}. ${headline(report)}`,
       ];
@@ -26,27 +26,27 @@ export function asAnnotations(reports: ProtocolReport[]): string {
     .join("\n");
 }
 
-/** GitHub shows few annotations of a step, so a change to a type that many parts use gets one. */
-function annotationsOf(parts: Part[]): string[] {
-  const groups = new Map<string, { part: Part; finding: Finding; others: string[] }>();
-  for (const part of parts) {
-    for (const finding of part.findings) {
-      const key = JSON.stringify([finding.verdict, finding.what, finding.at ?? part.name]);
-      if (groups.has(key)) groups.get(key)!.others.push(subjectOf(part, finding));
-      else groups.set(key, { part, finding, others: [] });
+/** GitHub shows few annotations of a step, so a change to a type that many messages use gets one. */
+function annotationsOf(sections: Section[]): string[] {
+  const groups = new Map<string, { section: Section; finding: Finding; others: string[] }>();
+  for (const section of sections) {
+    for (const finding of section.findings) {
+      const key = JSON.stringify([finding.verdict, finding.what, finding.at ?? section.name]);
+      if (groups.has(key)) groups.get(key)!.others.push(subjectOf(section, finding));
+      else groups.set(key, { section, finding, others: [] });
     }
   }
-  return [...groups.values()].map(({ part, finding, others }) => {
+  return [...groups.values()].map(({ section, finding, others }) => {
     const { verdict, warning, what, at, touchesSource, waysOut } = finding;
-    const size = finding === part.findings[0] && sizeChange(part);
-    const witness = finding === part.findings[0] && part.witness;
-    return command(warning ? "warning" : LEVELS[verdict], `${warning ? "warning" : verdict}: ${titleOf(part)}`, at, [
-      `${subjectOf(part, finding)}: ${what}${touchesSource ? " Source code must change." : ""}`,
+    const size = finding === section.findings[0] && sizeChange(section);
+    const witness = finding === section.findings[0] && section.witness;
+    return command(warning ? "warning" : LEVELS[verdict], `${warning ? "warning" : verdict}: ${titleOf(section)}`, at, [
+      `${subjectOf(section, finding)}: ${what}${touchesSource ? " Source code must change." : ""}`,
       ...(others.length > 0 ? [`Also in ${others.join(", ")}.`] : []),
       ...bridgeNotes(finding),
       ...(waysOut.length > 0 ? [`${waysTitle(finding)}:`, ...waysOut.map((way) => `- ${way}`)] : []),
       ...(size ? [`Size: ${size}.`] : []),
-      ...(witness ? witnessText(part, witness) : []),
+      ...(witness ? witnessText(section, witness) : []),
     ]);
   });
 }

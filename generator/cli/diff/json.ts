@@ -1,28 +1,28 @@
-import { touchesSource, type Finding, type Part, type ProtocolReport } from "../../evolution/diff/report.ts";
+import { touchesSource, type Finding, type Section, type ProtocolReport } from "../../evolution/diff/report.ts";
 import type { Witness } from "../../evolution/witness/witness.ts";
 import { toJson } from "../../model/values.ts";
-import { toHex } from "../hex.ts";
+import { toHex } from "../values.ts";
 import { portablePath, realPath } from "../paths.ts";
 import { unsendableOf, verdictOf } from "./words.ts";
 
 /** docs/releases.md describes this form, so it is spelt out here and does not follow the report's own. */
 export function asJson(reports: ProtocolReport[]): string {
-  const protocols = reports.map(({ name, verdict, parts }) => ({
+  const protocols = reports.map(({ name, verdict, sections }) => ({
     name,
     verdict,
-    sourceMustChange: touchesSource(parts),
-    parts: parts.map(partJson),
+    sourceMustChange: touchesSource(sections),
+    parts: sections.map(sectionJson),
   }));
   const sourceMustChange = protocols.some((protocol) => protocol.sourceMustChange);
   return JSON.stringify({ verdict: verdictOf(reports), sourceMustChange, protocols }, null, 2);
 }
 
-function partJson(part: Part): object {
-  const { kind, name, of, verdict, size, frozenIn, retiredFrom, findings, witness } = part;
+function sectionJson(section: Section): object {
+  const { kind, name, of, verdict, size, frozenIn, retiredFrom, findings, witness } = section;
   return {
     ...{ kind, name, ofReleases: of, verdict, frozenIn, retiredFrom },
-    size: size && { old: size.old ?? null, new: size.today ?? null },
-    unsendable: verdict === "bridged" ? unsendableOf(part) : undefined,
+    size: size && { old: size.old ?? null, new: size.current ?? null },
+    unsendable: verdict === "bridged" ? unsendableOf(section) : undefined,
     changes: findings.map(changeJson),
     witness: witness && witnessJson(witness),
   };

@@ -1,6 +1,6 @@
 import { code, table } from "../../backends/docs/markdown.ts";
-import { touchesSource, type Finding, type Part, type ProtocolReport } from "../../evolution/diff/report.ts";
-import { releasesText } from "../../evolution/diff/units.ts";
+import { touchesSource, type Finding, type Section, type ProtocolReport } from "../../evolution/diff/report.ts";
+import { releasesText } from "../../evolution/diff/definitions.ts";
 import type { Position } from "../../model/types.ts";
 import { workspacePath } from "./github.ts";
 import { witnessText } from "./witness-words.ts";
@@ -30,23 +30,25 @@ const MARKER = "<!-- wirepact diff -->";
 export function asMarkdown(reports: ProtocolReport[]): string {
   const tabled = reports.map((report) => headOf(report, MOST_ROWS));
   const heads = Buffer.byteLength(tabled.join()) < MOST_BYTES / 4 ? tabled : reports.map((report) => headOf(report, 0));
-  const blocks = new Map<Part, string>();
+  const blocks = new Map<Section, string>();
   let room = MOST_BYTES - Buffer.byteLength(heads.join()) - reports.length * NOTE_BYTES;
   for (const rank of ["breaking", "warning", "bridged", "compatible"]) {
-    const parts = reports.flatMap((report) => report.parts.filter((part) => rankOf(part) === rank));
-    for (const part of parts) {
-      const block = rank === "compatible" ? findingsOf(part) : sectionOf(part);
+    const sections = reports.flatMap((report) => report.sections.filter((section) => rankOf(section) === rank));
+    for (const section of sections) {
+      const block = rank === "compatible" ? findingsOf(section) : blockOf(section);
       if (Buffer.byteLength(block) + 2 > room) continue;
       room -= Buffer.byteLength(block) + 2;
-      blocks.set(part, block);
+      blocks.set(section, block);
     }
-    if (!parts.every((part) => blocks.has(part))) break;
+    if (!sections.every((section) => blocks.has(section))) break;
   }
 
-  const bodies = reports.flatMap(({ parts }, index) => {
+  const bodies = reports.flatMap(({ sections }, index) => {
     const shown = (isMinor: boolean): string[] =>
-      parts.filter((part) => (rankOf(part) === "compatible") === isMinor).flatMap((part) => blocks.get(part) ?? []);
-    const omitted = parts.filter((part) => !blocks.has(part));
+      sections
+        .filter((section) => (rankOf(section) === "compatible") === isMinor)
+        .flatMap((section) => blocks.get(section) ?? []);
+    const omitted = sections.filter((section) => !blocks.has(section));
     return [
       heads[index]!,
       ...shown(false),
@@ -57,21 +59,21 @@ export function asMarkdown(reports: ProtocolReport[]): string {
   return [`${MARKER}\n## wirepact diff: ${verdictOf(reports)}`, ...bodies].join("\n\n");
 }
 
-function rankOf({ verdict, findings }: Part): string {
+function rankOf({ verdict, findings }: Section): string {
   return verdict === "compatible" && findings.some(({ warning }) => warning) ? "warning" : verdict;
 }
 
 function headOf(report: ProtocolReport, mostRows: number): string {
-  const major = report.parts.filter((part) => rankOf(part) !== "compatible");
-  const rows = major.slice(0, mostRows).map((part) => {
-    const source = touchesSource([part]) ? "must change" : "";
-    return [prose(titleOf(part)), rankOf(part), sizeChange(part) ?? "", source];
+  const major = report.sections.filter((section) => rankOf(section) !== "compatible");
+  const rows = major.slice(0, mostRows).map((section) => {
+    const source = touchesSource([section]) ? "must change" : "";
+    return [prose(titleOf(section)), rankOf(section), sizeChange(section) ?? "", source];
   });
   const note = unfrozenNote(report);
   return [
     `### ${prose(report.name)}: ${report.verdict}`,
     headline(report),
-    major.length > 1 && table(["Part", "Verdict", "Size", "Source code"], rows),
+    major.length > 1 && table(["Changed", "Verdict", "Size", "Source code"], rows),
     major.length > mostRows && `In all, ${tally(major)}.`,
     note && `> [!IMPORTANT]\n> ${prose(note)}`,
   ]
@@ -79,15 +81,15 @@ function headOf(report: ProtocolReport, mostRows: number): string {
     .join("\n\n");
 }
 
-function sectionOf(part: Part): string {
-  const { witness, frozenIn = [] } = part;
-  const size = sizeChange(part);
+function blockOf(section: Section): string {
+  const { witness, frozenIn = [] } = section;
+  const size = sizeChange(section);
   const facts = [size && `Size: ${size}.`, frozenIn.length > 0 && `The bridge is to ${releasesText(frozenIn)}.`];
   // Each line starts with a label or a deep indent, so none can close the fence.
-  const shown = witness && ["Witness:", "", "```text", ...witnessText(part, witness), "```"].join("\n");
+  const shown = witness && ["Witness:", "", "```text", ...witnessText(section, witness), "```"].join("\n");
   return [
-    `#### ${prose(titleOf(part))}: ${rankOf(part)}`,
-    findingsOf(part),
+    `#### ${prose(titleOf(section))}: ${rankOf(section)}`,
+    findingsOf(section),
     prose(facts.filter(Boolean).join(" ")),
     shown,
   ]
@@ -95,20 +97,20 @@ function sectionOf(part: Part): string {
     .join("\n\n");
 }
 
-function findingsOf(part: Part): string {
-  const more = part.findings.length - MOST_FINDINGS;
-  const items = part.findings.slice(0, MOST_FINDINGS).flatMap((finding) => itemOf(part, finding));
-  return [...items, ...(more > 0 ? [`- And ${more} more in ${span(part.name)}.`] : [])].join("\n");
+function findingsOf(section: Section): string {
+  const more = section.findings.length - MOST_FINDINGS;
+  const items = section.findings.slice(0, MOST_FINDINGS).flatMap((finding) => itemOf(section, finding));
+  return [...items, ...(more > 0 ? [`- And ${more} more in ${span(section.name)}.`] : [])].join("\n");
 }
 
-function itemOf(part: Part, finding: Finding): string[] {
+function itemOf(section: Section, finding: Finding): string[] {
   const { verdict, warning, what, at, waysOut } = finding;
-  const isMinor = rankOf(part) === "compatible";
-  const lead = isMinor ? part.kind : `**${warning ? "warning" : verdict}**`;
+  const isMinor = rankOf(section) === "compatible";
+  const lead = isMinor ? section.kind : `**${warning ? "warning" : verdict}**`;
   const source = finding.touchesSource ? " _Source code must change._" : "";
   const notes = [...bridgeNotes(finding), ...(waysOut.length === 1 ? [`${waysTitle(finding)}: ${waysOut[0]}`] : [])];
   return [
-    `- ${lead} ${span(subjectOf(part, finding))}${placeOf(at)}: ${prose(what)}${source}`,
+    `- ${lead} ${span(subjectOf(section, finding))}${placeOf(at)}: ${prose(what)}${source}`,
     ...notes.map((note) => `  - ${prose(note)}`),
     ...(waysOut.length > 1 ? [`  - ${waysTitle(finding)}:`, ...waysOut.map((way) => `    - ${prose(way)}`)] : []),
   ];

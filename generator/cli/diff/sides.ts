@@ -17,11 +17,11 @@ export async function diffFiles(oldPath: string, newPath: string): Promise<Proto
   for (const path of [oldPath, newPath]) {
     if (!existsSync(path)) throw new WrongUse(`there is no file at ${path}. Name an entry file or a snapshot.`);
   }
-  const [old, today] = [await readSide(oldPath), await readSide(newPath)];
-  stopOn([...old.diagnostics, ...today.diagnostics]);
-  const { name } = today.protocol!;
+  const [old, current] = [await readSide(oldPath), await readSide(newPath)];
+  stopOn([...old.diagnostics, ...current.diagnostics]);
+  const { name } = current.protocol!;
   const root = rootsFor(resolve(newPath)).find((folder) => existsSync(schemasOf(folder, name)));
-  return diffProtocols(old.protocol!, today.protocol!, root ? (await releasesOnDisk(root, name)).releases : []);
+  return diffProtocols(old.protocol!, current.protocol!, root ? (await releasesOnDisk(root, name)).releases : []);
 }
 
 /** Anything that is not source is taken for a snapshot, so that a pipe serves too. */

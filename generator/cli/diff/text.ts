@@ -1,5 +1,5 @@
-import type { Finding, Part, ProtocolReport } from "../../evolution/diff/report.ts";
-import { releasesText } from "../../evolution/diff/units.ts";
+import type { Finding, Section, ProtocolReport } from "../../evolution/diff/report.ts";
+import { releasesText } from "../../evolution/diff/definitions.ts";
 import { shownPath } from "../paths.ts";
 import { witnessText } from "./witness-words.ts";
 import { bridgeNotes, headline, sizeChange, titleOf, unfrozenNote, verdictOf, waysTitle } from "./words.ts";
@@ -9,20 +9,20 @@ const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`)
 export function asText(reports: ProtocolReport[]): string {
   const blocks = reports.flatMap((report) => [
     `${report.name}: ${report.verdict}. ${headline(report)}`,
-    ...report.parts.map((part) => indented(partLines(part)).join("\n")),
+    ...report.sections.map((section) => indented(sectionLines(section)).join("\n")),
     ...[unfrozenNote(report) ?? []].flat(),
   ]);
   return [...blocks, ...(reports.length > 1 ? [`Overall: ${verdictOf(reports)}.`] : [])].join("\n\n");
 }
 
-function partLines(part: Part): string[] {
-  const { witness, frozenIn = [] } = part;
-  const verdict = frozenIn.length > 0 ? `bridged to ${releasesText(frozenIn)}` : part.verdict;
-  const size = sizeChange(part);
+function sectionLines(section: Section): string[] {
+  const { witness, frozenIn = [] } = section;
+  const verdict = frozenIn.length > 0 ? `bridged to ${releasesText(frozenIn)}` : section.verdict;
+  const size = sizeChange(section);
   return [
-    `${titleOf(part)}: ${verdict}${size ? ` (${size})` : ""}`,
-    ...indented(part.findings.flatMap(findingLines)),
-    ...indented(witness ? ["Witness:", ...indented(witnessText(part, witness))] : []),
+    `${titleOf(section)}: ${verdict}${size ? ` (${size})` : ""}`,
+    ...indented(section.findings.flatMap(findingLines)),
+    ...indented(witness ? ["Witness:", ...indented(witnessText(section, witness))] : []),
   ];
 }
 

@@ -1,20 +1,20 @@
-import type { Part } from "../../evolution/diff/report.ts";
+import type { Section } from "../../evolution/diff/report.ts";
 import type { Carried, Difference, Reading, Side, Witness } from "../../evolution/witness/witness.ts";
 import { ERRORS } from "../../model/errors.ts";
 import type { Json } from "../../model/types.ts";
 import { toJson } from "../../model/values.ts";
-import { toHex } from "../hex.ts";
+import { toHex } from "../values.ts";
 
 const MOST_ITEMS = 6;
 const MOST_BYTES = 32;
 const MOST_CHARACTERS = 300;
 
-const SIDES: Record<Side, string> = { old: "older side", today: "newer side" };
+const SIDES: Record<Side, string> = { old: "older side", current: "newer side" };
 
 /** A witness in a few lines of a label and a text. Long values are cut short; the JSON format has them whole. */
-function witnessLines({ kind }: Part, witness: Witness): [label: string, text: string][] {
+function witnessLines({ kind }: Section, witness: Witness): [label: string, text: string][] {
   const { writer, name, value, bytes, role, reading, bridge } = witness;
-  const reader = SIDES[writer === "old" ? "today" : "old"];
+  const reader = SIDES[writer === "old" ? "current" : "old"];
   const verb = kind === "record" ? "stores" : kind === "table" ? "has" : "sends";
   const sent = `${kind === "table" ? "row " : ""}${name} ${valueText(value)}`;
   return [
@@ -25,14 +25,14 @@ function witnessLines({ kind }: Part, witness: Witness): [label: string, text: s
   ];
 }
 
-function readingLines(label: string, reading: Reading, sent: Witness, kind: Part["kind"]): [string, string][] {
-  const subject = sent.bridge ? `the ${SIDES[sent.writer === "old" ? "today" : "old"]} ` : "";
+function readingLines(label: string, reading: Reading, sent: Witness, kind: Section["kind"]): [string, string][] {
+  const subject = sent.bridge ? `the ${SIDES[sent.writer === "old" ? "current" : "old"]} ` : "";
   const difference = reading.outcome === "misread" && reading.difference?.path ? reading.difference : undefined;
   const first: [string, string] = [label, subject + readingText(reading, kind)];
   return difference ? [first, ["", differenceText(difference)]] : [first];
 }
 
-function readingText(reading: Reading, kind: Part["kind"]): string {
+function readingText(reading: Reading, kind: Section["kind"]): string {
   const read = "value" in reading ? `${kind === "table" ? "row " : ""}${reading.name} ${valueText(reading.value)}` : "";
   switch (reading.outcome) {
     case "refused":
@@ -50,7 +50,7 @@ function readingText(reading: Reading, kind: Part["kind"]): string {
   }
 }
 
-function refusalText({ code, path }: { code: keyof typeof ERRORS; path: string }, kind?: Part["kind"]): string {
+function refusalText({ code, path }: { code: keyof typeof ERRORS; path: string }, kind?: Section["kind"]): string {
   const reason = code === "WRONG_ID" && kind ? "It has no message with this id." : ERRORS[code];
   return `${code}${path ? ` at ${path}` : ""}. ${reason}`;
 }
@@ -90,8 +90,8 @@ function jsonText(json: Json): string {
   return fields.length > 0 ? `{ ${fields.join(", ")} }` : "{}";
 }
 
-export function witnessText(part: Part, witness: Witness): string[] {
-  const lines = witnessLines(part, witness);
+export function witnessText(section: Section, witness: Witness): string[] {
+  const lines = witnessLines(section, witness);
   const width = Math.max(...lines.map(([label]) => label.length));
   return lines.map(([label, text]) => `${label.padEnd(width)}  ${text}`);
 }

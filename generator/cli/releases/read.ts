@@ -3,8 +3,7 @@ import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
 import { startOf } from "../report.ts";
-import { labelsIn, releaseFile, RETIRED_FILE, type FrozenFiles } from "./files.ts";
-import { isSameLabel, labelProblem } from "./labels.ts";
+import { isSameLabel, labelProblem, labelsIn, releaseFile, RETIRED_FILE, type FrozenFiles } from "./files.ts";
 import { readRetirements, type Retirements } from "./retirements.ts";
 
 /** A snapshot that is held against its schema, and then checked as a declaration is. */

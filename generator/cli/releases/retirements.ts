@@ -4,18 +4,18 @@ import { validator } from "../../model/json-schema.ts";
 import { parseJson, pathText, type Step } from "../../model/json-text.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { isObject } from "../../model/values.ts";
-import { compareLabels } from "./labels.ts";
+import { compareLabels } from "./files.ts";
 
 const FORMAT = 1;
 const FORMAT_KEY = "wirepactRetired";
 
-/** The names of the retired parts, by label. */
+/** The names of the retired definitions, by label. */
 export type Retirements = Map<string, string[]>;
 
 const validate = validator(SCHEMA, "first");
 
 /** All that a release has a fingerprint for. */
-export function partsOf({ messages, records, tables }: Protocol): { kind: string; name: string }[] {
+export function definitionsOf({ messages, records, tables }: Protocol): { kind: string; name: string }[] {
   return [
     ...messages.map(({ name }) => ({ kind: "message", name })),
     ...records.map(({ name }) => ({ kind: "record", name })),
@@ -49,7 +49,7 @@ export function readRetirements(
     // A merge may leave one release listed twice.
     retirements.set(release, [...new Set([...(retirements.get(release) ?? []), ...parts])]);
     const protocol = releases.get(release);
-    const known = new Set(protocol ? partsOf(protocol).map(({ name }) => name) : parts);
+    const known = new Set(protocol ? definitionsOf(protocol).map(({ name }) => name) : parts);
     return parts.flatMap((name, j) =>
       known.has(name) ? [] : bad(["retired", i, "parts", j], `names ${name}, which release ${release} lacks`),
     );

@@ -3,8 +3,7 @@ import * as assert from "uvu/assert";
 import { misfitOf } from "../../model/values.ts";
 import { BIN, runIn, wirepact } from "../../../testing/cli.ts";
 import { scratch } from "../../../testing/scratch.ts";
-import { fromHex } from "../hex.ts";
-import { readValue } from "../typed-json.ts";
+import { fromHex, readValue } from "../values.ts";
 import { SOURCES } from "./fixture.ts";
 
 const root = scratch(SOURCES);

@@ -8,7 +8,7 @@ import { runC } from "../../../testing/compilers.ts";
 import { importGenerated } from "../../../testing/generated.ts";
 import { patched, sessionOf } from "../../../testing/manual.ts";
 import { scratch, writeFiles } from "../../../testing/scratch.ts";
-import { toHex } from "../hex.ts";
+import { toHex } from "../values.ts";
 
 test("the thermostat of docs/releases.md goes through three releases, and the third reads what the first stored", async () => {
   const [example] = /^## A thermostat[^]*?^## /m.exec(readFileSync(packagePath("docs/releases.md"), "utf8"));

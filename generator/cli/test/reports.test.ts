@@ -50,7 +50,7 @@ test("250 changed messages fit in a comment, which keeps the worst; the JSON kee
   const markdown = asMarkdown(reports);
   assert.ok(markdown.length < 65_536);
   assert.match(markdown, "#### message M250: breaking");
-  const left = Number(/Left out for length, (\d+) parts/.exec(markdown)[1]);
+  const left = Number(/Left out for length, (\d+) sections/.exec(markdown)[1]);
   assert.is(markdown.match(/^#### message/gm).length + left, 250);
   assert.is(asAnnotations(reports).match(/^::/gm).length, 4, "one for each change, and one for the missing release");
 

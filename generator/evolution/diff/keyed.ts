@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Position } from "../../model/types.ts";
 import { isObject } from "../../model/values.ts";
-import { listed } from "../match/matcher.ts";
+import { listed } from "../../model/names.ts";
 import { compatible, type Finding } from "./report.ts";
 
 export interface Sorted<T> {
@@ -10,29 +10,29 @@ export interface Sorted<T> {
   kept: [was: T, now: T][];
 }
 
-export function sortBy<T>(olds: T[], todays: T[], keyOf: (item: T) => string): Sorted<T> {
+export function sortBy<T>(olds: T[], currents: T[], keyOf: (item: T) => string): Sorted<T> {
   const oldByKey = new Map(olds.map((item) => [keyOf(item), item]));
-  const keys = new Set(todays.map(keyOf));
+  const keys = new Set(currents.map(keyOf));
   return {
-    added: todays.filter((item) => !oldByKey.has(keyOf(item))),
+    added: currents.filter((item) => !oldByKey.has(keyOf(item))),
     removed: olds.filter((item) => !keys.has(keyOf(item))),
-    kept: todays.flatMap((now): [T, T][] => (oldByKey.has(keyOf(now)) ? [[oldByKey.get(keyOf(now))!, now]] : [])),
+    kept: currents.flatMap((now): [T, T][] => (oldByKey.has(keyOf(now)) ? [[oldByKey.get(keyOf(now))!, now]] : [])),
   };
 }
 
-export function sortByName<T extends { name: string }>(olds: T[], todays: T[]): Sorted<T> {
-  return sortBy(olds, todays, ({ name }) => name);
+export function sortByName<T extends { name: string }>(olds: T[], currents: T[]): Sorted<T> {
+  return sortBy(olds, currents, ({ name }) => name);
 }
 
 /** Says which names came and went. Code may use a name that went; `mustSupply` is for those that it has to define. */
 export function namesChanged(
   noun: string,
   olds: string[],
-  todays: string[],
+  currents: string[],
   at: Position | undefined,
   mustSupply = false,
 ): Finding[] {
-  const { added, removed } = sortBy(olds, todays, String);
+  const { added, removed } = sortBy(olds, currents, String);
   const say = (names: string[], one: string, many: string, touchesSource: boolean): Finding[] => {
     const what = names.length > 1 ? `The ${noun}s ${listed(names)} ${many}.` : `The ${noun} ${names[0]} ${one}.`;
     return names.length > 0 ? [compatible(what, at, touchesSource)] : [];

@@ -3,41 +3,41 @@ import type { Handler, Machine, MachineEvent, Named, State } from "../../model/m
 import type { Protocol } from "../../model/protocol.ts";
 import type { Type } from "../../model/types.ts";
 import { namesChanged, saySame, settingText, sortBy, sortByName } from "./keyed.ts";
-import { compatible, partOf, type Finding, type Part } from "./report.ts";
+import { compatible, sectionOf, type Finding, type Section } from "./report.ts";
 
 /** A machine's logic is on no wire. Its states and events are judged where a message or record holds them. */
-export function machineChanges(old: Protocol, today: Protocol): Part[] {
-  const { added, removed, kept } = sortByName(old.machines ?? [], today.machines ?? []);
+export function machineChanges(old: Protocol, current: Protocol): Section[] {
+  const { added, removed, kept } = sortByName(old.machines ?? [], current.machines ?? []);
   return [
-    ...added.map(({ name, at }) => partOf("machine", name, [compatible("The machine is new.", at)])),
-    ...removed.map(({ name }) => partOf("machine", name, [compatible("The machine was removed.", undefined, true)])),
-    ...kept.map(([was, now]) => partOf("machine", now.name, changesIn(was, now))),
+    ...added.map(({ name, at }) => sectionOf("machine", name, [compatible("The machine is new.", at)])),
+    ...removed.map(({ name }) => sectionOf("machine", name, [compatible("The machine was removed.", undefined, true)])),
+    ...kept.map(([was, now]) => sectionOf("machine", now.name, changesIn(was, now))),
   ];
 }
 
-const namesOf = (parts: Named[]): string[] => parts.map(({ name }) => name);
+const namesOf = (named: Named[]): string[] => named.map(({ name }) => name);
 const pathOf = ({ path }: State): string => path.join(".");
 const layoutOf = (type: Type | undefined): string | undefined => type && typeDigest(type);
 
-function changesIn(old: Machine, today: Machine): Finding[] {
-  const { at } = today;
+function changesIn(old: Machine, current: Machine): Finding[] {
+  const { at } = current;
   const isRetyped = ([was, now]: [MachineEvent, MachineEvent]): boolean => layoutOf(was.type) !== layoutOf(now.type);
   return [
-    ...namesChanged("state", old.states.map(pathOf), today.states.map(pathOf), at),
-    ...namesChanged("event", namesOf(old.events), namesOf(today.events), at),
-    ...namesChanged("action", namesOf(old.actions), namesOf(today.actions), at, true),
-    ...namesChanged("guard", namesOf(old.guards), namesOf(today.guards), at, true),
-    ...sortByName(old.events, today.events)
+    ...namesChanged("state", old.states.map(pathOf), current.states.map(pathOf), at),
+    ...namesChanged("event", namesOf(old.events), namesOf(current.events), at),
+    ...namesChanged("action", namesOf(old.actions), namesOf(current.actions), at, true),
+    ...namesChanged("guard", namesOf(old.guards), namesOf(current.guards), at, true),
+    ...sortByName(old.events, current.events)
       .kept.filter(isRetyped)
       .map(([, now]) => compatible(`The event ${now.name} has other fields.`, now.at ?? at, true)),
-    ...(layoutOf(old.context) === layoutOf(today.context)
+    ...(layoutOf(old.context) === layoutOf(current.context)
       ? []
       : [compatible("Its context has other fields.", at, true)]),
-    ...sortByName(old.delays, today.delays)
+    ...sortByName(old.delays, current.delays)
       .kept.filter(([was, now]) => !saySame(was, now))
       .map(([, now]) => compatible(`The delay ${now.name} has changed.`, now.at ?? at)),
-    ...(old.queue === today.queue ? [] : [compatible(settingText("queue", `${old.queue}`, `${today.queue}`), at)]),
-    ...sortBy(old.states, today.states, pathOf).kept.flatMap(([was, now]) => stateChanges(was, now)),
+    ...(old.queue === current.queue ? [] : [compatible(settingText("queue", `${old.queue}`, `${current.queue}`), at)]),
+    ...sortBy(old.states, current.states, pathOf).kept.flatMap(([was, now]) => stateChanges(was, now)),
   ];
 }
 
@@ -49,10 +49,10 @@ const OPTIONS = {
   always: "eventless transitions",
 } as const;
 
-function stateChanges(old: State, today: State): Finding[] {
-  const say = (what: string, at = today.at): Finding => compatible(what, at, false, pathOf(today));
+function stateChanges(old: State, current: State): Finding[] {
+  const say = (what: string, at = current.at): Finding => compatible(what, at, false, pathOf(current));
   const handlers = (key: "on" | "after"): Finding[] => {
-    const { added, removed, kept } = sortByName(old[key] ?? [], today[key] ?? []);
+    const { added, removed, kept } = sortByName(old[key] ?? [], current[key] ?? []);
     const when = ({ name }: Handler): string => `${key} ${name}${/^\d+$/.test(name) ? " ms" : ""}`;
     return [
       ...added.map((now) => say(`The transition ${when(now)} is new.`, now.at)),
@@ -62,6 +62,6 @@ function stateChanges(old: State, today: State): Finding[] {
         .map(([, now]) => say(`The transition ${when(now)} has changed.`, now.at)),
     ];
   };
-  const changed = (Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]).filter((key) => !saySame(old[key], today[key]));
+  const changed = (Object.keys(OPTIONS) as (keyof typeof OPTIONS)[]).filter((key) => !saySame(old[key], current[key]));
   return [...changed.map((key) => say(`Its ${OPTIONS[key]} changed.`)), ...handlers("on"), ...handlers("after")];
 }

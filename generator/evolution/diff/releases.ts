@@ -3,10 +3,10 @@ import type { Protocol } from "../../model/protocol.ts";
 import type { Position } from "../../model/types.ts";
 import { compareProtocols, digestsOf, type Comparison } from "../compare.ts";
 import type { Release } from "../frozen.ts";
-import { listed } from "../match/matcher.ts";
-import { compatible, partOf, type Finding, type Part } from "./report.ts";
+import { listed } from "../../model/names.ts";
+import { compatible, sectionOf, type Finding, type Section } from "./report.ts";
 import { allOf, frozenComparisons, supportIn } from "./support.ts";
-import { changedUnit } from "./units.ts";
+import { changedDefinition } from "./definitions.ts";
 
 /** What became of a file that was, or now is, among the releases. */
 export interface FileChange {
@@ -19,22 +19,22 @@ export interface FileChange {
 export interface History {
   releases: Release[];
   files: FileChange[];
-  /** Where retirements are recorded today. */
+  /** Where retirements are recorded now. */
   retirementsAt: Position;
 }
 
-/** What was done to the releases, and each layout in them that the older side could read and today's cannot. */
-export function releaseChanges(old: Protocol, today: Protocol, releases: Release[], history: History): Part[] {
+/** What was done to the releases, and each layout in them that the older side could read and the current one cannot. */
+export function releaseChanges(old: Protocol, current: Protocol, releases: Release[], history: History): Section[] {
   const [before, now] = [supportIn(history.releases), supportIn(releases)];
-  const [oldOwn, todayOwn] = [old, today].map((protocol) => new Set(digestsOf(protocol).values()));
-  const [wasServed, isServed] = [served(history.releases, old), served(releases, today)];
+  const [oldOwn, currentOwn] = [old, current].map((protocol) => new Set(digestsOf(protocol).values()));
+  const [wasServed, isServed] = [served(history.releases, old), served(releases, current)];
   const [labelled, seen] = [new Map(releases.map((release) => [release.label, release])), new Set<Digest>()];
-  const parts: Part[] = [];
+  const sections: Section[] = [];
 
   for (const { label, protocol, retired = [] } of history.releases) {
-    const lost = allOf(compareProtocols(protocol, today)).filter(
+    const lost = allOf(compareProtocols(protocol, current)).filter(
       ({ oldDigest, old: { name } }) =>
-        !retired.includes(name) && wasServed(oldDigest) && !isServed(oldDigest) && !todayOwn!.has(oldDigest),
+        !retired.includes(name) && wasServed(oldDigest) && !isServed(oldDigest) && !currentOwn!.has(oldDigest),
     );
     // Ending support for a release's messages is a decision. Losing a record, or failing to generate, is a break.
     const isBreak = ({ kind, oldDigest }: Comparison): boolean =>
@@ -44,7 +44,7 @@ export function releaseChanges(old: Protocol, today: Protocol, releases: Release
       if (oldOwn!.has(oldDigest) || seen.has(oldDigest)) continue;
       seen.add(oldDigest);
       const had = before(oldDigest).supported;
-      parts.push({ ...changedUnit(comparison, protocol, today, now(oldDigest), had), of: had });
+      sections.push({ ...changedDefinition(comparison, protocol, current, now(oldDigest), had), of: had });
     }
     const dropped = lost
       .filter((each) => !isBreak(each) && !now(each.oldDigest).retired.includes(label))
@@ -53,7 +53,7 @@ export function releaseChanges(old: Protocol, today: Protocol, releases: Release
       ...retirements(retired, labelled.get(label), history.retirementsAt),
       ...(dropped.length > 0 ? [warning(`Its ${listed(dropped)} can no longer be bridged.`, undefined)] : []),
     ];
-    parts.push(partOf("release", label, findings));
+    sections.push(sectionOf("release", label, findings));
   }
 
   const files = history.files.map(({ label, state, at }) => {
@@ -61,9 +61,9 @@ export function releaseChanges(old: Protocol, today: Protocol, releases: Release
       state === "added"
         ? [compatible("The release is new.", at), ...retirements([], labelled.get(label), history.retirementsAt)]
         : [{ ...warning(`Its file was ${state}, though a release is frozen.`, at), waysOut: waysBack(label) }];
-    return partOf("release", label, findings);
+    return sectionOf("release", label, findings);
   });
-  return [...files, ...parts];
+  return [...files, ...sections];
 }
 
 const waysBack = (label: string): string[] => [

@@ -6,7 +6,7 @@ import type { Witness } from "../witness/witness.ts";
 /** One difference, as a report gives it. */
 export interface Finding {
   verdict: Verdict;
-  /** Inside its part, in today's names, such as "cells[].state". Empty for the part itself. */
+  /** Inside its definition, in the current names, such as "cells[].state". Empty for the whole. */
   path: string;
   what: string;
   at: Position | undefined;
@@ -18,21 +18,21 @@ export interface Finding {
   waysOut: string[];
 }
 
-export type PartKind =
+export type SectionKind =
   "protocol" | "message" | "record" | "table" | "type" | "strings" | "constant" | "machine" | "release";
 
-/** A part of a protocol that has changed. */
-export interface Part {
-  kind: PartKind;
+/** What has changed in one message, record, type or the like. */
+export interface Section {
+  kind: SectionKind;
   name: string;
   /** The releases whose layout is meant, where that is not the older side's own. */
   of?: string[];
   verdict: Verdict;
   findings: Finding[];
-  /** In bytes, as sent or stored. A side that lacks the part has none. */
-  size?: { old: Extent | undefined; today: Extent | undefined };
+  /** In bytes, as sent or stored. A side that lacks the definition has none. */
+  size?: { old: Extent | undefined; current: Extent | undefined };
   witness?: Witness;
-  /** For a bridged part, the releases that hold its older layout. Until there is one, no bridge is generated. */
+  /** For a bridged definition, the releases that hold its older layout. Until there is one, no bridge is generated. */
   frozenIn?: string[];
   /** The releases from which its older layout was retired, if no other has it. */
   retiredFrom?: string[];
@@ -42,7 +42,7 @@ export interface ProtocolReport {
   name: string;
   verdict: Verdict;
   /** The worst first. */
-  parts: Part[];
+  sections: Section[];
 }
 
 export function compatible(what: string, at: Position | undefined, touchesSource = false, path = ""): Finding {
@@ -53,25 +53,28 @@ export function breaking(what: string, at: Position | undefined, waysOut: string
   return { verdict: "breaking", path: "", what, at, touchesSource, waysOut };
 }
 
-export function partOf(kind: PartKind, name: string, findings: Finding[], more: Partial<Part> = {}): Part {
+export function sectionOf(kind: SectionKind, name: string, findings: Finding[], more: Partial<Section> = {}): Section {
   return { kind, name, verdict: worst(findings.map(({ verdict }) => verdict)), findings, ...more };
 }
 
-export function touchesSource(parts: Part[]): boolean {
-  return parts.some(({ findings }) => findings.some((finding) => finding.touchesSource));
+export function touchesSource(sections: Section[]): boolean {
+  return sections.some(({ findings }) => findings.some((finding) => finding.touchesSource));
 }
 
-/** Joins what was found about one part, drops the parts with nothing, and puts the worst first. */
-export function reportOf(name: string, found: Part[]): ProtocolReport {
-  const joined = new Map<string, Part>();
-  for (const part of found.filter(({ findings }) => findings.length > 0)) {
-    const key = [part.kind, part.name, ...(part.of ?? [])].join(" ");
+/** Joins what was found about one definition, drops the sections with nothing, and puts the worst first. */
+export function reportOf(name: string, found: Section[]): ProtocolReport {
+  const joined = new Map<string, Section>();
+  for (const section of found.filter(({ findings }) => findings.length > 0)) {
+    const key = [section.kind, section.name, ...(section.of ?? [])].join(" ");
     const { findings = [], verdict = "compatible", ...earlier } = joined.get(key) ?? {};
-    const all = { findings: [...findings, ...part.findings], verdict: worst([verdict, part.verdict]) };
-    joined.set(key, { ...part, ...earlier, ...all });
+    const all = { findings: [...findings, ...section.findings], verdict: worst([verdict, section.verdict]) };
+    joined.set(key, { ...section, ...earlier, ...all });
   }
-  const rank = ({ verdict }: Part | Finding): number => ["breaking", "bridged", "compatible"].indexOf(verdict);
-  const worstFirst = <T extends Part | Finding>(items: T[]): T[] => items.toSorted((a, b) => rank(a) - rank(b));
-  const parts = worstFirst([...joined.values()]).map((part) => ({ ...part, findings: worstFirst(part.findings) }));
-  return { name, verdict: parts[0]?.verdict ?? "compatible", parts };
+  const rank = ({ verdict }: Section | Finding): number => ["breaking", "bridged", "compatible"].indexOf(verdict);
+  const worstFirst = <T extends Section | Finding>(items: T[]): T[] => items.toSorted((a, b) => rank(a) - rank(b));
+  const sections = worstFirst([...joined.values()]).map((section) => ({
+    ...section,
+    findings: worstFirst(section.findings),
+  }));
+  return { name, verdict: sections[0]?.verdict ?? "compatible", sections };
 }

@@ -26,17 +26,17 @@ export function allOf({ messages, records, tables }: ProtocolComparison): Compar
   return [...messages, ...records, ...tables];
 }
 
-/** A layout's comparison with today, and the older protocol that it was taken from. */
+/** A layout's comparison with the current protocol, and the older protocol that it was taken from. */
 export interface Judged {
   comparison: Comparison;
   protocol: Protocol;
 }
 
 /** How each supported layout fares in generation. Releases may differ in their defaults, and the best one counts. */
-export function frozenComparisons(releases: Release[], today: Protocol): Map<Digest, Judged> {
+export function frozenComparisons(releases: Release[], current: Protocol): Map<Digest, Judged> {
   const best = new Map<Digest, Judged>();
   for (const { protocol, retired = [] } of releases) {
-    for (const comparison of allOf(compareProtocols(protocol, today))) {
+    for (const comparison of allOf(compareProtocols(protocol, current))) {
       const isSettled = (best.get(comparison.oldDigest)?.comparison.verdict ?? "breaking") !== "breaking";
       if (!isSettled && !retired.includes(comparison.old.name))
         best.set(comparison.oldDigest, { comparison, protocol });

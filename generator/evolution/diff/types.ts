@@ -3,16 +3,16 @@ import { typeDigest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { childrenOf, type NamedType, type Position, type Type } from "../../model/types.ts";
 import { joinPath } from "../../model/values.ts";
-import type { Comparison, Unit } from "../compare.ts";
+import type { Comparison, Definition } from "../compare.ts";
 import { pairArms } from "../match/choices.ts";
 import { shown } from "../match/matcher.ts";
 import { pairFields } from "../match/structs.ts";
 import { settingText, sortByName } from "./keyed.ts";
-import { compatible, partOf, type Finding, type Part } from "./report.ts";
+import { compatible, sectionOf, type Finding, type Section } from "./report.ts";
 import { wordingChanges } from "./wording.ts";
 
 /** Where a finding belongs. */
-interface Place {
+interface Scope {
   findings: Finding[];
   path: string;
   at: Position | undefined;
@@ -20,37 +20,38 @@ interface Place {
 
 const SETTINGS = { default: "default", fallback: "fallback", formerly: "former name", formerMembers: "former names" };
 
-const typesOf = (unit: Unit): Type[] => ("type" in unit ? [unit.type] : [unit.key, unit.value]);
+const typesOf = (definition: Definition): Type[] =>
+  "type" in definition ? [definition.type] : [definition.key, definition.value];
 
 /** What no fingerprint covers in types: their names, modifiers and wording, and the types that are never sent or stored. */
-export function typeChanges(comparisons: Comparison[], old: Protocol, today: Protocol): Part[] {
-  const parts: Part[] = [];
+export function typeChanges(comparisons: Comparison[], old: Protocol, current: Protocol): Section[] {
+  const sections: Section[] = [];
   const visited = new Set<string>();
-  const paired = { old: new Set<string>(), today: new Set<string>() };
-  const definitions = [old, today].map(({ types }) => new Map(types.map((type) => [type.name, type as Type])));
+  const paired = { old: new Set<string>(), current: new Set<string>() };
+  const definitions = [old, current].map(({ types }) => new Map(types.map((type) => [type.name, type as Type])));
 
-  function open(kind: Part["kind"], name: string, at: Position | undefined): Place {
-    const part = partOf(kind, name, []);
-    parts.push(part);
-    return { findings: part.findings, path: "", at };
+  function open(kind: Section["kind"], name: string, at: Position | undefined): Scope {
+    const section = sectionOf(kind, name, []);
+    sections.push(section);
+    return { findings: section.findings, path: "", at };
   }
-  const openType = (type: Type): Place => open("wording" in type ? "strings" : "type", type.name!, type.at);
+  const openType = (type: Type): Scope => open("wording" in type ? "strings" : "type", type.name!, type.at);
 
   /** One use of a type. A named type's own changes are reported once, under its name. */
-  function visit(was: Type, now: Type, place: Place, owner?: Place): void {
+  function visit(was: Type, now: Type, scope: Scope, owner?: Scope): void {
     if (was.name === undefined || now.name === undefined) {
-      noteModifiers(modifierChanges(was, now), place);
-      return descend(was, now, place);
+      noteModifiers(modifierChanges(was, now), scope);
+      return descend(was, now, scope);
     }
     const inherited = modifierChanges(definitions[0]!.get(was.name) ?? was, definitions[1]!.get(now.name) ?? now);
     noteModifiers(
       modifierChanges(was, now).filter((what) => !inherited.includes(what)),
-      place,
+      scope,
     );
     if (visited.has(`${was.name} ${now.name}`) || (was.kind !== now.kind && was.name !== now.name)) return;
     visited.add(`${was.name} ${now.name}`);
     paired.old.add(was.name);
-    paired.today.add(now.name);
+    paired.current.add(now.name);
     const own = owner ?? openType(now);
     if (was.name !== now.name && !owner) {
       // A field that takes another type of the same layout has not renamed the first.
@@ -58,7 +59,7 @@ export function typeChanges(comparisons: Comparison[], old: Protocol, today: Pro
       const what = isRename
         ? `The type ${was.name} is now called ${now.name}.`
         : `Its type was ${was.name}, and is now ${now.name}.`;
-      const { findings, at, path } = isRename ? own : place;
+      const { findings, at, path } = isRename ? own : scope;
       findings.push(compatible(what, at, true, path));
       if (!isRename) return;
     }
@@ -66,52 +67,52 @@ export function typeChanges(comparisons: Comparison[], old: Protocol, today: Pro
     descend(was, now, own);
   }
 
-  function descend(was: Type, now: Type, place: Place): void {
-    const into = ({ name, at }: { name: string; at?: Position }): Place => ({
-      ...place,
-      path: joinPath(place.path, name),
-      at: at ?? place.at,
+  function descend(was: Type, now: Type, scope: Scope): void {
+    const into = ({ name, at }: { name: string; at?: Position }): Scope => ({
+      ...scope,
+      path: joinPath(scope.path, name),
+      at: at ?? scope.at,
     });
     if (was.kind === "struct" && now.kind === "struct") {
       if (isNews(was.removed, now.removed, typeDigest(was) !== typeDigest(now))) {
         const [before, after] = [was, now].map(({ removed }) => removed && shown(removed));
-        noteModifiers([settingText("removed fields", before, after)], place);
+        noteModifiers([settingText("removed fields", before, after)], scope);
       }
-      for (const [a, b] of pairFields(was, now).todayOf) visit(a.type, b.type, into(b));
+      for (const [a, b] of pairFields(was, now).currentOf) visit(a.type, b.type, into(b));
     } else if (was.kind === "union" && now.kind === "union") {
-      if (was.wording && now.wording) place.findings.push(...wordingChanges(was.wording, now.wording, place.at));
-      for (const [a, b] of pairArms(was, now).todayOf) if (a.type && b.type) visit(a.type, b.type, into(b));
+      if (was.wording && now.wording) scope.findings.push(...wordingChanges(was.wording, now.wording, scope.at));
+      for (const [a, b] of pairArms(was, now).currentOf) if (a.type && b.type) visit(a.type, b.type, into(b));
     } else if (was.kind === now.kind && childrenOf(was).length === 1) {
-      visit(childrenOf(was)[0]!, childrenOf(now)[0]!, "item" in now ? { ...place, path: `${place.path}[]` } : place);
+      visit(childrenOf(was)[0]!, childrenOf(now)[0]!, "item" in now ? { ...scope, path: `${scope.path}[]` } : scope);
     }
   }
 
-  for (const { kind, old: was, today: now } of comparisons) {
+  for (const { kind, old: was, current: now } of comparisons) {
     if (!now) continue;
-    const place = open(kind, now.name, now.at);
-    typesOf(was).forEach((type, i) => visit(type, typesOf(now)[i]!, place, "type" in now ? place : undefined));
+    const scope = open(kind, now.name, now.at);
+    typesOf(was).forEach((type, i) => visit(type, typesOf(now)[i]!, scope, "type" in now ? scope : undefined));
   }
-  const { added, removed, kept } = sortByName(old.types, today.types);
-  const [wasCarried, isCarried] = [carriedBy(old), carriedBy(today)];
+  const { added, removed, kept } = sortByName(old.types, current.types);
+  const [wasCarried, isCarried] = [carriedBy(old), carriedBy(current)];
   for (const [was, now] of kept) {
-    const place = openType(now);
+    const scope = openType(now);
     if (typeDigest(was) !== typeDigest(now) && !(wasCarried.has(was.name) && isCarried.has(now.name))) {
-      place.findings.push(compatible("It has changed, and the two sides do not exchange it.", now.at, true));
+      scope.findings.push(compatible("It has changed, and the two sides do not exchange it.", now.at, true));
     }
-    visit(was, now, place);
+    visit(was, now, scope);
   }
   const unpaired = (types: NamedType[], side: keyof typeof paired): Type[] =>
     types.filter(({ name }) => !paired[side].has(name));
-  for (const type of outermost(unpaired(added, "today"), today).filter(({ name }) => !isCarried.has(name!))) {
+  for (const type of outermost(unpaired(added, "current"), current).filter(({ name }) => !isCarried.has(name!))) {
     openType(type).findings.push(compatible("The type is new.", type.at));
   }
   for (const type of outermost(unpaired(removed, "old"), old)) {
     openType(type).findings.push(compatible("The type was removed.", undefined, true));
   }
-  return parts;
+  return sections;
 }
 
-function noteModifiers(sentences: string[], { findings, at, path }: Place): void {
+function noteModifiers(sentences: string[], { findings, at, path }: Scope): void {
   for (const what of sentences) findings.push(compatible(what, at, false, path));
 }
 

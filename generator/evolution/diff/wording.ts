@@ -4,13 +4,13 @@ import { namesChanged, saySame, settingText, sortBy, sortByName } from "./keyed.
 import { compatible, type Finding } from "./report.ts";
 
 /** Entries and their arguments are on the wire, and are judged as a union's arms. This is the rest of a string table. */
-export function wordingChanges(old: Wording, today: Wording, at: Position | undefined): Finding[] {
+export function wordingChanges(old: Wording, current: Wording, at: Position | undefined): Finding[] {
   const locales = ({ locales: all }: Wording): string[] => all.map(({ name }) => name);
-  const labels = sortBy(old.labels, today.labels, (label) => `${label.enum}.${label.member}`);
+  const labels = sortBy(old.labels, current.labels, (label) => `${label.enum}.${label.member}`);
   return [
-    ...namesChanged("locale", locales(old), locales(today), at),
-    ...presentationChanges(old, today, at, ""),
-    ...sortByName(old.entries, today.entries).kept.flatMap(([was, now]) => [
+    ...namesChanged("locale", locales(old), locales(current), at),
+    ...presentationChanges(old, current, at, ""),
+    ...sortByName(old.entries, current.entries).kept.flatMap(([was, now]) => [
       ...textChanges(was.texts, now.texts, "text", now.name),
       ...presentationChanges(was, now, now.texts[0]?.at ?? at, now.name),
     ]),
@@ -18,8 +18,8 @@ export function wordingChanges(old: Wording, today: Wording, at: Position | unde
   ];
 }
 
-function textChanges(olds: Translation[], todays: Translation[], noun: string, path: string): Finding[] {
-  return sortBy(olds, todays, ({ locale }) => locale)
+function textChanges(olds: Translation[], currents: Translation[], noun: string, path: string): Finding[] {
+  return sortBy(olds, currents, ({ locale }) => locale)
     .kept.filter(([was, now]) => was.text !== now.text)
     .map(([was, { locale, text, at }]) => {
       const what = `The ${locale} ${noun} was ${JSON.stringify(was.text)}, and is now ${JSON.stringify(text)}.`;
@@ -29,13 +29,13 @@ function textChanges(olds: Translation[], todays: Translation[], noun: string, p
 
 function presentationChanges(
   old: Presentation,
-  today: Presentation,
+  current: Presentation,
   at: Position | undefined,
   path: string,
 ): Finding[] {
-  const width = settingText("maxWidth", old.maxWidth?.toString(), today.maxWidth?.toString());
+  const width = settingText("maxWidth", old.maxWidth?.toString(), current.maxWidth?.toString());
   return [
-    ...(old.maxWidth === today.maxWidth ? [] : [width]),
-    ...(saySame(old.separators, today.separators) ? [] : ["Its separators have changed."]),
+    ...(old.maxWidth === current.maxWidth ? [] : [width]),
+    ...(saySame(old.separators, current.separators) ? [] : ["Its separators have changed."]),
   ].map((what) => compatible(what, at, false, path));
 }

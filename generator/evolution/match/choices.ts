@@ -5,37 +5,38 @@ import type { Arm, EnumType, Member, Type, UnionType } from "../../model/types.t
 import { fromJson, own } from "../../model/values.ts";
 import { inside } from "../change.ts";
 import { armValue, asOldValue, constantShape } from "../values.ts";
-import { listed, lostValues, newValues, noteRivals, type Bridge, type Match } from "./matcher.ts";
+import { lostValues, newValues, noteRivals, type Bridge, type Match } from "./matcher.ts";
+import { listed } from "../../model/names.ts";
 import { pairByName, type Pairing } from "./names.ts";
 
-export function pairMembers(old: EnumType, today: EnumType): Pairing<Member, Member> {
+export function pairMembers(old: EnumType, current: EnumType): Pairing<Member, Member> {
   const states = new Map(old.members.flatMap(({ name, path }) => (path ? [[path, name] as const] : [])));
   const formerNames = ({ name, path = "" }: Member): string[] =>
-    own(today.formerMembers, name) ?? [states.get(path) ?? []].flat();
-  return pairByName(old.members, today.members, formerNames);
+    own(current.formerMembers, name) ?? [states.get(path) ?? []].flat();
+  return pairByName(old.members, current.members, formerNames);
 }
 
-export function pairArms(old: UnionType, today: UnionType): Pairing<Arm, Arm> {
-  return pairByName(old.arms, today.arms, ({ name, type }) => [
-    ...(own(today.formerMembers, name) ?? []),
+export function pairArms(old: UnionType, current: UnionType): Pairing<Arm, Arm> {
+  return pairByName(old.arms, current.arms, ({ name, type }) => [
+    ...(own(current.formerMembers, name) ?? []),
     ...(type?.formerly ?? []),
   ]);
 }
 
 export function matchEnums(match: Match<EnumType>): Bridge {
-  const { old, today } = match;
-  const pairing = pairMembers(old, today);
-  const { oldOf, todayOf } = pairing;
-  const fallback = today.members.find(({ name }) => name === today.fallback);
-  const standIn = fallback && oldOf.get(fallback);
+  const { old, current } = match;
+  const pairing = pairMembers(old, current);
+  const { oldOf, currentOf } = pairing;
+  const fallback = current.members.find(({ name }) => name === current.fallback);
+  const oldFallback = fallback && oldOf.get(fallback);
   const number = ({ value }: Member): number => value;
   noteChoices(
     match,
     pairing,
-    { noun: "member", olds: old.members, todays: today.members, numbers: [number, number] },
+    { noun: "member", olds: old.members, currents: current.members, numbers: [number, number] },
     {
-      bits: [old.bits, today.bits],
-      standIn: standIn !== undefined,
+      bits: [old.bits, current.bits],
+      sendsFallback: oldFallback !== undefined,
       valueOf: ({ name }) => name,
     },
   );
@@ -45,21 +46,21 @@ export function matchEnums(match: Match<EnumType>): Bridge {
     return { kind: "scalar", bits: old.bits, codec: { kind: "enum", cases } };
   };
   return {
-    read: shape(old.members.map((member) => [member, todayOf.get(member) ?? fallback])),
-    write: shape(today.members.map((member) => [oldOf.get(member) ?? standIn, member])),
+    read: shape(old.members.map((member) => [member, currentOf.get(member) ?? fallback])),
+    write: shape(current.members.map((member) => [oldOf.get(member) ?? oldFallback, member])),
   };
 }
 
 export function matchUnions(match: Match<UnionType>): Bridge {
-  const { old, today } = match;
-  const pairing = pairArms(old, today);
+  const { old, current } = match;
+  const pairing = pairArms(old, current);
   const bits = width(old.arms.length - 1);
-  const fallback = today.fallback as { kind: string } | undefined;
+  const fallback = current.fallback as { kind: string } | undefined;
 
   const read: ArmShape[] = [];
   const write: ArmShape[] = [];
   old.arms.forEach((was, raw) => {
-    const now = pairing.todayOf.get(was);
+    const now = pairing.currentOf.get(was);
     if (now) {
       const bridge = matchArm(match, was, now);
       read.push({ raw, name: now.name, shape: bridge && within("arm", now.name, bridge.read) });
@@ -74,10 +75,10 @@ export function matchUnions(match: Match<UnionType>): Bridge {
     }
   });
 
-  const added = today.arms.filter((arm) => !pairing.oldOf.has(arm));
+  const added = current.arms.filter((arm) => !pairing.oldOf.has(arm));
   const carried: Shape = { kind: "union", bits, arms: [...write] };
   const sent =
-    fallback && added.length > 0 && !match.isBroken() && asOldValue(old, today, carried, fromJson(today, fallback));
+    fallback && added.length > 0 && !match.isBroken() && asOldValue(old, current, carried, fromJson(current, fallback));
   if (sent) {
     const { kind, value } = sent.value as { kind: string; value?: unknown };
     const raw = old.arms.findIndex(({ name }) => name === kind);
@@ -85,15 +86,15 @@ export function matchUnions(match: Match<UnionType>): Bridge {
     for (const { name } of added) write.push({ raw, name, shape: type && constantShape(type, value) });
   }
 
-  const positions = [old, today].map(({ arms }) => new Map(arms.map((arm, index) => [arm, index])));
+  const positions = [old, current].map(({ arms }) => new Map(arms.map((arm, index) => [arm, index])));
   const numbers = positions.map((position) => (arm: Arm) => position.get(arm)!);
   noteChoices(
     match,
     pairing,
-    { noun: today.wording ? "string" : "arm", olds: old.arms, todays: today.arms, numbers },
+    { noun: current.wording ? "string" : "arm", olds: old.arms, currents: current.arms, numbers },
     {
-      bits: [bits, width(today.arms.length - 1)],
-      standIn: Boolean(sent),
+      bits: [bits, width(current.arms.length - 1)],
+      sendsFallback: Boolean(sent),
       valueOf: armValue,
     },
   );
@@ -102,11 +103,11 @@ export function matchUnions(match: Match<UnionType>): Bridge {
 
 function matchArm(match: Match<UnionType>, was: Arm, now: Arm): Bridge | null {
   // A string with no arguments may gain some, as a struct may gain fields.
-  const old: Type | null = was.type ?? (match.today.wording ? { kind: "struct", name: was.name, fields: [] } : null);
+  const old: Type | null = was.type ?? (match.current.wording ? { kind: "struct", name: was.name, fields: [] } : null);
   if (old && now.type) return match.inner(old, now.type, inside(match.where, { arm: was.name }, { arm: now.name }));
   if (was.type || now.type) {
     match.note({
-      what: `The ${match.today.wording ? "string" : "arm"} ${now.name} ${was.type ? "no longer has a value" : "had no value, and now has one"}.`,
+      what: `The ${match.current.wording ? "string" : "arm"} ${now.name} ${was.type ? "no longer has a value" : "had no value, and now has one"}.`,
       at: now.at,
       touchesSource: true,
       example: { side: "old", value: armValue(was) },
@@ -119,26 +120,26 @@ function matchArm(match: Match<UnionType>, was: Arm, now: Arm): Bridge | null {
 interface Choices<T> {
   noun: string;
   olds: T[];
-  todays: T[];
-  /** The number on the wire of an old part, and of one of today's. */
-  numbers: ((part: T) => number)[];
+  currents: T[];
+  /** The number on the wire of an old member, and of a current one. */
+  numbers: ((member: T) => number)[];
 }
 
 function noteChoices<T extends Member | Arm>(
   match: Match,
   pairing: Pairing<T, T>,
-  { noun, olds, todays, numbers }: Choices<T>,
-  { bits, standIn, valueOf }: { bits: number[]; standIn: boolean; valueOf: (part: T) => unknown },
+  { noun, olds, currents, numbers }: Choices<T>,
+  { bits, sendsFallback, valueOf }: { bits: number[]; sendsFallback: boolean; valueOf: (member: T) => unknown },
 ): void {
-  const subject = (parts: T[], is: string, are: string): string =>
-    `The ${noun}${parts.length > 1 ? "s" : ""} ${listed(parts.map(({ name }) => name))} ${parts.length > 1 ? are : is}.`;
-  const example = (side: "old" | "today", part: T): { side: typeof side; value: unknown } => ({
+  const subject = (members: T[], is: string, are: string): string =>
+    `The ${noun}${members.length > 1 ? "s" : ""} ${listed(members.map(({ name }) => name))} ${members.length > 1 ? are : is}.`;
+  const example = (side: "old" | "current", member: T): { side: typeof side; value: unknown } => ({
     side,
-    value: valueOf(part),
+    value: valueOf(member),
   });
   noteRivals(match, pairing);
-  const removed = olds.filter((part) => !pairing.todayOf.has(part));
-  const added = todays.filter((part) => !pairing.oldOf.has(part));
+  const removed = olds.filter((member) => !pairing.currentOf.has(member));
+  const added = currents.filter((member) => !pairing.oldOf.has(member));
   if (removed.length > 0) {
     const rename =
       added.length > 0 ? [`If it was renamed, add .formerly({ ${added[0]!.name}: "${removed[0]!.name}" }).`] : [];
@@ -151,15 +152,15 @@ function noteChoices<T extends Member | Arm>(
     });
   }
   if (added.length > 0) {
-    const outcome = newValues(match, listed(added.map(({ name }) => name)), standIn);
+    const outcome = newValues(match, listed(added.map(({ name }) => name)), sendsFallback);
     match.note({
       what: subject(added, "is new", "are new"),
       at: added[0]!.at,
-      example: example("today", added[0]!),
+      example: example("current", added[0]!),
       ...outcome,
     });
   }
-  const pairs = [...pairing.todayOf];
+  const pairs = [...pairing.currentOf];
   for (const [was, now] of pairs.filter(([a, b]) => a.name !== b.name)) {
     const what = `The ${noun} ${was.name} is now called ${now.name}.`;
     match.note({

@@ -3,7 +3,7 @@ import type { Position, Type } from "../../model/types.ts";
 import type { Change, Where } from "../change.ts";
 import type { Pairing } from "./names.ts";
 
-/** An old type's wire, bound to today's type for reading and for writing. */
+/** An old type's wire, bound to the current type for reading and for writing. */
 export interface Bridge {
   read: Shape;
   write: Shape;
@@ -14,20 +14,15 @@ export type Note = Omit<Change, "verdict" | "where" | "at" | "waysOut" | "touche
 /** One type being compared with its older self. */
 export interface Match<T extends Type = Type> {
   old: T;
-  today: T;
+  current: T;
   where: Where;
   /** A record is read from old layouts, and never written in them. */
   stored: boolean;
-  inner(old: Type, today: Type, where: Where, at?: Position): Bridge;
+  inner(old: Type, current: Type, where: Where, at?: Position): Bridge;
   /** Whether a breaking change has been found so far, after which no shape can be run. */
   isBroken(): boolean;
   /** Records a change. Without a `bridge`, it is breaking. */
   note(change: Note): void;
-}
-
-export function listed(names: string[]): string {
-  const shown = names.length > 8 ? [...names.slice(0, 7), `${names.length - 7} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
 /** A value as a change words it. */
@@ -45,15 +40,15 @@ export function noteRivals(match: Match, { rivals }: Pairing<{ name: string }, {
   }
 }
 
-/** What a change says of values that only today's side has. `standIn` is the fallback, if the older side can take it. */
+/** What a change says of values that only the current side has. */
 export function newValues(
   match: Match,
   values: string,
-  standIn: boolean,
+  sendsFallback: boolean,
 ): Pick<Note, "bridge" | "unsendable" | "waysOut"> {
-  const { fallback } = match.today;
+  const { fallback } = match.current;
   if (match.stored) return { bridge: "Every stored value still fits." };
-  if (standIn) return { bridge: `The older side is sent ${shown(fallback)} in place of ${values}.` };
+  if (sendsFallback) return { bridge: `The older side is sent ${shown(fallback)} in place of ${values}.` };
   const way = fallback === undefined ? "Add .fallback(value)" : "Choose a .fallback(value) that the older side has,";
   return {
     bridge: "Every value of the older side is carried.",
@@ -69,7 +64,7 @@ export function lostValues(
   restore: string,
   others: string[] = [],
 ): Pick<Note, "bridge" | "waysOut"> {
-  const { fallback } = match.today;
+  const { fallback } = match.current;
   if (fallback !== undefined) return { bridge: `${shown(fallback)} is read in place of ${values}.`, waysOut: others };
   return {
     waysOut: [...others, `Add .fallback(value) to the type, to read that value in place of ${values}.`, restore],

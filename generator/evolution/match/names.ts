@@ -1,34 +1,34 @@
-export interface Pairing<Old, Today> {
-  /** For each of today's parts that the older side has, that part. */
-  oldOf: Map<Today, Old>;
-  todayOf: Map<Old, Today>;
-  /** Today's parts that name the same former part as an earlier one does. */
-  rivals: { first: Today; second: Today; formerName: string }[];
+export interface Pairing<Old, Current> {
+  /** For each of the current members that the older side has, that member. */
+  oldOf: Map<Current, Old>;
+  currentOf: Map<Old, Current>;
+  /** The current members that name the same former member as an earlier one does. */
+  rivals: { first: Current; second: Current; formerName: string }[];
 }
 
 /**
- * Pairs parts by name. A former name applies where the older side lacks today's name. It takes that old part from any
- * part of today that has the name now, which may then turn to a former name of its own.
+ * Pairs members by name. A former name applies where the older side lacks the current name. It takes that old member from any
+ * member of the current side that has the name now, which may then turn to a former name of its own.
  */
-export function pairByName<Old extends { name: string }, Today extends { name: string }>(
+export function pairByName<Old extends { name: string }, Current extends { name: string }>(
   olds: Old[],
-  todays: Today[],
-  formerNames: (part: Today) => string[],
-): Pairing<Old, Today> {
-  const oldByName = new Map(olds.map((part) => [part.name, part]));
-  const todayByName = new Map(todays.map((part) => [part.name, part]));
-  const todayOf = new Map<Old, Today>();
-  const rivals: Pairing<Old, Today>["rivals"] = [];
+  currents: Current[],
+  formerNames: (member: Current) => string[],
+): Pairing<Old, Current> {
+  const oldByName = new Map(olds.map((member) => [member.name, member]));
+  const currentByName = new Map(currents.map((member) => [member.name, member]));
+  const currentOf = new Map<Old, Current>();
+  const rivals: Pairing<Old, Current>["rivals"] = [];
   // A set's loop also visits what is added on the way.
-  const lacking = new Set(todays.filter(({ name }) => !oldByName.has(name)));
-  for (const part of lacking) {
-    const old = formerNames(part).flatMap((name) => oldByName.get(name) ?? [])[0];
+  const lacking = new Set(currents.filter(({ name }) => !oldByName.has(name)));
+  for (const member of lacking) {
+    const old = formerNames(member).flatMap((name) => oldByName.get(name) ?? [])[0];
     if (!old) continue;
-    const first = todayOf.get(old);
-    if (first) rivals.push({ first, second: part, formerName: old.name });
-    else todayOf.set(old, part);
-    if (todayByName.has(old.name)) lacking.add(todayByName.get(old.name)!);
+    const first = currentOf.get(old);
+    if (first) rivals.push({ first, second: member, formerName: old.name });
+    else currentOf.set(old, member);
+    if (currentByName.has(old.name)) lacking.add(currentByName.get(old.name)!);
   }
-  for (const part of todays) if (!lacking.has(part)) todayOf.set(oldByName.get(part.name)!, part);
-  return { todayOf, oldOf: new Map([...todayOf].map(([old, part]) => [part, old])), rivals };
+  for (const member of currents) if (!lacking.has(member)) currentOf.set(oldByName.get(member.name)!, member);
+  return { currentOf, oldOf: new Map([...currentOf].map(([old, member]) => [member, old])), rivals };
 }

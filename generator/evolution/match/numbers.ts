@@ -8,17 +8,18 @@ import { lostValues, newValues, type Bridge, type Match } from "./matcher.ts";
 
 /** Integers, or scaled numbers with the same scale. */
 export function matchNumbers(given: Match<IntegerType | ScaledType>): Bridge {
-  const match = { ...given, today: withRawFallback(given.today) };
-  const { old, today } = match;
-  const [was, now] = [old, today].map((type) => rangeOf(integerOf(type))) as [Range, Range];
-  const fallback = today.fallback === undefined ? undefined : integerValue(today, fromJson(today, today.fallback));
+  const match = { ...given, current: withRawFallback(given.current) };
+  const { old, current } = match;
+  const [was, now] = [old, current].map((type) => rangeOf(integerOf(type))) as [Range, Range];
+  const fallback =
+    current.fallback === undefined ? undefined : integerValue(current, fromJson(current, current.fallback));
   const sendable = fallback !== undefined && contains(was, { min: fallback, max: fallback });
 
   const text = (type: Type, { min, max }: Range): string => `${numberValue(type, min)} to ${numberValue(type, max)}`;
-  const what = `The range was ${text(old, was)}, and is now ${text(today, now)}.`;
+  const what = `The range was ${text(old, was)}, and is now ${text(current, now)}.`;
   const touchesSource =
     JSON.stringify(storageOf(was)) !== JSON.stringify(storageOf(now)) ||
-    isBigint(integerOf(old)) !== isBigint(integerOf(today));
+    isBigint(integerOf(old)) !== isBigint(integerOf(current));
   const beyond = (inner: Range, outer: Range): bigint => (outer.max > inner.max ? outer.max : outer.min);
   if (!contains(now, was)) {
     const example = { side: "old", value: numberValue(old, beyond(now, was)) } as const;
@@ -26,11 +27,11 @@ export function matchNumbers(given: Match<IntegerType | ScaledType>): Bridge {
       what,
       touchesSource: true,
       example,
-      ...lostValues(match, `values outside ${text(today, now)}`, "Restore the range."),
+      ...lostValues(match, `values outside ${text(current, now)}`, "Restore the range."),
     });
   }
   if (!contains(was, now)) {
-    const example = { side: "today", value: numberValue(today, beyond(was, now)) } as const;
+    const example = { side: "current", value: numberValue(current, beyond(was, now)) } as const;
     match.note({ what, touchesSource, example, ...newValues(match, `values outside ${text(old, was)}`, sendable) });
   }
   if (contains(now, was) && contains(was, now)) {
@@ -43,10 +44,10 @@ export function matchNumbers(given: Match<IntegerType | ScaledType>): Bridge {
     });
   }
 
-  const shape = (standIn: bigint | undefined): Shape => ({
+  const shape = (raw: bigint | undefined): Shape => ({
     kind: "scalar",
     bits: bitsOf(integerOf(old)),
-    codec: { ...integerCodec(integerOf(old)), ...(standIn === undefined ? {} : { standIn }) },
+    codec: { ...integerCodec(integerOf(old)), ...(raw === undefined ? {} : { standIn: raw }) },
   });
   return { read: shape(fallback), write: shape(sendable ? fallback : undefined) };
 }

@@ -1,9 +1,8 @@
 import { shapeOf } from "../../layout/shape-of.ts";
 import { within, type Shape } from "../../layout/shape.ts";
-import { defaultOf } from "../../model/defaults.ts";
+import { defaultOf, fromJson, misfitOf, own } from "../../model/values.ts";
 import { describeValue, typeDigest } from "../../model/fingerprint.ts";
 import type { Field, Json, Modifiers, StructType, Type } from "../../model/types.ts";
-import { fromJson, misfitOf, own } from "../../model/values.ts";
 import { inside } from "../change.ts";
 import { constantShape } from "../values.ts";
 import { noteRivals, shown, type Bridge, type Match } from "./matcher.ts";
@@ -14,26 +13,26 @@ function modifierOf<K extends "formerly" | "ignorable">(type: Type, key: K): Mod
   return type[key] ?? (type.kind === "optional" ? type.value[key] : undefined);
 }
 
-export function pairFields(old: StructType, today: StructType): Pairing<Field, Field> {
-  return pairByName(old.fields, today.fields, ({ type }) => modifierOf(type, "formerly") ?? []);
+export function pairFields(old: StructType, current: StructType): Pairing<Field, Field> {
+  return pairByName(old.fields, current.fields, ({ type }) => modifierOf(type, "formerly") ?? []);
 }
 
 export function matchStructs(match: Match<StructType>): Bridge {
-  const { old, today } = match;
-  const pairing = pairFields(old, today);
+  const { old, current } = match;
+  const pairing = pairFields(old, current);
   noteRivals(match, pairing);
-  const added = today.fields.filter((field) => !pairing.oldOf.has(field));
-  const removed = old.fields.filter((field) => !pairing.todayOf.has(field));
+  const added = current.fields.filter((field) => !pairing.oldOf.has(field));
+  const removed = old.fields.filter((field) => !pairing.currentOf.has(field));
   // New fields come first: they are not on the wire, and the last old field can then end the message itself.
   const parts = [
     ...added.map((field) => newField(match, field, removed)),
     ...old.fields.map((was) => {
-      const now = pairing.todayOf.get(was);
+      const now = pairing.currentOf.get(was);
       return now ? keptField(match, was, now) : removedField(match, was, added);
     }),
   ];
-  const inOldOrder = old.fields.flatMap((field) => pairing.todayOf.get(field) ?? []);
-  if (today.fields.filter((field) => pairing.oldOf.has(field)).some((field, index) => field !== inOldOrder[index])) {
+  const inOldOrder = old.fields.flatMap((field) => pairing.currentOf.get(field) ?? []);
+  if (current.fields.filter((field) => pairing.oldOf.has(field)).some((field, index) => field !== inOldOrder[index])) {
     match.note({ what: "The fields are in another order.", bridge: "Each is carried by name." });
   }
   return {
@@ -43,24 +42,24 @@ export function matchStructs(match: Match<StructType>): Bridge {
 }
 
 /** A new field in a struct, or in the structs inside it. A list or a union is a new value as a whole. */
-function gainedField(old: Type, today: Type): Field | undefined {
-  if (typeDigest(old) === typeDigest(today)) return undefined;
-  if (old.kind === "optional" && today.kind === "optional") return gainedField(old.value, today.value);
-  if (old.kind === "array" && today.kind === "array") return gainedField(old.item, today.item);
-  if (old.kind !== "struct" || today.kind !== "struct") return undefined;
-  const { oldOf } = pairFields(old, today);
+function gainedField(old: Type, current: Type): Field | undefined {
+  if (typeDigest(old) === typeDigest(current)) return undefined;
+  if (old.kind === "optional" && current.kind === "optional") return gainedField(old.value, current.value);
+  if (old.kind === "array" && current.kind === "array") return gainedField(old.item, current.item);
+  if (old.kind !== "struct" || current.kind !== "struct") return undefined;
+  const { oldOf } = pairFields(old, current);
   const inner = (field: Field): Field | undefined =>
     oldOf.has(field) ? gainedField(oldOf.get(field)!.type, field.type) : field;
-  return today.fields.map(inner).find(Boolean);
+  return current.fields.map(inner).find(Boolean);
 }
 
 function keptField(match: Match<StructType>, was: Field, now: Field): Bridge {
-  const gained = match.today.partialOf && !match.stored && gainedField(was.type, now.type);
+  const gained = match.current.partialOf && !match.stored && gainedField(was.type, now.type);
   if (gained) {
     match.note({
       what: `The field ${gained.name} is new inside ${now.name}, which a patch replaces whole. The older side's patches would reset it.`,
       at: gained.at,
-      waysOut: [`Move ${gained.name} out of ${now.name}, into ${match.today.partialOf!.name} itself.`],
+      waysOut: [`Move ${gained.name} out of ${now.name}, into ${match.current.partialOf!.name} itself.`],
     });
   }
   if (was.name !== now.name) {
@@ -101,7 +100,7 @@ function newField(match: Match, { name, type, at }: Field, removed: Field[]): Pa
 }
 
 function removedField(match: Match<StructType>, { name, type }: Field, added: Field[]): Partial<Bridge> {
-  const { removed, partialOf } = match.today;
+  const { removed, partialOf } = match.current;
   // What a partial leaves out is absent, whatever its struct writes for the field.
   const declared = partialOf && own(partialOf.removed, name) !== undefined ? null : own(removed, name);
   const read: Shape = { kind: "skip", name, type, shape: shapeOf(type) };

@@ -16,22 +16,22 @@ export interface TypeComparison {
   bridge: Bridge | undefined;
 }
 
-/** A record is read from old layouts, and never written in them. A format that already exists has no bridges at all. */
+/** A record is read from old layouts, and never written in them. An external format has no bridges at all. */
 export type Use = "message" | "record" | "format";
 
 /** Compares a type with its older self. */
-export function compareTypes(oldRoot: Type, todayRoot: Type, use: Use): TypeComparison {
+export function compareTypes(oldRoot: Type, currentRoot: Type, use: Use): TypeComparison {
   const changes: Change[] = [];
   const known = new Map<Type, Map<Type, Bridge>>();
   let broken = use === "format";
 
-  function compare(old: Type, today: Type, where: Where, at: Position | undefined): Bridge {
-    if (typeDigest(old) === typeDigest(today)) return { read: shapeOf(today), write: shapeOf(today) };
-    const bridges = known.get(today) ?? known.set(today, new Map()).get(today)!;
+  function compare(old: Type, current: Type, where: Where, at: Position | undefined): Bridge {
+    if (typeDigest(old) === typeDigest(current)) return { read: shapeOf(current), write: shapeOf(current) };
+    const bridges = known.get(current) ?? known.set(current, new Map()).get(current)!;
     if (bridges.has(old)) return bridges.get(old)!;
     const bridge = matchKinds({
       old,
-      today,
+      current,
       where,
       stored: use === "record",
       inner: (was, now, inner, innerAt) => compare(was, now, inner, innerAt ?? at),
@@ -39,48 +39,53 @@ export function compareTypes(oldRoot: Type, todayRoot: Type, use: Use): TypeComp
       note(note) {
         const verdict = note.bridge === undefined ? "breaking" : "bridged";
         broken ||= verdict === "breaking";
-        changes.push({ verdict, where, touchesSource: false, waysOut: [], ...note, at: note.at ?? today.at ?? at });
+        changes.push({ verdict, where, touchesSource: false, waysOut: [], ...note, at: note.at ?? current.at ?? at });
       },
     });
     bridges.set(old, bridge);
     return bridge;
   }
 
-  const bridge = compare(oldRoot, todayRoot, ROOT, todayRoot.at);
+  const bridge = compare(oldRoot, currentRoot, ROOT, currentRoot.at);
   return { changes, bridge: broken ? undefined : bridge };
 }
 
 function matchKinds(match: Match): Bridge {
-  const { old, today, where } = match;
+  const { old, current, where } = match;
   const form = (type: Type): string => [type.byteOrder, type.bitOrder, statedForm(type)].join();
-  if (form(old) !== form(today))
+  if (form(old) !== form(current))
     match.note({ what: "Its order, length, tags, constants or missing value are stated differently." });
-  const as = <T extends Type>(was: T, now: T): Match<T> => ({ ...match, old: was, today: now });
+  const as = <T extends Type>(was: T, now: T): Match<T> => ({ ...match, old: was, current: now });
   const isInteger = (type: Type): type is Type & { kind: "int" | "uint" | "sint" } =>
     ["int", "uint", "sint"].includes(type.kind);
-  if (isInteger(old) && isInteger(today)) return matchNumbers(as(old, today));
-  if (old.kind === "scaled" && today.kind === "scaled" && old.step === today.step && old.offset === today.offset) {
-    return matchNumbers(as(old, today));
+  if (isInteger(old) && isInteger(current)) return matchNumbers(as(old, current));
+  if (
+    old.kind === "scaled" &&
+    current.kind === "scaled" &&
+    old.step === current.step &&
+    old.offset === current.offset
+  ) {
+    return matchNumbers(as(old, current));
   }
-  if (old.kind === "enum" && today.kind === "enum") return matchEnums(as(old, today));
-  if (old.kind === "union" && today.kind === "union") return matchUnions(as(old, today));
-  if (old.kind === "struct" && today.kind === "struct") return matchStructs(as(old, today));
-  if ((old.kind === "list" || old.kind === "bytes" || old.kind === "text") && today.kind === old.kind) {
-    return matchLists(as(old, today as typeof old));
+  if (old.kind === "enum" && current.kind === "enum") return matchEnums(as(old, current));
+  if (old.kind === "union" && current.kind === "union") return matchUnions(as(old, current));
+  if (old.kind === "struct" && current.kind === "struct") return matchStructs(as(old, current));
+  if ((old.kind === "list" || old.kind === "bytes" || old.kind === "text") && current.kind === old.kind) {
+    return matchLists(as(old, current as typeof old));
   }
-  if (old.kind === "array" && today.kind === "array" && old.length === today.length) {
-    const { read, write } = match.inner(old.item, today.item, inside(where, "item"));
+  if (old.kind === "array" && current.kind === "array" && old.length === current.length) {
+    const { read, write } = match.inner(old.item, current.item, inside(where, "item"));
     return {
       read: { kind: "array", length: old.length, item: read },
       write: { kind: "array", length: old.length, item: write },
     };
   }
-  if (old.kind === "optional" && today.kind === "optional") {
-    const { read, write } = match.inner(old.value, valueWithFallback(today), where);
+  if (old.kind === "optional" && current.kind === "optional") {
+    const { read, write } = match.inner(old.value, valueWithFallback(current), where);
     return { read: { kind: "optional", value: read }, write: { kind: "optional", value: write } };
   }
   match.note({
-    what: `It was ${kindText(old)}, and is now ${kindText(today)}.`,
+    what: `It was ${kindText(old)}, and is now ${kindText(current)}.`,
     touchesSource: true,
     waysOut: ["Restore the type.", "Or remove the field, and add one with another name and a default."],
   });

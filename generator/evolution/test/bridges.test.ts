@@ -11,20 +11,20 @@ const declared = (source) => protocolOf(`${source}\nexport default protocol({ na
 const releases = async (...sources) =>
   Promise.all(sources.map(async (source, i) => ({ label: `${i + 1}`, protocol: await declared(source) })));
 
-/** Sends values of the message M from the older side, and from today's. */
-async function across(oldSource, todaySource) {
+/** Sends values of the message M from the older side, and from the current one. */
+async function across(oldSource, currentSource) {
   const frozen = await releases(oldSource);
-  const generated = await generate(await declared(todaySource), frozen);
+  const generated = await generate(await declared(currentSource), frozen);
   assertCleanC(generated);
   assertCleanTypeScript(generated);
-  const [old, today] = [await ThreeCodecs.of(await generate(frozen[0].protocol)), await ThreeCodecs.of(generated)];
+  const [old, current] = [await ThreeCodecs.of(await generate(frozen[0].protocol)), await ThreeCodecs.of(generated)];
   const plain = { message: "M" };
   const bridged = { ...plain, fingerprint: generated.compiled.messages[0].bridges[0].fingerprint };
   const send = (from, writing, to, reading) => (value) => {
     const [{ code, bytes }] = from.run([{ ...writing, value }]);
     return bytes ? to.run([{ ...reading, bytes }])[0].value : code;
   };
-  return { fromOld: send(old, plain, today, bridged), fromToday: send(today, bridged, old, plain) };
+  return { fromOld: send(old, plain, current, bridged), fromCurrent: send(current, bridged, old, plain) };
 }
 
 test("an old page's patch leaves alone a field that it has never heard of", async () => {
@@ -67,7 +67,7 @@ test("a state keeps its meaning when another state makes its name longer, or sho
     export const M = message({ id: 1, fields: { state: Flow.state.fallback("Run") } });`;
   const grown = await across(source(""), source("Idle: {}"));
   assert.equal(
-    [grown.fromOld({ state: "Idle" }), grown.fromToday({ state: "PlayIdle" })],
+    [grown.fromOld({ state: "Idle" }), grown.fromCurrent({ state: "PlayIdle" })],
     [{ state: "MenuIdle" }, { state: "Run" }],
   );
   const shrunk = await across(source("Idle: {}"), source(""));
@@ -80,22 +80,22 @@ test("a state keeps its meaning when another state makes its name longer, or sho
 test("a string can gain its first argument", async () => {
   const source = (entry) =>
     `export const M = message({ id: 1, fields: { say: strings({ locales: ["en"], entries: { Bye: { en: "bye" }, Hi: ${entry} } }) } });`;
-  const { fromOld, fromToday } = await across(
+  const { fromOld, fromCurrent } = await across(
     source('{ en: "hi" }'),
     source('{ args: { n: u8.default(1) }, en: "hi {n}" }'),
   );
   const hi = (n) => ({ say: { kind: "Hi", value: { n } } });
   assert.equal(
-    [fromOld({ say: { kind: "Hi" } }), fromToday(hi(1)), fromToday(hi(2))],
+    [fromOld({ say: { kind: "Hi" } }), fromCurrent(hi(1)), fromCurrent(hi(2))],
     [hi(1), { say: { kind: "Hi" } }, "UNSUPPORTED"],
   );
 });
 
 test("a default longer than a C string literal may be is filled in and compared whole", async () => {
   const source = (more) => `export const M = message({ id: 1, fields: { ${more} } });`;
-  const { fromOld, fromToday } = await across(source(""), source('cert: text(9000).default("x".repeat(8190))'));
+  const { fromOld, fromCurrent } = await across(source(""), source('cert: text(9000).default("x".repeat(8190))'));
   const cert = "x".repeat(8190);
-  assert.equal([fromOld({}), fromToday({ cert }), fromToday({ cert: `${cert}x` })], [{ cert }, {}, "UNSUPPORTED"]);
+  assert.equal([fromOld({}), fromCurrent({ cert }), fromCurrent({ cert: `${cert}x` })], [{ cert }, {}, "UNSUPPORTED"]);
 });
 
 test("releases that share a layout but disagree on a removed field's default need `removed`", async () => {

@@ -20,19 +20,19 @@ for (let seed = 1; seed <= 2 * EFFORT; seed++) {
       .sample(fc.noBias(anyFields(2)), { seed, numRuns: 50 })
       .map((type, i) => withModifiers(type, seed * 100 + i));
     const old = await protocolOf(declarationOf(drawn));
-    const today = await protocolOf(declarationOf(drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729))));
-    const { messages } = compareProtocols(old, today);
+    const current = await protocolOf(declarationOf(drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729))));
+    const { messages } = compareProtocols(old, current);
     const having = (wanted) => messages.filter(({ verdict }) => verdict === wanted);
     for (const verdict of ["compatible", "bridged", "breaking"])
       assert.ok(having(verdict).length > 0, `nothing is ${verdict}`);
 
     const retired = having("breaking").map(({ old }) => old.name);
-    const refused = compile(today, [{ label: "1", protocol: old }]).diagnostics.map(
+    const refused = compile(current, [{ label: "1", protocol: old }]).diagnostics.map(
       ({ cause }) => /^M\d+/.exec(cause)[0],
     );
     assert.equal([...new Set(refused)], retired, "generation refuses exactly what is breaking");
 
-    const generated = await generate(today, [{ label: "1", protocol: old, retired }]);
+    const generated = await generate(current, [{ label: "1", protocol: old, retired }]);
     assertCleanC(generated);
     assertCleanTypeScript(generated);
     const [oldSide, newSide] = [await ThreeCodecs.of(await generate(old)), await ThreeCodecs.of(generated)];
@@ -53,22 +53,24 @@ for (let seed = 1; seed <= 2 * EFFORT; seed++) {
     fromOld.forEach(({ pair, value }, i) => {
       deepStrictEqual(
         read[i].value,
-        pair.verdict === "compatible" ? value : forward(pair.old.type, pair.today.type, value),
+        pair.verdict === "compatible" ? value : forward(pair.old.type, pair.current.type, value),
       );
     });
 
-    const fromToday = fromOld.flatMap((job, i) => [
+    const fromCurrent = fromOld.flatMap((job, i) => [
       { ...job, value: read[i].value, echo: true },
-      ...(i % 16 === 0 ? samples(job.pair.today.type).map((value) => ({ ...job, value })) : []),
+      ...(i % 16 === 0 ? samples(job.pair.current.type).map((value) => ({ ...job, value })) : []),
     ]);
-    const written = newSide.run(fromToday.map(({ message, fingerprint, value }) => ({ message, fingerprint, value })));
-    const heard = oldSide.run(
-      fromToday.map(({ message }, i) => ({ message, bytes: written[i].bytes ?? new Uint8Array() })),
+    const written = newSide.run(
+      fromCurrent.map(({ message, fingerprint, value }) => ({ message, fingerprint, value })),
     );
-    fromToday.forEach(({ pair, value, echo }, i) => {
+    const heard = oldSide.run(
+      fromCurrent.map(({ message }, i) => ({ message, bytes: written[i].bytes ?? new Uint8Array() })),
+    );
+    fromCurrent.forEach(({ pair, value, echo }, i) => {
       let expected;
       try {
-        expected = pair.verdict === "compatible" ? value : backward(pair.old.type, pair.today.type, value);
+        expected = pair.verdict === "compatible" ? value : backward(pair.old.type, pair.current.type, value);
       } catch (error) {
         if (error !== UNSUPPORTED) throw error;
         assert.ok(

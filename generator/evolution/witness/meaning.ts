@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { defaultOf } from "../../model/defaults.ts";
+import { defaultOf, fromJson, joinPath, own, toJson } from "../../model/values.ts";
 import type { Field, Type } from "../../model/types.ts";
-import { fromJson, joinPath, own, toJson } from "../../model/values.ts";
 import { pairArms, pairMembers } from "../match/choices.ts";
 import { pairFields } from "../match/structs.ts";
 import type { Difference, Reading, Side } from "./witness.ts";
@@ -12,22 +11,22 @@ interface Held {
 }
 
 /** A pairing is made once, however many items or rows have the two types. */
-function once<T extends Type, R>(pair: (old: T, today: T) => R): (old: T, today: T) => R {
+function once<T extends Type, R>(pair: (old: T, current: T) => R): (old: T, current: T) => R {
   const known = new WeakMap<T, WeakMap<T, R>>();
-  return (old, today) => {
+  return (old, current) => {
     const results = known.get(old) ?? known.set(old, new WeakMap()).get(old)!;
-    return results.get(today) ?? results.set(today, pair(old, today)).get(today)!;
+    return results.get(current) ?? results.set(current, pair(old, current)).get(current)!;
   };
 }
 
 const [membersOf, armsOf, fieldsOf] = [once(pairMembers), once(pairArms), once(pairFields)];
 
 /** Whether the reader has the value that the writer meant, with parts paired by name as a bridge pairs them. */
-export function meaningOf(old: Held, today: Held, writer: Side, name: string): Reading {
+export function meaningOf(old: Held, current: Held, writer: Side, name: string): Reading {
   let renamed = false;
   const readerOf = <T>(was: T, now: T): T => (writer === "old" ? now : was);
 
-  function compare(oldType: Type, was: unknown, todayType: Type, now: unknown, path: string): Difference | undefined {
+  function compare(oldType: Type, was: unknown, currentType: Type, now: unknown, path: string): Difference | undefined {
     const differ = (at: string, a: unknown, b: unknown): Difference => ({
       path: at,
       sent: readerOf(b, a),
@@ -35,34 +34,34 @@ export function meaningOf(old: Held, today: Held, writer: Side, name: string): R
     });
     const whole = differ(path, was, now);
     if (was === undefined || now === undefined) return was === now ? undefined : whole;
-    const [a, b] = [oldType, todayType].map((type) => (type.kind === "optional" ? type.value : type)) as [Type, Type];
+    const [a, b] = [oldType, currentType].map((type) => (type.kind === "optional" ? type.value : type)) as [Type, Type];
     const [wasParts, nowParts] = [was, now] as [Record<string, unknown>, Record<string, unknown>];
 
     if (a.kind === "enum" && b.kind === "enum") {
       renamed ||= was !== now;
       const member = a.members.find((each) => each.name === was)!;
-      return membersOf(a, b).todayOf.get(member)?.name === now ? undefined : whole;
+      return membersOf(a, b).currentOf.get(member)?.name === now ? undefined : whole;
     }
     if (a.kind === "union" && b.kind === "union") {
       renamed ||= wasParts.kind !== nowParts.kind;
       const arm = a.arms.find((each) => each.name === wasParts.kind)!;
-      const heir = armsOf(a, b).todayOf.get(arm);
-      if (!heir || heir.name !== nowParts.kind || !arm.type !== !heir.type) return whole;
+      const successor = armsOf(a, b).currentOf.get(arm);
+      if (!successor || successor.name !== nowParts.kind || !arm.type !== !successor.type) return whole;
       if (!arm.type) return undefined;
-      return compare(arm.type, wasParts.value, heir.type!, nowParts.value, joinPath(path, "value"));
+      return compare(arm.type, wasParts.value, successor.type!, nowParts.value, joinPath(path, "value"));
     }
     if (a.kind === "struct" && b.kind === "struct") {
-      const { oldOf, todayOf } = fieldsOf(a, b);
-      for (const [field, heir] of todayOf) {
-        renamed ||= field.name !== heir.name;
-        const at = joinPath(path, readerOf(field, heir).name);
-        const found = compare(field.type, own(wasParts, field.name), heir.type, own(nowParts, heir.name), at);
+      const { oldOf, currentOf } = fieldsOf(a, b);
+      for (const [field, successor] of currentOf) {
+        renamed ||= field.name !== successor.name;
+        const at = joinPath(path, readerOf(field, successor).name);
+        const found = compare(field.type, own(wasParts, field.name), successor.type, own(nowParts, successor.name), at);
         if (found) return found;
       }
       // A field that one side lacks means nothing only while it holds its default.
       const telling = (parts: Record<string, unknown>) => (field: Field) =>
         !isDefault(field.type, own(parts, field.name));
-      const removed = a.fields.filter((field) => !todayOf.has(field)).find(telling(wasParts));
+      const removed = a.fields.filter((field) => !currentOf.has(field)).find(telling(wasParts));
       const added = b.fields.filter((field) => !oldOf.has(field)).find(telling(nowParts));
       if (added && (writer === "old" || !removed))
         return differ(joinPath(path, added.name), undefined, own(nowParts, added.name));
@@ -80,8 +79,8 @@ export function meaningOf(old: Held, today: Held, writer: Side, name: string): R
     return isDeepStrictEqual(comparable(was), comparable(now)) ? undefined : whole;
   }
 
-  const difference = compare(old.type, old.value, today.type, today.value, "");
-  const { value } = readerOf(old, today);
+  const difference = compare(old.type, old.value, current.type, current.value, "");
+  const { value } = readerOf(old, current);
   if (difference) return { outcome: "misread", name, value, difference };
   return { outcome: renamed ? "renamed" : "same", name, value };
 }

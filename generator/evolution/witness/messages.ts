@@ -9,13 +9,13 @@ import { meaningOf } from "./meaning.ts";
 import { search } from "./search.ts";
 import type { Carried, Reading, Side, Witness } from "./witness.ts";
 
-const other = (side: Side): Side => (side === "old" ? "today" : "old");
+const other = (side: Side): Side => (side === "old" ? "current" : "old");
 
 export function messageWitness(
   comparison: Comparison<Message>,
   protocols: Record<Side, Protocol>,
 ): Witness | undefined {
-  const { old, today, changes, bridge } = comparison;
+  const { old, current, changes, bridge } = comparison;
 
   function attempt(writer: Side, value: unknown): Witness | undefined {
     const [message, paired] = [comparison[writer]!, comparison[other(writer)]];
@@ -28,15 +28,15 @@ export function messageWitness(
     const { reader, value: read } = heard;
     if (reader !== paired) return { ...sent, reading: { outcome: "misread", name: reader.name, value: read } };
     const [was, now] = writer === "old" ? [value, read] : [read, value];
-    const meaning = meaningOf({ type: old.type, value: was }, { type: today!.type, value: now }, writer, reader.name);
+    const meaning = meaningOf({ type: old.type, value: was }, { type: current!.type, value: now }, writer, reader.name);
     const isRenamed = meaning.outcome === "same" && message.name !== reader.name;
     return { ...sent, reading: isRenamed ? { outcome: "renamed", name: reader.name, value: read } : meaning };
   }
 
-  const byHeader = today?.id === old.id ? headerWitness({ old, today }, protocols) : undefined;
-  const witness = byHeader ?? search({ old: old.type, today: today?.type }, changes, attempt);
+  const byHeader = current?.id === old.id ? headerWitness({ old, current }, protocols) : undefined;
+  const witness = byHeader ?? search({ old: old.type, current: current?.type }, changes, attempt);
   if (!bridge || !witness) return witness;
-  const across = new Codec(today!.type, { id: old.id }, bridge);
+  const across = new Codec(current!.type, { id: old.id }, bridge);
   const carried = orRefused((): Carried => {
     if (witness.writer === "old") return { outcome: "carried", value: across.decode(witness.bytes) };
     const bytes = across.encode(witness.value);
@@ -62,13 +62,13 @@ function anyValueOf(protocol: Protocol, message: Message, writer: Side, reading:
 /** Other roles or another reply show whatever the value is. */
 function headerWitness(messages: Record<Side, Message>, protocols: Record<Side, Protocol>): Witness | undefined {
   // A format's parser checks neither. It looks among the sender's messages, which the search does too.
-  if (protocols.old.format ?? protocols.today.format) return undefined;
-  for (const writer of ["old", "today"] as const) {
+  if (protocols.old.format ?? protocols.current.format) return undefined;
+  for (const writer of ["old", "current"] as const) {
     const role = strayRole(messages[writer], messages[other(writer)], protocols[writer]);
     const refused: Reading = { outcome: "refused", code: "WRONG_ROLE", path: "" };
     if (role) return { ...anyValueOf(protocols[writer], messages[writer], writer, refused)!, role };
   }
-  const writer: Side = messages.old.reply === undefined ? "today" : "old";
+  const writer: Side = messages.old.reply === undefined ? "current" : "old";
   const [awaited, given] = [writer, other(writer)].map((side) => replyOf(messages[side], protocols[side]));
   if (awaited?.id === given?.id) return undefined;
   return anyValueOf(protocols[writer], messages[writer], writer, {

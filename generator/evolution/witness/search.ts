@@ -41,8 +41,8 @@ export function search(
 function leadsOf(changes: Change[]): [Side, Focus][] {
   const breaking = changes.filter(({ verdict }) => verdict === "breaking");
   return (breaking.length > 0 ? breaking : changes).slice(0, MOST_CHANGES).flatMap(({ where, example }) => {
-    // What breaks is a value of the older side. One of today's might only show what is new.
-    const sides: Side[] = example ? [example.side] : breaking.length > 0 ? ["old"] : ["old", "today"];
+    // What breaks is a value of the older side. One of the current side might only show what is new.
+    const sides: Side[] = example ? [example.side] : breaking.length > 0 ? ["old"] : ["old", "current"];
     return sides.map((side): [Side, Focus] => [side, { path: where[side], example }]);
   });
 }

@@ -10,7 +10,7 @@ import type { Reading, Side, Witness } from "./witness.ts";
 const rowOf = (table: Table, { name }: Member): unknown => fromJson(table.value, own(table.rows, name));
 
 /** A table is never sent. Its witness is a member that is, and the row that each side then looks up. */
-export function tableWitness({ old, today, changes, verdict }: Comparison<Table>): Witness {
+export function tableWitness({ old, current, changes, verdict }: Comparison<Table>): Witness {
   const witness = (writer: Side, table: Table, member: Member, reading: Reading): Witness => ({
     writer,
     name: member.name,
@@ -18,13 +18,18 @@ export function tableWitness({ old, today, changes, verdict }: Comparison<Table>
     bytes: new Codec(table.key, {}).encode(member.name),
     reading,
   });
-  if (!today) return witness("old", old, old.key.members[0]!, { outcome: "unknown" });
+  if (!current) return witness("old", old, old.key.members[0]!, { outcome: "unknown" });
 
-  const { oldOf, todayOf } = pairMembers(old.key, today.key);
-  const shared = [...todayOf].map(([was, now]) => {
-    const [before, after] = [rowOf(old, was), rowOf(today, now)];
-    const reading = meaningOf({ type: old.value, value: before }, { type: today.value, value: after }, "old", now.name);
-    const isRenamed = reading.outcome === "same" && (was.name !== now.name || old.name !== today.name);
+  const { oldOf, currentOf } = pairMembers(old.key, current.key);
+  const shared = [...currentOf].map(([was, now]) => {
+    const [before, after] = [rowOf(old, was), rowOf(current, now)];
+    const reading = meaningOf(
+      { type: old.value, value: before },
+      { type: current.value, value: after },
+      "old",
+      now.name,
+    );
+    const isRenamed = reading.outcome === "same" && (was.name !== now.name || old.name !== current.name);
     return { was, reading: isRenamed ? ({ ...reading, outcome: "renamed" } as const) : reading };
   });
   const changedRow = changes.find(({ row }) => row)?.row;
@@ -33,9 +38,9 @@ export function tableWitness({ old, today, changes, verdict }: Comparison<Table>
   const differing = shared.find(({ was }) => was.name === changedRow?.old) ?? having("misread");
   if (differing && verdict === "breaking") return witness("old", old, differing.was, differing.reading);
 
-  const added = today.key.members.find((member) => !oldOf.has(member));
-  if (added) return witness("today", today, added, { outcome: "unknown" });
-  const removed = old.key.members.find((member) => !todayOf.has(member));
+  const added = current.key.members.find((member) => !oldOf.has(member));
+  if (added) return witness("current", current, added, { outcome: "unknown" });
+  const removed = old.key.members.find((member) => !currentOf.has(member));
   if (removed) return witness("old", old, removed, { outcome: "unknown" });
   const { was, reading } = differing ?? having("renamed") ?? shared[0]!;
   return witness("old", old, was, reading);

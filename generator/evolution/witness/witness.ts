@@ -2,7 +2,7 @@ import type { ErrorCode } from "../../model/errors.ts";
 
 // Values here are in the form that generated TypeScript uses.
 
-export type Side = "old" | "today";
+export type Side = "old" | "current";
 
 /** The first part of a value that arrives as something else. The path is in the reader's names. */
 export interface Difference {
@@ -22,7 +22,7 @@ export type Reading =
   /** It does not give the reply that the writer waits for. Each is such as "Ack (id 2)". */
   | { outcome: "unanswered"; awaited: string; given: string | undefined };
 
-/** What today's side does by way of its bridge: the value that then arrives, with the bytes if it wrote them. */
+/** What the current side does by way of its bridge: the value that then arrives, with the bytes if it wrote them. */
 export type Carried =
   { outcome: "carried"; value: unknown; bytes?: Uint8Array } | { outcome: "refused"; code: ErrorCode; path: string };
 

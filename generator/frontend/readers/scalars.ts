@@ -2,7 +2,7 @@ import { ts } from "ts-morph";
 import { recipeOf } from "../../../dsl/language/declared.ts";
 import { diagnostic } from "../../model/diagnostics/index.ts";
 import { NUMBER_BITS, width } from "../../model/integers.ts";
-import { LIMITS } from "../../model/limits.ts";
+import { LIMITS } from "../../model/sizes.ts";
 import type { IntegerType, Member } from "../../model/types.ts";
 import type { Call, SourceFacts } from "../call.ts";
 import type { TypeReader } from "../reading.ts";

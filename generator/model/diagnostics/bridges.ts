@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 interface Obstacle {
   kind: string;
@@ -9,7 +9,7 @@ interface Obstacle {
   waysOut: string[];
 }
 
-/** What stands between today's declaration and a release. */
+/** What stands between the current declaration and a release. */
 export const BRIDGES = {
   "no-bridge": {
     about: "A message, record or table has changed in a way that no bridge to a release can carry.",

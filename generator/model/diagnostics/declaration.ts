@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 const sentence = (text: string): string => (/[.?!]$/.test(text) ? text : `${text}.`);
 

@@ -1,19 +1,19 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 const worded = (problem: { cause: string; fix: string }): typeof problem => problem;
 
-/** Mistakes in declaring a format that already exists. */
+/** Mistakes in declaring an external format. */
 export const FORMATS = {
   "needs-format": {
-    about: "A builder for formats that already exist is used in a protocol that is not one, or in a record.",
+    about: "A builder for external formats is used in a protocol that is not one, or in a record.",
     say: ({ what, record }: { what: string; record?: string }) =>
       record
         ? {
-            cause: `${what} is for a format that already exists, and ${record} is stored in wirepact's own.`,
+            cause: `${what} is for an external format, and ${record} is stored in wirepact's own.`,
             fix: `Give ${record} a type without it.`,
           }
         : {
-            cause: `${what} is for a format that already exists.`,
+            cause: `${what} is for an external format.`,
             fix: "Add format: {} to the protocol's options, which then has no link and no bridges. Or remove this.",
           },
   },

@@ -1,21 +1,18 @@
 import type { Position } from "../types.ts";
 import { BRIDGES } from "./bridges.ts";
 import { DECLARATION } from "./declaration.ts";
-import type { Entry } from "./entry.ts";
 import { FORMATS } from "./formats.ts";
 import { LINK } from "./link.ts";
-import { NAMES } from "./names.ts";
-import { PROJECT } from "./project.ts";
-import { STRINGS } from "./strings.ts";
 import { MACHINES } from "./machines.ts";
+import { PROJECT } from "./project.ts";
 import { RELEASES } from "./releases.ts";
+import { STRINGS } from "./strings.ts";
 import { TYPES } from "./types.ts";
 
 /** Every mistake that a user can make, by code. A user's mistake is a diagnostic; a throw is a bug. */
 export const CATALOGUE = {
   ...DECLARATION,
   ...TYPES,
-  ...NAMES,
   ...STRINGS,
   ...MACHINES,
   ...BRIDGES,
@@ -43,3 +40,16 @@ export function diagnostic<C extends Code>(
   const entry: Entry = CATALOGUE[code];
   return { code, at, ...entry.say(details[0] as never) };
 }
+
+/** Drops repeats, such as those of one mistake in a helper that is called twice. */
+export function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((item) => [JSON.stringify([item.code, item.at, item.cause]), item])).values()];
+}
+
+/** One kind of mistake. `about` is its line in docs/diagnostics.md; `say` words one case of it. */
+interface Entry {
+  about: string;
+  say: (details: never) => { cause: string; fix: string };
+}
+
+export type Catalogue = Record<string, Entry>;

@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 /** What the link cannot carry. */
 export const LINK = {

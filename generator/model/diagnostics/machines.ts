@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 type Worded = { cause: string; fix: string };
 

@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 /** Mistakes in the config file, in snapshots and in the output folder. */
 export const PROJECT = {

@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 /** What stands in the way of `release`, `retire` or `diff`. */
 export const RELEASES = {
@@ -24,7 +24,8 @@ export const RELEASES = {
     }),
   },
   "bad-retirement": {
-    about: "`retired.json` is damaged, is in a newer format, or names a part that its release lacks.",
+    about:
+      "`retired.json` is damaged, is in a newer format, or names a message, record or table that its release lacks.",
     say: (d: { path: string; problem: string; isNewer?: boolean }) => ({
       cause: `The list of retirements cannot be used: ${d.path} ${d.problem}.`,
       fix: d.isNewer ? "Upgrade wirepact." : "Correct it here, or restore the file from version control.",

@@ -1,4 +1,4 @@
-import type { Catalogue } from "./entry.ts";
+import type { Catalogue } from "./index.ts";
 
 /** `where` names one translation, as in "The ru text of Notice.ShipsLeft". */
 interface InText {

@@ -1,4 +1,5 @@
-import type { Catalogue } from "./entry.ts";
+import { upperFirst } from "../names.ts";
+import type { Catalogue } from "./index.ts";
 
 const grouped = (n: number): string => (n > Number.MAX_SAFE_INTEGER ? "more than 2^53" : n.toLocaleString("en-US"));
 
@@ -217,6 +218,20 @@ export const TYPES = {
     say: (d: { name: string; missing: string[] }) => ({
       cause: `The table ${d.name} has no row for ${some(d.missing)}.`,
       fix: "Add a row for each member.",
+    }),
+  },
+  "name-clash": {
+    about: "Two names become the same name in C or in TypeScript.",
+    say: (d: { first: string; second: string; symbol: string; language: string }) => ({
+      cause: `${upperFirst(d.first)} and ${d.second} both become ${d.symbol} in ${d.language}.`,
+      fix: "Rename one of them.",
+    }),
+  },
+  "record-name-reused": {
+    about: "A record has the former name of another record.",
+    say: (d: { name: string; renamed: string }) => ({
+      cause: `${d.name} is a record, and also a former name of ${d.renamed}, so both would be stored under one key.`,
+      fix: `Give the new ${d.name} another name.`,
     }),
   },
 } satisfies Catalogue;

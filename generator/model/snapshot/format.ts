@@ -17,7 +17,7 @@ const MODIFIERS: Record<keyof Modifiers, true> = {
   bitOrder: true,
 };
 
-/** Parts a type into what one use adds to it, and the rest. */
+/** Splits a type into what one use adds to it, and the rest. */
 export function splitModifiers<T extends object>(type: T): { modifiers: Modifiers; bare: T } {
   const part = (wanted: boolean): object =>
     Object.fromEntries(Object.entries(type).filter(([key]) => Object.hasOwn(MODIFIERS, key) === wanted));

@@ -1,5 +1,5 @@
 import type { Case } from "../../../layout/shape.ts";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import { indentLines } from "../../shared/code.ts";
 import { definition, INDENT } from "../context.ts";
 

@@ -1,5 +1,5 @@
 import type { Codecs } from "../../../compile.ts";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import type { Message } from "../../../model/protocol.ts";
 import { envelopesOf } from "../../shared/envelopes.ts";
 import { template } from "../../shared/templates.ts";

@@ -1,4 +1,4 @@
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import type { Protocol } from "../../../model/protocol.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { avoiding } from "../../../naming/claim.ts";

@@ -1,5 +1,5 @@
 import type { Branch, Chart, Node, Step } from "../../../lower/machines/chart.ts";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import type { MachineCNames } from "../../../naming/machines.ts";
 import type { Code } from "../../shared/code.ts";
 import type { StepPrinter } from "./steps.ts";

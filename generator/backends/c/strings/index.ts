@@ -1,5 +1,5 @@
 import { lowerStrings, type LoweredTable } from "../../../lower/strings/index.ts";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { localeMacro, localeType } from "../../../naming/strings.ts";
 import { documented } from "../../shared/comments.ts";

@@ -1,5 +1,5 @@
 import * as assert from "uvu/assert";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import { runC } from "../../../../testing/compilers.ts";
 import { type Generated, importGenerated } from "../../../../testing/generated.ts";
 

@@ -1,5 +1,5 @@
 import type { Case } from "../../../layout/shape.ts";
-import { camelCase } from "../../../model/casing.ts";
+import { camelCase } from "../../../model/names.ts";
 import type { EnumType } from "../../../model/types.ts";
 import type { TsNames } from "../../../naming/typescript.ts";
 import { indentLines } from "../../shared/code.ts";

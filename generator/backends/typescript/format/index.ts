@@ -1,4 +1,4 @@
-import { upperFirst } from "../../../model/casing.ts";
+import { upperFirst } from "../../../model/names.ts";
 import { envelopesOf } from "../../shared/envelopes.ts";
 import { template } from "../../shared/templates.ts";
 import { decoder, encoder } from "../codec/functions.ts";

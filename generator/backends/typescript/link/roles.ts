@@ -1,4 +1,4 @@
-import { camelCase } from "../../../model/casing.ts";
+import { camelCase } from "../../../model/names.ts";
 import { hex32, largestOf } from "../../shared/link-plan.ts";
 import type { LinkMessage, LinkPart, LinkPlan, LinkRole } from "../../shared/link-plan.ts";
 import { template } from "../../shared/templates.ts";

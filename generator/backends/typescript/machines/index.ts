@@ -1,7 +1,7 @@
 import { type Chart, isLeaf, type Read } from "../../../lower/machines/chart.ts";
 import { chartsOf } from "../../../lower/machines/index.ts";
 import { pathOf } from "../../../lower/machines/text.ts";
-import { camelCase } from "../../../model/casing.ts";
+import { camelCase } from "../../../model/names.ts";
 import { rangeOf } from "../../../model/integers.ts";
 import type { Named } from "../../../model/machine.ts";
 import { machineExports, onTransitionInTypeScript } from "../../../naming/machines.ts";

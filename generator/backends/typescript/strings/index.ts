@@ -2,7 +2,7 @@ import { lowerStrings, type LoweredTable, type Phrase } from "../../../lower/str
 import type { EnumLabels } from "../../../lower/strings/labels.ts";
 import { readsArguments, UNKNOWN } from "../../../lower/strings/pieces.ts";
 import type { PluralRules } from "../../../lower/strings/plurals.ts";
-import { camelCase, upperFirst } from "../../../model/casing.ts";
+import { camelCase, upperFirst } from "../../../model/names.ts";
 import { formatterName, localeWord } from "../../../naming/strings.ts";
 import type { TsNames } from "../../../naming/typescript.ts";
 import { Code } from "../../shared/code.ts";

@@ -78,7 +78,7 @@ for (let seed = 0; seed < 2 * EFFORT; seed++) {
   const reorders = seed % 2 === 1;
   test(`verdicts and witnesses on randomly changed format ${seed} hold for the generated C and TypeScript`, async () => {
     const dice = new Dice(seed + 17);
-    const orders = { old: ORDERS[seed % 4], today: ORDERS[(seed + (reorders ? 1 + dice.below(3) : 0)) % 4] };
+    const orders = { old: ORDERS[seed % 4], current: ORDERS[(seed + (reorders ? 1 + dice.below(3) : 0)) % 4] };
     const pairs = fc
       .sample(fc.noBias(anyFields(2)), { seed, numRuns: 240 })
       .map((fields, i) => {
@@ -91,12 +91,12 @@ for (let seed = 0; seed < 2 * EFFORT; seed++) {
           () => ({ type: withForms(bare(mutated(fields, salt)), salt) }),
           ...Array(3).fill(() => ({ type: withOneChange(old.type, dice) })),
         ];
-        return { old, today: { ...old, ...dice.pick(changes)() } };
+        return { old, current: { ...old, ...dice.pick(changes)() } };
       })
-      .filter(({ old, today }) => canBePlanned(old.type, orders.old) && canBePlanned(today.type, orders.today))
+      .filter(({ old, current }) => canBePlanned(old.type, orders.old) && canBePlanned(current.type, orders.current))
       .slice(0, reorders ? 20 : 60);
     const sides = {};
-    for (const side of ["old", "today"]) {
+    for (const side of ["old", "current"]) {
       const generated = await generate(
         sourceOf(
           pairs.map((pair) => pair[side]),
@@ -105,25 +105,25 @@ for (let seed = 0; seed < 2 * EFFORT; seed++) {
       );
       sides[side] = { ...generated, codecs: await ThreeCodecs.of(generated) };
     }
-    const { parts } = diffProtocols(sides.old.protocol, sides.today.protocol);
-    assert.not(parts.some(({ verdict }) => verdict === "bridged"));
-    const broken = parts.filter(({ verdict }) => verdict === "breaking");
+    const { sections } = diffProtocols(sides.old.protocol, sides.current.protocol);
+    assert.not(sections.some(({ verdict }) => verdict === "bridged"));
+    const broken = sections.filter(({ verdict }) => verdict === "breaking");
 
-    const unbroken = sides.old.protocol.messages.filter(({ name }) => !broken.some((part) => part.name === name));
+    const unbroken = sides.old.protocol.messages.filter(({ name }) => !broken.some((section) => section.name === name));
     assert.ok(reorders || unbroken.length > 5, "little is compatible");
     const values = unbroken.flatMap(({ name, type }) =>
       fc.sample(anyValue(type), { seed, numRuns: 12 }).map((value) => ({ message: name, value })),
     );
     const sent = sides.old.codecs.run(values);
-    deepStrictEqual(sides.today.codecs.run(values), sent);
+    deepStrictEqual(sides.current.codecs.run(values), sent);
     const frames = sent.flatMap(({ bytes }, i) => (bytes ? { message: values[i].message, bytes } : []));
-    deepStrictEqual(sides.today.codecs.run(frames), sides.old.codecs.run(frames));
+    deepStrictEqual(sides.current.codecs.run(frames), sides.old.codecs.run(frames));
 
     const witnesses = broken.flatMap(({ witness }) => witness ?? []);
     assert.ok(witnesses.length >= 10 && witnesses.length >= 0.9 * broken.length, "breaks lack a witness");
     for (const { writer, name, value, bytes, reading } of witnesses) {
       deepStrictEqual(sides[writer].codecs.run([{ message: name, value }])[0].bytes, bytes);
-      const { codecs, protocol } = sides[writer === "old" ? "today" : "old"];
+      const { codecs, protocol } = sides[writer === "old" ? "current" : "old"];
       if (reading.outcome !== "refused") {
         deepStrictEqual(codecs.run([{ message: reading.name, bytes }]), [{ code: "OK", value: reading.value }]);
         continue;
@@ -147,17 +147,17 @@ const modbus = declared(MODBUS);
 
 async function changedModbus(from, to) {
   assert.ok(MODBUS.includes(from), from);
-  const today = await declared(MODBUS.replace(from, to));
-  return { today, ...diffProtocols(await modbus, today) };
+  const current = await declared(MODBUS.replace(from, to));
+  return { current, ...diffProtocols(await modbus, current) };
 }
 
 test("sizes are those of whole frames, and a witness is read among its sender's messages", async () => {
-  const { parts } = await changedModbus(
+  const { sections } = await changedModbus(
     "ReadCoils = message({ id: 1, ...request, fields: { start: u16,",
     "ReadCoils = message({ id: 1, ...request, fields: { start: u8,",
   );
-  const [{ name, size, witness }] = parts;
-  assert.equal([name, size], ["ReadCoils", { old: { min: 8, max: 8 }, today: { min: 7, max: 7 } }]);
+  const [{ name, size, witness }] = sections;
+  assert.equal([name, size], ["ReadCoils", { old: { min: 8, max: 8 }, current: { min: 7, max: 7 } }]);
   assert.equal(witness.reading, { outcome: "refused", code: "EXTRA_BYTES", path: "" });
 });
 
@@ -165,14 +165,14 @@ test("an id is reused only by a message that the old bytes could be taken for", 
   const removed = "ReadCoils = message({ id: 1, ...request, fields: { start: u16, count: u16 } })";
   const reused = await changedModbus(removed, removed.replace("ReadCoils", "Poll"));
   assert.equal(
-    reused.parts.map(({ name }) => name),
+    reused.sections.map(({ name }) => name),
     ["ReadCoils"],
   );
-  assert.is(reused.parts[0].witness.reading.name, "Poll");
+  assert.is(reused.sections[0].witness.reading.name, "Poll");
 
   const apart = await changedModbus(removed, "Poll = message({ id: 1, ...request })");
   assert.equal(
-    apart.parts.map(({ name, verdict }) => `${name} ${verdict}`),
+    apart.sections.map(({ name, verdict }) => `${name} ${verdict}`),
     ["ReadCoils breaking", "Poll compatible"],
   );
 });
@@ -182,13 +182,13 @@ test("a format's name is on no wire", async () => {
 });
 
 test("a smaller maxSize breaks the messages that it cuts short, whose frames the new parser skips", async () => {
-  const { parts, today } = await changedModbus("maxSize: 256", "maxSize: 64");
+  const { sections, current } = await changedModbus("maxSize: 256", "maxSize: 64");
   assert.equal(
-    parts.map(({ name, verdict }) => `${name} ${verdict}`),
+    sections.map(({ name, verdict }) => `${name} ${verdict}`),
     ["Coils breaking", "HoldingRegisters breaking", "WriteRegisters breaking"],
   );
-  const parser = (await importGenerated(await generate(today))).createParser("server");
-  assert.equal([...parser.feed(parts[1].witness.bytes), ...parser.silence()], []);
+  const parser = (await importGenerated(await generate(current))).createParser("server");
+  assert.equal([...parser.feed(sections[1].witness.bytes), ...parser.silence()], []);
 });
 
 test.run();

@@ -19,74 +19,77 @@ async function changed(source, ...edits) {
     assert.ok(text.includes(from), from);
     return text.replaceAll(from, to);
   }, source);
-  const [old, today] = [await declared(source), await declared(edited)];
-  return { ...diffProtocols(old, today), old, today };
+  const [old, current] = [await declared(source), await declared(edited)];
+  return { ...diffProtocols(old, current), old, current };
 }
 
-const said = ({ parts }) =>
-  parts.flatMap(({ name, findings }) => findings.map(({ path, what }) => `${name}${path && `.${path}`}: ${what}`));
+const said = ({ sections }) =>
+  sections.flatMap(({ name, findings }) => findings.map(({ path, what }) => `${name}${path && `.${path}`}: ${what}`));
 
 const FIRE = "export const Fire = message({ id: 1, fields: { cell: u8 } });";
 
 test("a deleted message is breaking, and the other side refuses its id", async () => {
-  const { verdict, parts } = await changed(`${FIRE} export const Ping = message({ id: 2 });`, [FIRE, ""]);
+  const { verdict, sections } = await changed(`${FIRE} export const Ping = message({ id: 2 });`, [FIRE, ""]);
   assert.is(verdict, "breaking");
-  deepStrictEqual(parts[0].witness.bytes, Uint8Array.of(1, 1));
-  assert.is(parts[0].witness.reading.code, "WRONG_ID");
+  deepStrictEqual(sections[0].witness.bytes, Uint8Array.of(1, 1));
+  assert.is(sections[0].witness.reading.code, "WRONG_ID");
 });
 
 test("an id given to another message is breaking, and the generated code does misread it", async () => {
-  const { verdict, parts, today } = await changed(FIRE, ["Fire", "Erase"], ["cell", "sector"]);
+  const { verdict, sections, current } = await changed(FIRE, ["Fire", "Erase"], ["cell", "sector"]);
   assert.is(verdict, "breaking");
-  const { bytes, reading } = parts[0].witness;
+  const { bytes, reading } = sections[0].witness;
   assert.equal([reading.outcome, reading.name], ["misread", "Erase"]);
-  assert.equal((await importGenerated(await generate(today))).decodeErase(bytes), reading.value);
+  assert.equal((await importGenerated(await generate(current))).decodeErase(bytes), reading.value);
 });
 
 const SWITCH = "export const Set = message({ id: 1, fields: { state: enumeration({ Off: 0, On: 1 }, { bits: 2 }) } });";
 
 test("members that swap numbers are not compatible, and are silently misread without the bridge", async () => {
-  const { verdict, parts } = await changed(SWITCH, ["Off: 0, On: 1", "On: 0, Off: 1"]);
+  const { verdict, sections } = await changed(SWITCH, ["Off: 0, On: 1", "On: 0, Off: 1"]);
   assert.is(verdict, "bridged");
-  const { value, reading, bridge } = parts[0].witness;
+  const { value, reading, bridge } = sections[0].witness;
   assert.equal([value, reading.value, bridge.value], [{ state: "On" }, { state: "Off" }, { state: "On" }]);
 });
 
 test("a member added within the same bits is not compatible, and cannot be sent to the older side", async () => {
-  const { verdict, parts } = await changed(SWITCH, ["On: 1", "On: 1, Auto: 2"]);
+  const { verdict, sections } = await changed(SWITCH, ["On: 1", "On: 1, Auto: 2"]);
   assert.is(verdict, "bridged");
-  const [{ findings, witness, frozenIn }] = parts;
+  const [{ findings, witness, frozenIn }] = sections;
   assert.equal([findings[0].unsendable, frozenIn], ["Auto", []]);
-  assert.equal([witness.writer, witness.reading.code, witness.bridge.code], ["today", "UNKNOWN_MEMBER", "UNSUPPORTED"]);
+  assert.equal(
+    [witness.writer, witness.reading.code, witness.bridge.code],
+    ["current", "UNKNOWN_MEMBER", "UNSUPPORTED"],
+  );
 });
 
 test("a witness finds two swapped bools, deep in an arm of an optional list", async () => {
   const flags = "struct({ a: bool, b: bool, c: bool, d: bool, e: bool })";
-  const { parts } = await changed(
+  const { sections } = await changed(
     `export const M = message({ id: 1, fields: { x: optional(list(union({ A: null, B: null, C: ${flags} }), 200)) } });`,
     ["a: bool, b: bool, c: bool, d: bool, e: bool", "e: bool, b: bool, c: bool, d: bool, a: bool"],
   );
-  const { reading, bytes } = parts[0].witness;
+  const { reading, bytes } = sections[0].witness;
   assert.match(reading.difference.path, /^x\[0\]\.value\.[ae]$/);
   assert.ok(bytes.length <= 5);
 });
 
 test("a declared rename reads as the same value under other names", async () => {
-  const { verdict, parts } = await changed(FIRE, ["cell: u8", 'index: u8.formerly("cell")']);
-  assert.equal([verdict, touchesSource(parts), parts[0].witness.reading.outcome], ["bridged", true, "renamed"]);
+  const { verdict, sections } = await changed(FIRE, ["cell: u8", 'index: u8.formerly("cell")']);
+  assert.equal([verdict, touchesSource(sections), sections[0].witness.reading.outcome], ["bridged", true, "renamed"]);
 });
 
 test("a witness shows the breaking change, not a bridged one beside it", async () => {
-  const { parts } = await changed("export const M = message({ id: 1, fields: { a: u8, b: u8, n: int(0, 15) } });", [
+  const { sections } = await changed("export const M = message({ id: 1, fields: { a: u8, b: u8, n: int(0, 15) } });", [
     "a: u8, b: u8, n: int(0, 15)",
     "b: u8, a: u8, n: int(0, 9)",
   ]);
-  const { value, reading } = parts[0].witness;
+  const { value, reading } = sections[0].witness;
   assert.equal([value.n, reading.code, reading.path], [15, "OUT_OF_RANGE", "n"]);
 });
 
 test("another id, role or reply is breaking, each with its own witness", async () => {
-  const { parts } = await changed(
+  const { sections } = await changed(
     `export const Ack = message({ id: 8 }); export const Nack = message({ id: 9 });
     export const Moved = message({ id: 1 });
     export const Wider = message({ id: 2, from: "a", to: "c" });
@@ -96,10 +99,10 @@ test("another id, role or reply is breaking, each with its own witness", async (
     ["reply: Ack", "reply: Nack"],
   );
   assert.equal(
-    parts.map(({ verdict, witness: { writer, role, reading } }) => [verdict, writer, role, reading]),
+    sections.map(({ verdict, witness: { writer, role, reading } }) => [verdict, writer, role, reading]),
     [
       ["breaking", "old", undefined, { outcome: "refused", code: "WRONG_ID", path: "" }],
-      ["breaking", "today", { direction: "from", name: "b" }, { outcome: "refused", code: "WRONG_ROLE", path: "" }],
+      ["breaking", "current", { direction: "from", name: "b" }, { outcome: "refused", code: "WRONG_ROLE", path: "" }],
       ["breaking", "old", undefined, { outcome: "unanswered", awaited: "Ack (id 8)", given: "Nack (id 9)" }],
     ],
   );
@@ -108,27 +111,27 @@ test("another id, role or reply is breaking, each with its own witness", async (
 const LENGTHS = 'export const Ship = enumeration(["A", "B"]); export const Length = table(Ship, u8, { A: 2, B: 3 });';
 
 test("a table's changed row is breaking, and its new row is bridged", async () => {
-  const [row] = (await changed(LENGTHS, ["B: 3", "B: 4"])).parts;
+  const [row] = (await changed(LENGTHS, ["B: 3", "B: 4"])).sections;
   assert.equal([row.verdict, row.witness.name, row.witness.value, row.witness.reading.value], ["breaking", "B", 3, 4]);
-  const [more] = (await changed(LENGTHS, ['"B"]', '"B", "C"]'], ["B: 3", "B: 3, C: 5"])).parts;
+  const [more] = (await changed(LENGTHS, ['"B"]', '"B", "C"]'], ["B: 3", "B: 3, C: 5"])).sections;
   assert.equal([more.verdict, more.witness.name, more.witness.reading.outcome], ["bridged", "C", "unknown"]);
 });
 
 test("a layout is bridged to the releases that hold it, and breaking once it is retired from them all", async () => {
-  const { old, today } = await changed(SWITCH, ["On: 1", "On: 1, Auto: 2"]);
+  const { old, current } = await changed(SWITCH, ["On: 1", "On: 1, Auto: 2"]);
   const release = (label, ...retired) => ({ label, protocol: old, retired });
-  const [kept] = diffProtocols(old, today, [release("1", "Set"), release("2")]).parts;
+  const [kept] = diffProtocols(old, current, [release("1", "Set"), release("2")]).sections;
   assert.equal([kept.verdict, kept.frozenIn], ["bridged", ["2"]]);
-  const [gone] = diffProtocols(old, today, [release("1", "Set")]).parts;
+  const [gone] = diffProtocols(old, current, [release("1", "Set")]).sections;
   assert.equal([gone.verdict, gone.retiredFrom, gone.witness.bridge], ["breaking", ["1"], undefined]);
   assert.match(gone.findings[0].what, "was retired");
   assert.is(diffProtocols(old, old, [release("1", "Set")]).verdict, "compatible");
 });
 
 test("a removed field is judged by the default that its release had, as generation judges it", async () => {
-  const { verdict, old, today } = await changed(FIRE.replace("u8", "u8.default(0)"), ["cell: u8.default(0)", ""]);
+  const { verdict, old, current } = await changed(FIRE.replace("u8", "u8.default(0)"), ["cell: u8.default(0)", ""]);
   assert.is(verdict, "bridged");
-  assert.is(diffProtocols(old, today, [{ label: "1", protocol: await declared(FIRE) }]).verdict, "breaking");
+  assert.is(diffProtocols(old, current, [{ label: "1", protocol: await declared(FIRE) }]).verdict, "breaking");
 });
 
 const LINKED = `${FIRE} export default protocol({ name: "p", transports: ["serial"] });`;
@@ -139,8 +142,8 @@ test("another name, or no transport in common, is breaking", async () => {
     [["serial", "packet"], "LINK_DOWN"],
     [[', transports: ["serial"]', ""], "LINK_DOWN"],
   ]) {
-    const { verdict, parts } = await changed(LINKED, edit);
-    assert.equal([verdict, parts[0].witness.reading.code], ["breaking", code]);
+    const { verdict, sections } = await changed(LINKED, edit);
+    assert.equal([verdict, sections[0].witness.reading.code], ["breaking", code]);
   }
 });
 
@@ -182,13 +185,13 @@ test("all that no fingerprint covers is listed as compatible", async () => {
     "p: Its heartbeat was every 250 ms with 4 missed, and is now every 500 ms with 4 missed.",
     "p: The transport websocket is new.",
   ]);
-  const needSource = report.parts.filter((part) => touchesSource([part])).map(({ name }) => name);
+  const needSource = report.sections.filter((section) => touchesSource([section])).map(({ name }) => name);
   assert.equal(needSource.sort(), ["GONE", "Power", "Spare"]);
 });
 
 test("a comment alone is reported as such, and no change as nothing", async () => {
   assert.match(said(await changed(FIRE, ["export", "/** Bang. */ export"]))[0], "Only comments");
-  assert.equal((await changed(FIRE)).parts, []);
+  assert.equal((await changed(FIRE)).sections, []);
 });
 
 test.run();

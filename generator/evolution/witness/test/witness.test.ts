@@ -14,19 +14,19 @@ import { compareProtocols } from "../../compare.ts";
 import { forward } from "../../test/carry.ts";
 import { witnessOf } from "../index.ts";
 
-/** Two drawn protocols, the code of each, and the witness of each part that has changed. */
+/** Two drawn protocols, the code of each, and the witness of each section that has changed. */
 async function drawn(seed, count, declare = declarationOf) {
   const types = fc
     .sample(fc.noBias(anyFields(2)), { seed, numRuns: count })
     .map((type, i) => withModifiers(type, seed * 100 + i));
   const old = await protocolOf(declare(types));
-  const today = await protocolOf(declare(types.map((type, i) => mutated(type, seed * 31 + i * 7919))));
-  const { messages, records } = compareProtocols(old, today);
+  const current = await protocolOf(declare(types.map((type, i) => mutated(type, seed * 31 + i * 7919))));
+  const { messages, records } = compareProtocols(old, current);
   const changed = [...messages, ...records].filter(({ verdict }) => verdict !== "compatible");
   const retired = changed.filter(({ verdict }) => verdict === "breaking").map((pair) => pair.old.name);
   return {
-    cases: changed.map((pair) => ({ pair, witness: witnessOf(pair, old, today) })),
-    code: { old: await generate(old), today: await generate(today, [{ label: "1", protocol: old, retired }]) },
+    cases: changed.map((pair) => ({ pair, witness: witnessOf(pair, old, current) })),
+    code: { old: await generate(old), current: await generate(current, [{ label: "1", protocol: old, retired }]) },
   };
 }
 
@@ -44,26 +44,26 @@ const outcomeOf = (reading) =>
 for (let seed = 101; seed <= 100 + EFFORT; seed++) {
   test(`each witness of randomly changed messages ${seed} reproduces on the generated C and TypeScript`, async () => {
     const { cases, code } = await drawn(seed, 80);
-    const sides = { old: await ThreeCodecs.of(code.old), today: await ThreeCodecs.of(code.today) };
+    const sides = { old: await ThreeCodecs.of(code.old), current: await ThreeCodecs.of(code.current) };
     const run = (side, job) => sides[side].run([job])[0];
 
     for (const { pair, witness } of cases) {
       const { writer, name: message, value, bytes, reading, bridge } = witness;
       deepStrictEqual(run(writer, { message, value }).bytes, bytes);
-      deepStrictEqual(run(writer === "old" ? "today" : "old", { message, bytes }), outcomeOf(reading));
+      deepStrictEqual(run(writer === "old" ? "current" : "old", { message, bytes }), outcomeOf(reading));
       assert.is(bridge !== undefined, pair.verdict === "bridged");
       if (!bridge) continue;
 
       const fingerprint = fingerprintOf(pair.oldDigest);
       if (writer === "old") {
-        deepStrictEqual(run("today", { message, fingerprint, bytes }), outcomeOf(bridge));
-        const meant = forward(pair.old.type, pair.today.type, value);
+        deepStrictEqual(run("current", { message, fingerprint, bytes }), outcomeOf(bridge));
+        const meant = forward(pair.old.type, pair.current.type, value);
         if (reading.outcome === "misread" && !pair.changes.some(({ what }) => /removed|range|capacity/.test(what)))
           notDeepStrictEqual(reading.value, meant);
         if (reading.outcome === "same" || reading.outcome === "renamed") deepStrictEqual(reading.value, meant);
         continue;
       }
-      const written = run("today", { message, fingerprint, value });
+      const written = run("current", { message, fingerprint, value });
       deepStrictEqual(written, bridge.bytes ? { code: "OK", bytes: bridge.bytes } : outcomeOf(bridge));
       if (bridge.bytes) deepStrictEqual(run("old", { message, bytes: bridge.bytes }), outcomeOf(bridge));
     }
@@ -73,7 +73,7 @@ for (let seed = 101; seed <= 100 + EFFORT; seed++) {
 
   test(`each witness of randomly changed records ${seed} reproduces on the generated C and TypeScript`, async () => {
     const { cases, code } = await drawn(seed, 30, recordsOf);
-    const [before, after] = [await importGenerated(code.old), await importGenerated(code.today)];
+    const [before, after] = [await importGenerated(code.old), await importGenerated(code.current)];
     for (const { witness } of cases) {
       const { name, value, bytes, bridge } = witness;
       deepStrictEqual(before[`encode${name}`](value), bytes);
@@ -93,7 +93,7 @@ for (let seed = 101; seed <= 100 + EFFORT; seed++) {
         ${again ? `assert(!${prefix}_encode(&value, out, sizeof out, &len) && !memcmp(out, want, sizeof want));` : ""}
       }`;
     });
-    runC(code.today, checks.join("\n"));
+    runC(code.current, checks.join("\n"));
   });
 }
 

@@ -32,7 +32,7 @@ test("a snapshot of format 1 keeps its fingerprints, and reads a record that was
   deepStrictEqual(settings, { mode: "Heat", target: 21.5, name: "hall", serial: 2n ** 63n });
 });
 
-test("a snapshot of format 1 still describes the frames of a format that already exists", async () => {
+test("a snapshot of format 1 still describes the frames of an external format", async () => {
   const { decodeSample } = await importGenerated(await generate(stored("1-probe.json")));
   assert.equal(decodeSample(bytesOf("aa010009070001020105096f6bedff55")), {
     unit: 1,

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cNames } from "../../../backends/c/index.ts";
 import { linkPlanOf } from "../../../backends/shared/link-plan.ts";
-import { snakeCase } from "../../../model/casing.ts";
+import { snakeCase } from "../../../model/names.ts";
 import { ERRORS } from "../../../model/errors.ts";
 import { run, sourcesOf } from "../../../../testing/compilers.ts";
 import { scratch } from "../../../../testing/scratch.ts";

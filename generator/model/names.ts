@@ -1,4 +1,22 @@
-import { WrongUse } from "./report.ts";
+/** `fooBar`, `FooBar` and `FOO_BAR` give `foo_bar`. `HTTPServer` gives `http_server`, and `I2CBus` gives `i2c_bus`. */
+export function snakeCase(name: string): string {
+  return name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z])/g, "_").toLowerCase();
+}
+
+export function upperFirst(name: string): string {
+  return name.charAt(0).toUpperCase() + name.slice(1);
+}
+
+/** `CellState` gives `cellState`, and `HTTPServer` gives `httpServer`. */
+export function camelCase(name: string): string {
+  return snakeCase(name).replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** Such as "a, b and c". */
+export function listed(names: string[]): string {
+  const shown = names.length > 8 ? [...names.slice(0, 7), `${names.length - 7} more`] : names;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+}
 
 /** The number of letters to add, drop or change to turn one word into the other. */
 function distance(a: string, b: string): number {
@@ -21,11 +39,4 @@ export function nearest(typed: string, names: string[]): string | undefined {
     .map((name) => ({ name, away: distance(plain(typed), plain(name)) }))
     .filter(({ away }) => away <= reach)
     .sort((a, b) => a.away - b.away)[0]?.name;
-}
-
-/** The error for a name on the command line that is not one of `names`. */
-export function noSuch(what: string, typed: string, names: string[]): WrongUse {
-  const meant = nearest(typed, names);
-  const hint = meant ? `Did you mean ${meant}?` : `The protocol has ${names.join(", ") || "none"}.`;
-  return new WrongUse(`there is no ${what} named ${typed}. ${hint}`);
 }
