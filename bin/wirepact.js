@@ -1,9 +1,5 @@
 #!/usr/bin/env node
-// Node 20 cannot run TypeScript, and a `prepare` script breaks a global install from git. So the tool ships as source,
-// and esbuild bundles it in memory at each start, which takes a few hundredths of a second.
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { compileFunction } from "node:vm";
 
 /** @param {string} message */
 function refuse(message) {
@@ -13,22 +9,15 @@ function refuse(message) {
 
 if (parseInt(process.versions.node) < 20) refuse(`wirepact needs Node 20.19 or later, and this is ${process.version}.`);
 
-const { build } = await import("esbuild").catch((error) => {
+const { main } = await import("./load.js").catch((error) => {
   if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;
   const root = fileURLToPath(new URL("..", import.meta.url));
   return refuse(`wirepact's dependencies are not installed. Run npm install in ${root}`);
 });
 
-const { outputFiles } = await build({
-  entryPoints: [fileURLToPath(new URL("../generator/cli/main.ts", import.meta.url))],
-  bundle: true,
-  write: false,
-  platform: "node",
-  format: "cjs",
-  packages: "external",
-  tsconfigRaw: {},
-  supported: { "dynamic-import": false },
-  define: { "import.meta.url": JSON.stringify(new URL("../generator/package-root.ts", import.meta.url)) },
+// A reader that has seen enough, such as `head`, closes the pipe. The command still finishes its work.
+process.stdout.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
+  if (error.code !== "EPIPE") throw error;
 });
-const [bundle] = outputFiles.map((file) => file.text);
-compileFunction(String(bundle), ["require"], { filename: "wirepact" })(createRequire(import.meta.url));
+
+void main(process.argv.slice(2));

@@ -1,10 +1,26 @@
-// `npm test` runs every check and test. `npm test -- <folder or file>...` runs only the tests there.
+// `npm test` runs every check and test. `npm test -- <folder or file>...` runs only the tests there, and
+// `npm run test:quick` those in QUICK.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
-import { describe, runJobs } from "./lib/jobs.js";
+import { describe, NODE, runJobs } from "./lib/jobs.js";
 import { installNodeModules } from "./lib/node-modules.js";
 import { ROOT } from "./lib/root.js";
 import { installSystemPackages } from "./lib/system-packages.js";
+
+/** A minute's worth: every stage of the compiler, and drawn protocols through the generated C and TypeScript. */
+const QUICK = [
+  "dsl/language",
+  "generator/checks",
+  "generator/model",
+  "generator/layout",
+  "generator/lower",
+  "generator/frontend/test/model.test.ts",
+  "generator/evolution/diff",
+  "generator/backends/test/agreement.test.ts",
+  "generator/backends/test/machines/running.test.ts",
+  "generator/runtime/test/session.test.ts",
+  "generator/cli/test/generate.test.ts",
+];
 
 const NOT_SOURCE = /^(\..*|node_modules|build|managed_components)$/;
 
@@ -34,18 +50,19 @@ function testsAt(name) {
 
 /** @returns {Record<string, string[]>} */
 function checks() {
-  const node = process.execPath;
   const handWrittenC = filesAt(ROOT).filter((file) => /\.(c|h|cpp)$/.test(file) && !file.startsWith("generated/"));
   return {
-    eslint: [node, "node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."],
-    tsc: [node, "node_modules/typescript/bin/tsc"],
-    prettier: [node, "node_modules/prettier/bin/prettier.cjs", "--check", "."],
+    eslint: [...NODE, "node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."],
+    tsc: [...NODE, "node_modules/typescript/bin/tsc"],
+    prettier: [...NODE, "node_modules/prettier/bin/prettier.cjs", "--check", "."],
     "clang-format": ["clang-format", "--dry-run", "--Werror", ...handWrittenC],
-    "wirepact check": [node, "bin/wirepact.js", "check"],
+    "wirepact check": [...NODE, "bin/wirepact.js", "check"],
   };
 }
 
-const chosen = process.argv.slice(2);
+const chosen = process.argv
+  .slice(2)
+  .flatMap((name) => (name === "--quick" ? QUICK.map((path) => join(ROOT, path)) : name));
 const everything = chosen.length === 0;
 const tests = everything ? filesAt(ROOT).filter(isTest) : [...new Set(chosen.flatMap(testsAt))];
 
@@ -54,8 +71,8 @@ if (!installNodeModules(ROOT, { dev: true })) process.exit(1);
 if (!installSystemPackages() && everything) process.exit(1);
 
 /** @type {import("./lib/jobs.js").Job[]} */
-const jobs = tests.map((name) => ({ name, command: [process.execPath, "--import", "tsx", name], kind: "tests" }));
-if (everything) for (const [name, command] of Object.entries(checks())) jobs.push({ name, command, kind: "check" });
+const jobs = tests.map((name) => ({ name }));
+if (everything) for (const [name, command] of Object.entries(checks())) jobs.push({ name, command });
 
 const total = await runJobs(jobs, { cwd: ROOT, timesFile: join(ROOT, "build", "test-times.json") });
 console.log(`\n${describe(total)}`);

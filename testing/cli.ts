@@ -1,6 +1,7 @@
 import { spawnSync, type SpawnSyncOptions } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
+import { MessageChannel, receiveMessageOnPort, SHARE_ENV, Worker } from "node:worker_threads";
 import { packagePath } from "../generator/package-root.ts";
 
 export const BIN = packagePath("bin", "wirepact.js");
@@ -26,9 +27,50 @@ export function succeedIn(cwd: string, command: string[], options: SpawnSyncOpti
   return outcome;
 }
 
-/** Runs the real command line in a folder. */
+const COMMAND_TIMEOUT_MS = 300_000;
+
+/** Starts a thread that holds the command line, and gives a function that runs one command on it. */
+function startCommandThread(): (args: string[]) => Outcome {
+  const { port1, port2 } = new MessageChannel();
+  const answered = new Int32Array(new SharedArrayBuffer(4));
+  new Worker(packagePath("testing", "cli-thread.js"), {
+    workerData: { port: port2, answered },
+    transferList: [port2],
+    env: SHARE_ENV,
+    execArgv: [],
+    // The stack of a main thread, so that deep input overflows as it would for a user.
+    resourceLimits: { stackSizeMb: 1.2, maxYoungGenerationSizeMb: 192 },
+  }).unref();
+
+  const answer = (): Outcome => {
+    if (Atomics.wait(answered, 0, 0, COMMAND_TIMEOUT_MS) === "timed-out") throw new Error("The command did not end.");
+    Atomics.store(answered, 0, 0);
+    const { status, stdout, stderr, crash } = receiveMessageOnPort(port1)!.message;
+    if (crash) throw new Error(crash);
+    return { status, stdout, stderr, output: stdout + stderr };
+  };
+  answer();
+  return (args) => {
+    port1.postMessage(args);
+    return answer();
+  };
+}
+
+let runCommand: ((args: string[]) => Outcome) | undefined;
+
+/**
+ * Runs the real command line in a folder. One thread serves every call, since a cold TypeScript compiler costs ten
+ * times the command. To test signals, stdin or start-up, give `BIN` to `runIn`.
+ */
 export function wirepact(cwd: string, ...args: string[]): Outcome {
-  return runIn(cwd, [process.execPath, BIN, ...args]);
+  runCommand ??= startCommandThread();
+  const before = process.cwd();
+  process.chdir(cwd);
+  try {
+    return runCommand(args);
+  } finally {
+    process.chdir(before);
+  }
 }
 
 function eachFile<T>(folder: string, read: (file: string) => T): Record<string, T> {

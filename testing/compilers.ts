@@ -1,14 +1,17 @@
 import { spawnSync, type SpawnSyncOptions } from "node:child_process";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import ts from "typescript";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename, dirname, join } from "node:path";
+import { ts } from "ts-morph";
+import { packagePath } from "../generator/package-root.ts";
 import type { Generated } from "./generated.ts";
 import { scratch } from "./scratch.ts";
 
 type Output = Pick<Generated, "folder">;
 
 export const WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Wshadow", "-Werror"];
-export const SANITIZERS = ["-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
+export const SANITIZERS = ["-g1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"];
 
 /** A processor that tests can build for. */
 export interface Processor {
@@ -47,21 +50,48 @@ export function sourcesOf({ folder }: Output): string[] {
   return sources.map((file) => join(folder, "src", file));
 }
 
+const CACHE = packagePath("build", "test-objects");
+const versions = new Map<string, string>();
+
+/** Compiles generated C, once for each state of its text, and gives the objects' paths. */
+function objectsOf(output: Output, compiler: string, flags: string[]): string[] {
+  if (!versions.has(compiler)) versions.set(compiler, run(compiler, ["--version"]));
+  const hash = createHash("sha256").update(JSON.stringify([versions.get(compiler), flags]));
+  const include = join(output.folder, "include");
+  const added = flags.flatMap((flag) => /^-I(.+)/.exec(flag)?.[1] ?? []);
+  for (const folder of [include, join(output.folder, "src"), ...added]) {
+    for (const file of readdirSync(folder).filter((name) => /\.[ch]$/.test(name)))
+      hash.update(`${file}\0`).update(readFileSync(join(folder, file)));
+  }
+
+  const folder = join(CACHE, hash.digest("hex"));
+  const sources = sourcesOf(output);
+  if (!existsSync(folder)) {
+    mkdirSync(CACHE, { recursive: true });
+    const draft = mkdtempSync(`${folder}-`);
+    try {
+      run(compiler, [...flags, `-I${include}`, "-pipe", "-c", ...sources], { cwd: draft });
+      renameSync(draft, folder);
+    } catch (error) {
+      rmSync(draft, { recursive: true });
+      // Another process may have compiled the same text meanwhile.
+      if (!existsSync(folder)) throw error;
+    }
+  }
+  return sources.map((source) => join(folder, `${basename(source, ".c")}.o`));
+}
+
 /** Builds a program on generated C, under ASan and UBSan unless other flags are given. Returns its path. */
 export function buildProgram(outputs: Output | Output[], main: string, flags = SANITIZERS, compiler = "gcc"): string {
   const folder = scratch({ "main.c": main });
   const all = [outputs].flat();
   const includes = all.map((output) => `-I${join(output.folder, "include")}`);
+  const compileFlags = ["-std=gnu99", ...flags.filter((flag) => !/^-(l|Wl,)|\.c$/.test(flag))];
+  const objects = all.flatMap((output) => objectsOf(output, compiler, compileFlags));
   const program = join(folder, "program");
-  run(compiler, [
-    "-std=gnu99",
-    ...flags,
-    ...includes,
-    join(folder, "main.c"),
-    ...all.flatMap(sourcesOf),
-    "-o",
-    program,
-  ]);
+  // GNU ld takes several times as long over the sanitizers' libraries.
+  const linker = compiler === "gcc" ? ["-fuse-ld=gold"] : [];
+  run(compiler, ["-std=gnu99", ...flags, ...linker, ...includes, join(folder, "main.c"), ...objects, "-o", program]);
   return program;
 }
 
@@ -78,14 +108,32 @@ export function assertCleanC(output: Output): void {
   const sources = sourcesOf(output);
   // Some of gcc's warnings come only from its optimiser.
   run("gcc", ["-std=c99", "-O2", "-S", ...common, ...sources], { cwd: scratch() });
-  run("clang", ["-std=c99", "-fsyntax-only", ...common, ...sources]);
-  for (const compiler of ["g++", "clang++"])
-    run(compiler, ["-x", "c++", "-std=c++17", "-fsyntax-only", ...common, ...sources]);
+  run("g++", ["-x", "c++", "-std=c++17", "-fsyntax-only", ...common, ...sources]);
+  // Clang's driver starts a process for each file, which costs more than the check. Its front end takes them all at once.
+  const inOneProcess = sources.flatMap((source, index) => (index === 0 ? source : ["-Xclang", source]));
+  run("clang", ["-std=c99", "-fsyntax-only", ...common, ...inOneProcess]);
+  run("clang++", ["-x", "c++", "-std=c++17", "-fsyntax-only", ...common, ...inOneProcess]);
+}
+
+const LIBRARIES = dirname(createRequire(import.meta.url).resolve("typescript"));
+const parsedLibraries = new Map<string, ts.SourceFile | undefined>();
+
+/** A program for ts-morph's compiler, which the front end has warmed up, with each library parsed once. */
+export function typeScriptProgram(files: string[], options: ts.CompilerOptions): ts.Program {
+  const host = ts.createCompilerHost(options);
+  const { getSourceFile } = host;
+  host.getDefaultLibLocation = () => LIBRARIES;
+  host.getSourceFile = (path, ...rest) => {
+    if (!basename(path).startsWith("lib.")) return getSourceFile(path, ...rest);
+    if (!parsedLibraries.has(path)) parsedLibraries.set(path, getSourceFile(path, ...rest));
+    return parsedLibraries.get(path);
+  };
+  return ts.createProgram(files, options, host);
 }
 
 /** TypeScript's complaints about some files, with every strict option on and neither DOM nor Node types. */
 export function typeErrors(files: string[]): string[] {
-  const program = ts.createProgram(files, {
+  const program = typeScriptProgram(files, {
     strict: true,
     noUncheckedIndexedAccess: true,
     erasableSyntaxOnly: true,

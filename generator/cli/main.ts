@@ -25,20 +25,21 @@ const COMMANDS = [
   addBundle,
 ];
 
-const program = new Command("wirepact")
-  .description(PACKAGE.description)
-  .version(PACKAGE.version)
-  .addHelpText("after", "\nExample:\n  wirepact generate protocol.ts\n\nExit codes: 0 fine, 1 a finding, 2 wrong use.")
-  .showHelpAfterError("Add --help for the usage and an example.")
-  .exitOverride();
-for (const add of COMMANDS) add(program);
+/** Runs one command, and leaves its status in `process.exitCode`. */
+export async function main(args: string[]): Promise<void> {
+  const program = new Command("wirepact")
+    .description(PACKAGE.description)
+    .version(PACKAGE.version)
+    .addHelpText(
+      "after",
+      "\nExample:\n  wirepact generate protocol.ts\n\nExit codes: 0 fine, 1 a finding, 2 wrong use.",
+    )
+    .showHelpAfterError("Add --help for the usage and an example.")
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
 
-// A reader that has seen enough, such as `head`, closes the pipe. The command still finishes its work.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-
-program.parseAsync().catch((error: unknown) => {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongUse;
-  else process.exitCode = reportFailure(error);
-});
+  await program.parseAsync(args, { from: "user" }).catch((error: unknown) => {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.wrongUse;
+    else process.exitCode = reportFailure(error);
+  });
+}

@@ -2,35 +2,83 @@ import { spawn } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname } from "node:path";
+import { fileURLToPath } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 
 /**
  * @typedef {{ passed: number; failed: number; skipped: number }} Tally
- * @typedef {{ name: string; command: string[]; kind: "check" | "tests" }} Job
+ * @typedef {{ name: string; command?: string[] }} Job A check and its command, or a test file.
+ * @typedef {{ ok: boolean; output: string }} Result
  */
 
 const LIMIT_MS = process.env.THOROUGH ? undefined : 15 * 60_000;
 
-/**
- * @param {Job} job
- * @param {string} cwd
- * @returns {Promise<{ ok: boolean; output: string }>}
- */
-function execute({ command: [program = "", ...args] }, cwd) {
-  return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, stdio: ["ignore", "pipe", "pipe"], timeout: LIMIT_MS });
-    let output = "";
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding("utf8").on("data", (text) => (output += text));
+/** Ends a test file's output on both streams, and is followed by its status. */
+export const END_OF_FILE = "\0end of file ";
+
+// A larger young generation spares the TypeScript compiler most of its collections.
+export const NODE = [process.execPath, "--max-semi-space-size=64"];
+
+const TEST_PROCESS = [...NODE, "--import", "tsx", fileURLToPath(new URL("test-process.js", import.meta.url))];
+
+/** A child process: a check, or one that runs test files in turn. */
+class Child {
+  #printed = { stdout: "", stderr: "" };
+  /** @type {(result: Result) => void} */
+  #settle = () => {};
+  #process;
+  ended = false;
+
+  /**
+   * @param {string[]} command
+   * @param {string} cwd
+   */
+  constructor([program = "", ...args], cwd) {
+    const child = (this.#process = spawn(program, args, { cwd }));
+    for (const name of /** @type {const} */ (["stdout", "stderr"])) {
+      child[name].setEncoding("utf8").on("data", (text) => {
+        this.#printed[name] += text;
+        const ends = Object.values(this.#printed).map((all) => all.split(END_OF_FILE)[1]?.[0]);
+        if (ends.every(Boolean)) this.#finish(ends[0] === "0");
+      });
       // A process that the test left behind may hold the pipe open for ever.
-      child.on("exit", () => setTimeout(() => stream.destroy(), 5000).unref());
+      child.on("exit", () => setTimeout(() => child[name].destroy(), 5000).unref());
     }
-    child.on("error", (error) => resolve({ ok: false, output: error.message }));
+    // A write to a process that has died is reported by its end.
+    child.stdin.on("error", () => {});
+    child.on("error", (error) => this.#finish(false, error.message));
     child.on("close", (status, signal) => {
-      if (signal) output += child.killed ? "\nStopped: it ran past the time limit." : `\nEnded by ${signal}.`;
-      resolve({ ok: status === 0, output: stripVTControlCharacters(output) });
+      this.ended = true;
+      const cause = child.killed ? "\nStopped: it ran past the time limit." : `\nEnded by ${signal}.`;
+      this.#finish(status === 0, signal ? cause : "");
     });
-  });
+  }
+
+  /**
+   * @param {boolean} ok
+   * @param {string} note
+   */
+  #finish(ok, note = "") {
+    const output = Object.values(this.#printed).map((all) => all.split(END_OF_FILE)[0]);
+    this.#printed = { stdout: "", stderr: "" };
+    this.#settle({ ok, output: stripVTControlCharacters(output.join("") + note) });
+  }
+
+  /**
+   * Waits for the end of the process, or hands it a test file and waits for the end of that.
+   * @param {string} [file]
+   * @returns {Promise<Result>}
+   */
+  result(file) {
+    const limit = LIMIT_MS && setTimeout(() => this.#process.kill(), LIMIT_MS);
+    if (file) this.#process.stdin.write(`${file}\n`);
+    else this.close();
+    return new Promise((resolve) => (this.#settle = resolve)).finally(() => clearTimeout(limit));
+  }
+
+  close() {
+    this.#process.stdin.end();
+  }
 }
 
 /**
@@ -68,7 +116,8 @@ function readTimes(path) {
 }
 
 /**
- * Runs each job in its own process, one for each core, starting with those that took longest last time.
+ * Runs one job at a time on each core, starting with those that took longest last time. A core's test files share a
+ * process, and so a warm TypeScript compiler, until one of them fails.
  * @param {Job[]} jobs
  * @param {{ cwd: string; timesFile: string }} options
  * @returns {Promise<Tally>}
@@ -82,22 +131,32 @@ export async function runJobs(jobs, { cwd, timesFile }) {
   const failures = [];
 
   async function work() {
+    /** @type {Child | undefined} */
+    let tests;
     for (let job = queue.shift(); job; job = queue.shift()) {
       const started = performance.now();
-      const { ok, output } = await execute(job, cwd);
+      if (!job.command && (!tests || tests.ended)) tests = new Child(TEST_PROCESS, cwd);
+      const { ok, output } = await (job.command
+        ? new Child(job.command, cwd).result()
+        : /** @type {Child} */ (tests).result(job.name));
       const seconds = Math.round((performance.now() - started) / 100) / 10;
-      const tally = job.kind === "tests" ? countTests(ok, output) : { passed: +ok, failed: +!ok, skipped: 0 };
+      const tally = job.command ? { passed: +ok, failed: +!ok, skipped: 0 } : countTests(ok, output);
+      if (!job.command && tally.failed > 0) {
+        tests?.close();
+        tests = undefined;
+      }
       times[job.name] = seconds;
       total.passed += tally.passed;
       total.failed += tally.failed;
       total.skipped += tally.skipped;
 
-      const counts = job.kind === "tests" ? `${describe(tally)}; ` : "";
+      const counts = job.command ? "" : `${describe(tally)}; `;
       console.log(`${tally.failed > 0 ? "FAIL" : "ok  "} ${job.name} (${counts}${seconds} s)`);
       if (tally.failed > 0) failures.push(job.name);
       const shown = tally.failed > 0 ? output.trim() || "It ran no test." : output.match(/SKIPPED.*/g)?.join("\n");
       if (shown) console.log(shown.replace(/^(?=.)/gm, "     "));
     }
+    tests?.close();
   }
   await Promise.all(Array.from({ length: availableParallelism() }, work));
 

@@ -36,6 +36,7 @@ async function bundle(script: string, { out }: { out: string }): Promise<void> {
 async function bundled(script: string): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [script],
+    absWorkingDir: process.cwd(),
     bundle: true,
     minify: true,
     format: "esm",
