@@ -73,6 +73,19 @@ test("the C of docs/link.md compiles", async () => {
   );
 });
 
+test("the UART example of docs/link.md takes no pin of a chip's flash, console or USB", () => {
+  const span = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  // From ESP-IDF's GPIO summaries and uart_pins.h.
+  const taken = {
+    esp32: [1, 3, ...span(6, 11), 16, 17],
+    esp32s3: [19, 20, ...span(26, 37), 43, 44],
+    esp32c3: span(12, 21),
+    esp32c6: [12, 13, 16, 17, ...span(24, 30)],
+  };
+  const [, tx, rx] = /tx_pin = (\d+), .rx_pin = (\d+)/.exec(examples("docs/link.md", "c").join()).map(Number);
+  for (const [chip, pins] of Object.entries(taken)) assert.not.ok(pins.includes(tx) || pins.includes(rx), chip);
+});
+
 test("the parsers of docs/existing-formats.md compile", async () => {
   const [declaration, reader] = examples("docs/existing-formats.md", "ts");
   const output = await outputOf(declaration);

@@ -10,7 +10,10 @@ export interface ProtocolOptions {
   roles?: readonly string[];
   /** Adds a link over these transports, in both languages. */
   transports?: readonly Transport[];
-  /** The link is down once `missed` heartbeats in a row fail to come. The defaults are 250 ms and 4. */
+  /**
+   * The link is down once `missed` heartbeats in a row fail to come. The defaults are 250 ms and 4 or, with the
+   * "websocket" transport, as many as make ten seconds.
+   */
   heartbeat?: { everyMs?: number; missed?: number };
   /** The most bytes that the packet transport can carry at once. */
   maxSize?: number;

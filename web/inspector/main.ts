@@ -41,7 +41,7 @@ function chosenSource(): Source | undefined {
     case "websocket":
       return webSocketSource(input("url").value.trim(), framing() === "websocket" ? subject.spec : undefined);
     case "serial":
-      return serialSource(input("baud").valueAsNumber);
+      return serialSource(input("baud").valueAsNumber, input("signals").checked);
   }
 }
 

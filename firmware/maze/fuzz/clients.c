@@ -108,7 +108,7 @@ static void connect(size_t link, bool is_deaf)
     s_run.is_deaf[link] = is_deaf;
     hello[HELLO_MISSED_AT] = UINT8_MAX;
     receive(link, hello, len);
-    CHECK(core->patience_ms == maze_link_own_patience(core));
+    CHECK(core->timeout_ms == maze_link_own_timeout(core));
     free(hello);
 }
 

@@ -48,6 +48,13 @@ void wifi_policy_joined(wifi_policy_t *policy)
     }
 }
 
+/* A router that has refused a password may shun the next attempts, and the driver then gives a vaguer reason. */
+static bool is_still_refused(const wifi_policy_t *policy, maze_wifi_state_t why)
+{
+    return policy->failures > 0 && policy->why == MAZE_WIFI_STATE_WRONG_PASSWORD &&
+           (why == MAZE_WIFI_STATE_FAILED || policy->failures < QUICK_TRIES);
+}
+
 void wifi_policy_failed(wifi_policy_t *policy, maze_wifi_state_t why, uint32_t now)
 {
     /* Between attempts, a failure is only the echo of our own leaving. */
@@ -55,11 +62,14 @@ void wifi_policy_failed(wifi_policy_t *policy, maze_wifi_state_t why, uint32_t n
         wifi_policy_configure(policy, now);
     } else if (policy->joining) {
         end_attempt(policy, now);
+        if (!is_still_refused(policy, why)) {
+            policy->why = why;
+        }
         if (policy->failures < QUICK_TRIES) {
             policy->failures++;
         }
         if (policy->failures == QUICK_TRIES) {
-            set_state(policy, why);
+            set_state(policy, policy->why);
         }
     }
 }

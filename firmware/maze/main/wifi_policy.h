@@ -20,7 +20,8 @@ typedef struct {
 
     bool joining;
     uint8_t failures;
-    uint32_t since; /**< The start or the end of the last attempt. */
+    maze_wifi_state_t why; /**< The most telling reason for them. */
+    uint32_t since;        /**< The start or the end of the last attempt. */
     uint32_t ap_needed_at;
     bool scan_wanted;
     bool scanning;

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, STATUS_CODES } from "node:http";
-import { type AddressInfo, isIP } from "node:net";
-import { hostname } from "node:os";
+import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws";
+import { isOriginAllowed } from "../../../generated/maze/ts/index.ts";
 import { buildCore, Core, type CoreOptions, type Socket } from "./core.ts";
 import { pathOf, servePage } from "./pages.ts";
 import { PretendWifi } from "./pretend-wifi.ts";
@@ -37,18 +37,6 @@ export interface Host {
   close(): Promise<void>;
 }
 
-/** A foreign page can point a name of its own at this computer, and then its Origin and Host agree. */
-function isOwnName(host = ""): boolean {
-  const name = host.replace(/:\d+$/, "").toLowerCase();
-  const own = hostname().toLowerCase();
-  return isIP(name.replace(/^\[|\]$/g, "")) !== 0 || ["localhost", own, `${own}.local`].includes(name);
-}
-
-/** Only browsers send an Origin, and only they can be led here by a foreign page. */
-function isOwnPage({ headers: { origin, host } }: IncomingMessage): boolean {
-  return origin === undefined || (origin.toLowerCase() === `http://${host?.toLowerCase()}` && isOwnName(host));
-}
-
 /** Serves the client, and runs the C core as WebAssembly behind a WebSocket at /ws. */
 export async function startHost(options: HostOptions): Promise<Host> {
   const { rules, seed, assets = new Map(), wifiDelayMs = 1500 } = options;
@@ -79,9 +67,13 @@ export async function startHost(options: HostOptions): Promise<Host> {
 
   // One message at each turn of the event loop, so that a flood holds up nobody else.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LONGEST_FRAME, allowSynchronousEvents: false });
-  const server = createServer((request, response) => servePage(assets, request, response));
+  const server = createServer((request, response) => {
+    // As on a board, a page that has lost its socket asks here whether a new one would get a link.
+    if (pathOf(request) === "/ws") response.writeHead(core.isFull ? 503 : 400).end();
+    else servePage(assets, request, response);
+  });
   server.on("upgrade", (request, stream, head) => {
-    const refusal = pathOf(request) !== "/ws" ? 404 : !isOwnPage(request) ? 403 : core.isFull ? 503 : undefined;
+    const refusal = pathOf(request) !== "/ws" ? 404 : !isOriginAllowed(request) ? 403 : core.isFull ? 503 : undefined;
     if (!refusal) return sockets.handleUpgrade(request, stream, head, attach);
     stream.on("error", () => stream.destroy());
     stream.end(`HTTP/1.1 ${refusal} ${STATUS_CODES[refusal]}\r\nConnection: close\r\n\r\n`, () => stream.destroy());

@@ -44,6 +44,7 @@ void maze_link_clients_guard(void *owner, bool enter)
     maze_link_httpd_client_t *client = (maze_link_httpd_client_t *)owner;
     if (enter) {
         maze_link_clients_lock(client->httpd);
+        maze_link_check_pause(client->core, maze_link_task_now());
         return;
     }
     if (!client->blocked) {
@@ -103,14 +104,17 @@ static void serve(maze_link_httpd_client_t *client)
     }
     const uint32_t stall = client->blocked ? maze_link_task_now() - client->blocked_at : 0;
     if (!alive || client->stage == MAZE_LINK_STAGE_BROKEN ||
-        (stall > LEAST_STALL_MS && stall > maze_link_own_patience(client->core))) {
+        (stall > LEAST_STALL_MS && stall > maze_link_own_timeout(client->core))) {
         drop(client);
     }
 }
 
 static bool await_sockets(maze_link_httpd_t *httpd)
 {
-    struct timeval poll = {0, MAZE_LINK_POLL_MS * 1000};
+    /* select() waits a tick longer than it is told to. So where a tick is the whole period, on_tick needs a delay. */
+    const long tick_ms = httpd->options.on_tick ? (long)portTICK_PERIOD_MS : 0;
+    const bool delays = tick_ms >= MAZE_LINK_POLL_MS;
+    struct timeval poll = {0, delays ? 0 : (MAZE_LINK_POLL_MS - tick_ms) * 1000};
     fd_set readable, writable;
     int highest = -1;
     FD_ZERO(&readable);
@@ -127,11 +131,11 @@ static bool await_sockets(maze_link_httpd_t *httpd)
         }
     }
     maze_link_clients_unlock(httpd);
-    if (highest < 0) {
+    const bool ready = highest >= 0 && select(highest + 1, &readable, &writable, NULL, &poll) != 0;
+    if (!ready && (highest < 0 || delays)) {
         vTaskDelay(MAZE_LINK_POLL_TICKS);
-        return false;
     }
-    return select(highest + 1, &readable, &writable, NULL, &poll) != 0;
+    return ready;
 }
 
 void maze_link_clients_run(void *adapter)

@@ -11,6 +11,7 @@
 #include <strings.h>
 #include <sys/socket.h>
 
+#include "esp_idf_version.h"
 #include "esp_log.h"
 #include "sdkconfig.h"
 
@@ -18,6 +19,10 @@
 #include "maze_link_task.h"
 
 #define LONGEST_ORIGIN 128
+/* The server keeps one to listen on, and two for its messages to itself. */
+#define SERVER_SOCKETS 3
+/* A browser's upgrade takes about 500 bytes of headers before any cookie. */
+#define LEAST_HEADER_BYTES 1024
 
 static const char *const s_tag = "maze_link";
 
@@ -64,13 +69,29 @@ static void do_nothing(void *unused)
     (void)unused;
 }
 
-static esp_err_t turn_away(httpd_req_t *req, const char *status, const char *why)
+static esp_err_t answer(httpd_req_t *req, const char *status, const char *why)
 {
-    ESP_LOGW(s_tag, "Refused a WebSocket. %s", why);
     httpd_resp_set_status(req, status);
     httpd_resp_set_type(req, "text/plain");
     httpd_resp_set_hdr(req, "Sec-WebSocket-Version", "13");
+    httpd_resp_set_hdr(req, "Connection", "close");
     return httpd_resp_sendstr(req, why);
+}
+
+static esp_err_t turn_away(httpd_req_t *req, const char *status, const char *why)
+{
+    ESP_LOGW(s_tag, "Refused a WebSocket. %s", why);
+    return answer(req, status, why);
+}
+
+/* A page that has lost its socket asks with a plain request whether a new one would get a link. */
+static esp_err_t answer_probe(httpd_req_t *req, maze_link_httpd_t *httpd)
+{
+    maze_link_clients_lock(httpd);
+    const bool full = !find_client(httpd, MAZE_LINK_STAGE_FREE, -1);
+    maze_link_clients_unlock(httpd);
+    return full ? answer(req, "503 Service Unavailable", "Every link is in use.")
+                : answer(req, "400 Bad Request", "This address takes a WebSocket.");
 }
 
 static bool read_header(httpd_req_t *req, const char *name, char *value, size_t size)
@@ -97,14 +118,18 @@ static esp_err_t upgrade(httpd_req_t *req)
     maze_link_httpd_t *httpd = (maze_link_httpd_t *)req->user_ctx;
     const int fd = httpd_req_to_sockfd(req), on = 1;
     char key[MAZE_LINK_RFC6455_KEY_LEN + 2], text[MAZE_LINK_RFC6455_ACCEPT_LEN + 1];
-    if (!read_header(req, "Upgrade", text, sizeof text) || strcasecmp(text, "websocket") != 0 ||
-        !read_header(req, "Sec-WebSocket-Version", text, sizeof text) || strcmp(text, "13") != 0 ||
-        !read_header(req, "Sec-WebSocket-Key", key, sizeof key) || strlen(key) != MAZE_LINK_RFC6455_KEY_LEN) {
+    if (!read_header(req, "Upgrade", text, sizeof text)) {
+        return answer_probe(req, httpd);
+    }
+    if (strcasecmp(text, "websocket") != 0 || !read_header(req, "Sec-WebSocket-Version", text, sizeof text) ||
+        strcmp(text, "13") != 0 || !read_header(req, "Sec-WebSocket-Key", key, sizeof key) ||
+        strlen(key) != MAZE_LINK_RFC6455_KEY_LEN) {
         return turn_away(req, "400 Bad Request", "The request is not an upgrade of version 13.");
     }
     if (!is_origin_ok(req, httpd->options.origins)) {
         httpd->refused_origin++;
-        return turn_away(req, "403 Forbidden", "The page's Origin is not allowed.");
+        return turn_away(req, "403 Forbidden",
+                         "The page's Origin is foreign or a public name, and `origins` lacks it.");
     }
     maze_link_clients_lock(httpd);
     maze_link_httpd_client_t *client =
@@ -160,6 +185,24 @@ static esp_err_t start_server(maze_link_httpd_t *httpd)
         ESP_LOGE(s_tag, "Add at least one link, make max_open_sockets larger than their number, and leave out TLS.");
         return ESP_ERR_INVALID_ARG;
     }
+#ifdef CONFIG_LWIP_MAX_SOCKETS
+    /* httpd_start() checks this too, but is not told of the links' sockets. */
+    if (config.max_open_sockets + SERVER_SOCKETS > CONFIG_LWIP_MAX_SOCKETS) {
+        ESP_LOGE(s_tag, "Set CONFIG_LWIP_MAX_SOCKETS to at least %d, or lower max_open_sockets.",
+                 config.max_open_sockets + SERVER_SOCKETS);
+        return ESP_ERR_INVALID_ARG;
+    }
+#endif
+#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 5, 0)
+    if ((config.max_req_hdr_len ? config.max_req_hdr_len : CONFIG_HTTPD_MAX_REQ_HDR_LEN) < LEAST_HEADER_BYTES) {
+        config.max_req_hdr_len = LEAST_HEADER_BYTES;
+    }
+#else
+    if (CONFIG_HTTPD_MAX_REQ_HDR_LEN < LEAST_HEADER_BYTES) {
+        ESP_LOGE(s_tag, "Set CONFIG_HTTPD_MAX_REQ_HDR_LEN=1024 or more: a browser's upgrade may not fit in less.");
+        return ESP_ERR_NOT_SUPPORTED;
+    }
+#endif
     httpd->close_fn = config.close_fn;
     config.max_open_sockets = (uint16_t)(config.max_open_sockets - httpd->client_count);
     config.close_fn = end_session;

@@ -80,6 +80,27 @@ static bool is_same(const char *text, const char *other)
     return rest && *rest == '\0';
 }
 
+/* An address, one label, or a name under a suffix that public DNS does not serve. Nobody outside can own one. */
+static bool is_local(const char *host)
+{
+    static const char *const suffixes[] = {".local", ".localhost", ".localdomain", ".internal",
+                                           ".lan",   ".home",      ".home.arpa"};
+    bool dotted = false, numeric = true;
+    for (const char *at = host; *at && *at != ':'; at++) {
+        dotted = dotted || *at == '.';
+        numeric = numeric && (*at == '.' || (*at >= '0' && *at <= '9'));
+        for (size_t i = 0; at > host && i < sizeof suffixes / sizeof *suffixes; i++) {
+            const char *rest = after(at, suffixes[i]);
+            rest = rest && *rest == '.' ? rest + 1 : rest;
+            if (rest && (*rest == '\0' || *rest == ':')) {
+                return true;
+            }
+        }
+    }
+    /* An IPv6 address has no dot before its first colon. */
+    return *host && (!dotted || numeric);
+}
+
 bool maze_link_rfc6455_origin_ok(const char *origin, const char *host, const char *const *allowed)
 {
     for (; allowed && *allowed; allowed++) {
@@ -87,5 +108,5 @@ bool maze_link_rfc6455_origin_ok(const char *origin, const char *host, const cha
             return true;
         }
     }
-    return *host && (is_same(after(origin, "http://"), host) || is_same(after(origin, "https://"), host));
+    return is_local(host) && (is_same(after(origin, "http://"), host) || is_same(after(origin, "https://"), host));
 }

@@ -34,6 +34,8 @@ typedef struct {
     void (*on_begin_setup)(maze_link_server_t *link, const maze_begin_setup_t *msg, maze_link_request_t request);
     void (*on_scan_wifi)(maze_link_server_t *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
     void (*on_save_wifi)(maze_link_server_t *link, const maze_save_wifi_t *msg, maze_link_request_t request);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_server_t *link, uint8_t id, const char *name);
 } maze_link_server_handlers_t;
 
 struct maze_link_server_t {
@@ -127,6 +129,8 @@ typedef struct {
     void (*on_dismissed)(maze_link_guest_t *link, const maze_dismissed_t *msg);
     void (*on_status)(maze_link_guest_t *link, const maze_status_t *msg);
     void (*on_say)(maze_link_guest_t *link, const maze_say_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_guest_t *link, uint8_t id, const char *name);
 } maze_link_guest_handlers_t;
 
 struct maze_link_guest_t {
@@ -194,6 +198,8 @@ typedef struct {
     void (*on_say)(maze_link_player_t *link, const maze_say_t *msg);
     void (*on_view)(maze_link_player_t *link, const maze_view_t *msg);
     void (*on_blocked)(maze_link_player_t *link, const maze_blocked_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_player_t *link, uint8_t id, const char *name);
 } maze_link_player_handlers_t;
 
 struct maze_link_player_t {
@@ -261,6 +267,8 @@ typedef struct {
     void (*on_map_start)(maze_link_observer_t *link, const maze_map_start_t *msg);
     void (*on_map_row)(maze_link_observer_t *link, const maze_map_row_t *msg);
     void (*on_map_update)(maze_link_observer_t *link, const maze_map_update_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_observer_t *link, uint8_t id, const char *name);
 } maze_link_observer_handlers_t;
 
 struct maze_link_observer_t {
@@ -310,6 +318,8 @@ typedef struct {
     void (*on_say)(maze_link_installer_t *link, const maze_say_t *msg);
     void (*on_wifi_status)(maze_link_installer_t *link, const maze_wifi_status_t *msg);
     void (*on_networks)(maze_link_installer_t *link, const maze_networks_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_installer_t *link, uint8_t id, const char *name);
 } maze_link_installer_handlers_t;
 
 struct maze_link_installer_t {

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t queue_full; /**< Sends that were refused for lack of room. */
     uint32_t timeouts;   /**< Requests that got no reply in time. */
     uint32_t downs;      /**< Times that the link went down. */
+    uint32_t missed;     /**< Times that the peer said it had a message that this release cannot hold. */
 } maze_link_counters_t;
 
 typedef struct maze_link_core maze_link_core_t;
@@ -74,7 +75,7 @@ typedef struct {
 struct maze_link_core {
     /** How long a request waits for its reply: 5000 at first. */
     uint32_t reply_timeout_ms;
-    /** The most silence that a WebSocket client can ask this server to bear: 10000 at first, or its own if more. */
+    /** The longest timeout that a WebSocket server grants: 10000 at first, or the server's own if that is more. */
     uint32_t longest_silence_ms;
     maze_link_counters_t counters;
 
@@ -97,7 +98,8 @@ struct maze_link_core {
     uint32_t begun_at;
     uint32_t heard_at;
     uint32_t sent_at;
-    uint32_t patience_ms;
+    uint32_t timeout_ms;
+    uint32_t peer_timeout_ms;
     uint32_t next_tag;
     uint32_t handled_tag;
     uint16_t every_ms;
@@ -106,6 +108,7 @@ struct maze_link_core {
     maze_link_role_t role;
     maze_link_role_t peer_role;
     bool role_unsent;
+    bool missed_unsent;
     bool closing;
 };
 

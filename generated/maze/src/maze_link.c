@@ -31,29 +31,29 @@ static const uint32_t maze_link_fingerprints[] = {
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
 static const maze_link_part_t maze_link_parts[] = {
-    {"Answer", 1, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[0], 0x1, 0x1e},
-    {"Join", 2, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[1], 0x2, 0x1},
-    {"Resume", 3, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[2], 0x2, 0x1},
-    {"Observe", 4, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[3], 0x2, 0x1},
-    {"Configure", 5, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[4], 0x4, 0x1},
-    {"Start", 6, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[5], 0x4, 0x1},
-    {"Leave", 7, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[6], 0x1c, 0x1},
-    {"Welcome", 8, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[7], 0x1, 0x4},
-    {"Dismissed", 9, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[8], 0x1, 0x1e},
-    {"Status", 10, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[9], 0x1, 0x1e},
-    {"Say", 11, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[10], 0x1, 0x1e},
-    {"Move", 20, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[11], 0x4, 0x1},
-    {"DropKey", 21, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
-    {"View", 22, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[13], 0x1, 0x4},
-    {"Blocked", 23, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
-    {"MapStart", 24, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[15], 0x1, 0x8},
-    {"MapRow", 25, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
-    {"MapUpdate", 26, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
-    {"BeginSetup", 40, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[18], 0x2, 0x1},
-    {"ScanWifi", 41, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[19], 0x10, 0x1},
-    {"SaveWifi", 42, MAZE_LINK_PART_TODAY, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
-    {"WifiStatus", 43, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[21], 0x1, 0x10},
-    {"Networks", 44, MAZE_LINK_PART_TODAY, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
+    {"Answer", 1, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[0], 0x1, 0x1e},
+    {"Join", 2, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[1], 0x2, 0x1},
+    {"Resume", 3, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[2], 0x2, 0x1},
+    {"Observe", 4, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[3], 0x2, 0x1},
+    {"Configure", 5, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[4], 0x4, 0x1},
+    {"Start", 6, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[5], 0x4, 0x1},
+    {"Leave", 7, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[6], 0x1c, 0x1},
+    {"Welcome", 8, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[7], 0x1, 0x4},
+    {"Dismissed", 9, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[8], 0x1, 0x1e},
+    {"Status", 10, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[9], 0x1, 0x1e},
+    {"Say", 11, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[10], 0x1, 0x1e},
+    {"Move", 20, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[11], 0x4, 0x1},
+    {"DropKey", 21, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
+    {"View", 22, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[13], 0x1, 0x4},
+    {"Blocked", 23, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
+    {"MapStart", 24, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[15], 0x1, 0x8},
+    {"MapRow", 25, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
+    {"MapUpdate", 26, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
+    {"BeginSetup", 40, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[18], 0x2, 0x1},
+    {"ScanWifi", 41, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[19], 0x10, 0x1},
+    {"SaveWifi", 42, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
+    {"WifiStatus", 43, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[21], 0x1, 0x10},
+    {"Networks", 44, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
 };
 
 static const maze_link_named_t maze_link_roles[] = {
@@ -66,7 +66,7 @@ static const maze_link_named_t maze_link_roles[] = {
 
 static const maze_link_spec_t maze_link_spec = {
     0x4915557e, /* the protocol's name */
-    0x339baf5c, /* today's fingerprints */
+    0x339baf5c, /* the current fingerprints */
     1000, 4, /* the heartbeat */
     5, 23, 0,
     maze_link_roles, maze_link_parts, NULL,
@@ -321,6 +321,12 @@ static void maze_link_server_tell_role(maze_link_core_t *core, maze_link_role_t 
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
+static void maze_link_server_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_link_server_t *link = (maze_link_server_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const maze_link_binding_t maze_link_server_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_SERVER,
@@ -332,6 +338,7 @@ static const maze_link_binding_t maze_link_server_binding = {
     NULL,
     maze_link_server_tell_phase,
     maze_link_server_tell_role,
+    maze_link_server_tell_outdated,
 };
 
 void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context)
@@ -559,6 +566,12 @@ static void maze_link_guest_tell_role(maze_link_core_t *core, maze_link_role_t r
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
+static void maze_link_guest_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_link_guest_t *link = (maze_link_guest_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const maze_link_binding_t maze_link_guest_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_GUEST,
@@ -570,6 +583,7 @@ static const maze_link_binding_t maze_link_guest_binding = {
     maze_link_guest_answer,
     maze_link_guest_tell_phase,
     maze_link_guest_tell_role,
+    maze_link_guest_tell_outdated,
 };
 
 void maze_link_guest_init(maze_link_guest_t *link, const maze_link_guest_handlers_t *handlers, void *context)
@@ -731,6 +745,12 @@ static void maze_link_player_tell_role(maze_link_core_t *core, maze_link_role_t 
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
+static void maze_link_player_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_link_player_t *link = (maze_link_player_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const maze_link_binding_t maze_link_player_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_PLAYER,
@@ -742,6 +762,7 @@ static const maze_link_binding_t maze_link_player_binding = {
     maze_link_player_answer,
     maze_link_player_tell_phase,
     maze_link_player_tell_role,
+    maze_link_player_tell_outdated,
 };
 
 void maze_link_player_init(maze_link_player_t *link, const maze_link_player_handlers_t *handlers, void *context)
@@ -898,6 +919,12 @@ static void maze_link_observer_tell_role(maze_link_core_t *core, maze_link_role_
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
+static void maze_link_observer_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_link_observer_t *link = (maze_link_observer_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const maze_link_binding_t maze_link_observer_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_OBSERVER,
@@ -909,6 +936,7 @@ static const maze_link_binding_t maze_link_observer_binding = {
     maze_link_observer_answer,
     maze_link_observer_tell_phase,
     maze_link_observer_tell_role,
+    maze_link_observer_tell_outdated,
 };
 
 void maze_link_observer_init(
@@ -1045,6 +1073,12 @@ static void maze_link_installer_tell_role(maze_link_core_t *core, maze_link_role
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
+static void maze_link_installer_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_link_installer_t *link = (maze_link_installer_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const maze_link_binding_t maze_link_installer_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_INSTALLER,
@@ -1056,6 +1090,7 @@ static const maze_link_binding_t maze_link_installer_binding = {
     maze_link_installer_answer,
     maze_link_installer_tell_phase,
     maze_link_installer_tell_role,
+    maze_link_installer_tell_outdated,
 };
 
 void maze_link_installer_init(

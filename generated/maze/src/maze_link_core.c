@@ -21,7 +21,7 @@ void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, 
     core->queue_size = queue_size;
     core->role = binding->role;
     core->every_ms = binding->spec->every_ms;
-    core->patience_ms = maze_link_own_patience(core);
+    core->timeout_ms = core->peer_timeout_ms = maze_link_own_timeout(core);
 }
 
 void maze_link_enter_phase(maze_link_core_t *core, maze_link_phase_t phase)
@@ -50,9 +50,9 @@ void maze_link_end(maze_link_core_t *core)
     core->phase = MAZE_LINK_PHASE_DOWN;
     core->connection++;
     core->queue_head = core->queue_tail = core->inbox_len = 0;
-    core->role_unsent = core->closing = false;
+    core->role_unsent = core->missed_unsent = core->closing = false;
     core->every_ms = core->binding->spec->every_ms;
-    core->patience_ms = maze_link_own_patience(core);
+    core->timeout_ms = core->peer_timeout_ms = maze_link_own_timeout(core);
     memset(&core->handshake, 0, sizeof core->handshake);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         if (core->pending[i].id != 0) {
@@ -75,9 +75,26 @@ void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now)
     core->now = core->begun_at = core->heard_at = core->sent_at = now;
 }
 
+void maze_link_check_pause(maze_link_core_t *core, uint32_t now)
+{
+    /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
+    const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
+    /* A time that was read before the last one is no pause. */
+    if (core->phase != MAZE_LINK_PHASE_DOWN && core->mode != MAZE_LINK_MODE_PACKET && quiet >= core->peer_timeout_ms &&
+        quiet <= INT32_MAX) {
+        core->closing = true;
+    }
+}
+
+void maze_link_set_time(maze_link_core_t *core, uint32_t now)
+{
+    maze_link_check_pause(core, now);
+    core->now = now;
+}
+
 bool maze_link_advance(maze_link_core_t *core, uint32_t now)
 {
-    core->now = now;
+    maze_link_set_time(core, now);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         maze_link_pending_t *pending = &core->pending[i];
         if (!pending->timed) {
@@ -99,7 +116,7 @@ bool maze_link_advance(maze_link_core_t *core, uint32_t now)
     if (core->phase == MAZE_LINK_PHASE_DOWN && core->mode != MAZE_LINK_MODE_SERIAL) {
         return now - core->begun_at < HANDSHAKE_MS;
     }
-    return now - core->heard_at < core->patience_ms;
+    return now - core->heard_at < core->timeout_ms;
 }
 
 const maze_link_part_t *maze_link_find_part(const maze_link_core_t *core, unsigned flags, uint32_t key)

@@ -18,7 +18,8 @@ enum {
     MAZE_LINK_TYPE_ROLE,
     MAZE_LINK_TYPE_REQUEST,
     MAZE_LINK_TYPE_REPLY,
-    MAZE_LINK_TYPE_REFUSAL
+    MAZE_LINK_TYPE_REFUSAL,
+    MAZE_LINK_TYPE_MISSED
 };
 
 enum {
@@ -52,13 +53,17 @@ enum {
 
 /** The flags of a part. The first two also go in an offer. */
 #define MAZE_LINK_PART_TABLE 0x01u
-#define MAZE_LINK_PART_TODAY 0x02u
+#define MAZE_LINK_PART_CURRENT 0x02u
 #define MAZE_LINK_PART_EVEN_ON_MISMATCH 0x04u
 
 /** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
  */
 #define MAZE_LINK_AGREED 0x8000u
 #define MAZE_LINK_DIFFERS 0x4000u
+/** Beside MAZE_LINK_AGREED: a value did not fit the peer's layout, and none has passed since; the peer has yet to hear.
+ */
+#define MAZE_LINK_WITHHELD 0x2000u
+#define MAZE_LINK_MISSED_UNSENT 0x1000u
 #define MAZE_LINK_LAYOUT_MASK 0x0FFFu
 
 #define MAZE_LINK_ROLE_BIT(role) ((uint32_t)1 << ((role)-1))
@@ -70,7 +75,7 @@ typedef struct {
     uint8_t flags;
     uint8_t reply;
     uint16_t layout_count;
-    const uint32_t *fingerprints; /**< Today's first. A table's former name has none for today. */
+    const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
 } maze_link_part_t;
@@ -111,6 +116,7 @@ typedef struct maze_link_binding {
     void (*answer)(maze_link_core_t *core, const maze_link_pending_t *pending, maze_err_t err);
     void (*tell_phase)(maze_link_core_t *core, maze_link_phase_t phase);
     void (*tell_role)(maze_link_core_t *core, maze_link_role_t role);
+    void (*tell_outdated)(maze_link_core_t *core, uint8_t id, const char *name);
 } maze_link_binding_t;
 
 typedef maze_err_t (*maze_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
@@ -145,7 +151,7 @@ static inline void maze_link_guard(maze_link_core_t *core, bool enter)
 }
 
 /** The longest silence that this release declares, whatever the peer asks for. */
-static inline uint32_t maze_link_own_patience(const maze_link_core_t *core)
+static inline uint32_t maze_link_own_timeout(const maze_link_core_t *core)
 {
     return (uint32_t)core->binding->spec->every_ms * core->binding->spec->missed;
 }
@@ -160,6 +166,9 @@ void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, 
 /** Starts a connection, after ending the one before. */
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now);
 void maze_link_end(maze_link_core_t *core);
+/** Hangs up if the link has not run for so long that the peer has given up: what was sent now would be lost. */
+void maze_link_check_pause(maze_link_core_t *core, uint32_t now);
+void maze_link_set_time(maze_link_core_t *core, uint32_t now);
 /** Lets time pass. Returns false if the connection should end. */
 bool maze_link_advance(maze_link_core_t *core, uint32_t now);
 void maze_link_enter_phase(maze_link_core_t *core, maze_link_phase_t phase);

@@ -82,6 +82,19 @@ static maze_err_t take_answer(maze_link_core_t *core, const uint8_t *packet, siz
     return count(&core->counters.unhandled, MAZE_ERR_UNSUPPORTED);
 }
 
+static maze_err_t take_missed(maze_link_core_t *core, const uint8_t *packet, size_t len)
+{
+    const maze_link_part_t *part = len > 2 ? maze_link_find_part(core, 0, packet[2]) : NULL;
+    if (!part || core->phase == MAZE_LINK_PHASE_DOWN || core->mode == MAZE_LINK_MODE_PACKET) {
+        return count(&core->counters.malformed, MAZE_ERR_WRONG_ID);
+    }
+    core->counters.missed++;
+    maze_link_guard(core, false);
+    core->binding->tell_outdated(core, packet[2], part->name);
+    maze_link_guard(core, true);
+    return MAZE_OK;
+}
+
 maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
 {
     uint32_t *malformed = &core->counters.malformed;
@@ -92,7 +105,10 @@ maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t 
     if (len == 0 || (packet[0] == 0 && len < 2)) {
         return count(malformed, MAZE_ERR_TRUNCATED);
     }
-    if (packet[0] == 0 && packet[1] > MAZE_LINK_TYPE_REFUSAL) {
+    if (packet[0] == 0 && packet[1] == MAZE_LINK_TYPE_MISSED) {
+        return take_missed(core, packet, len);
+    }
+    if (packet[0] == 0 && packet[1] > MAZE_LINK_TYPE_MISSED) {
         return count(&core->counters.unknown, MAZE_ERR_UNKNOWN_LAYOUT);
     }
     if (packet[0] == 0 && packet[1] < MAZE_LINK_TYPE_REQUEST) {

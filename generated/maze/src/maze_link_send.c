@@ -69,16 +69,26 @@ static maze_err_t queue_full(maze_link_core_t *core)
     return MAZE_ERR_QUEUE_FULL;
 }
 
+/* Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+static void withhold(maze_link_core_t *core, uint16_t *entry)
+{
+    if (core->mode != MAZE_LINK_MODE_PACKET && !(*entry & MAZE_LINK_WITHHELD)) {
+        *entry |= MAZE_LINK_WITHHELD | MAZE_LINK_MISSED_UNSENT;
+        core->missed_unsent = true;
+        maze_link_pump(core);
+    }
+}
+
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
 static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *part, uint8_t type, uint32_t tag,
                              maze_link_encoder_t encode, const void *msg)
 {
-    const uint16_t entry = *maze_link_part_entry(core, part);
-    const unsigned layout = entry & MAZE_LINK_LAYOUT_MASK;
+    uint16_t *entry = maze_link_part_entry(core, part);
+    const unsigned layout = *entry & MAZE_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? maze_link_tag_size(core) : 0);
     size_t len = 0;
-    if (!(entry & MAZE_LINK_AGREED)) {
+    if (!(*entry & MAZE_LINK_AGREED)) {
         return MAZE_ERR_UNSUPPORTED;
     }
     if (core->role_unsent || !has_room(core, header)) {
@@ -89,6 +99,9 @@ static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *p
         const maze_err_t err = encode(msg, layout, next_packet(core) + header, room, &len);
         if (err == MAZE_OK) {
             break;
+        }
+        if (err == MAZE_ERR_UNSUPPORTED) {
+            withhold(core, entry);
         }
         if (err != MAZE_ERR_NO_ROOM) {
             return err;
@@ -112,6 +125,7 @@ static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *p
         }
     }
     commit(core, header + len);
+    *entry &= (uint16_t)~MAZE_LINK_WITHHELD;
     return MAZE_OK;
 }
 

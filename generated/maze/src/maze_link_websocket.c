@@ -22,7 +22,7 @@ void maze_link_websocket_connect(maze_link_core_t *core, uint32_t now)
 
 void maze_link_websocket_receive(maze_link_core_t *core, const uint8_t *bytes, size_t len, uint32_t now)
 {
-    core->now = now;
+    maze_link_set_time(core, now);
     if (!core->closing) {
         core->heard_at = now;
     }

@@ -2949,6 +2949,7 @@ export type AnyMessage =
 
 /** Decodes whichever message the bytes hold, by its id. */
 export function messageFromBytes(bytes: Uint8Array): AnyMessage {
+  checkBytes(bytes);
   switch (bytes[0]) {
     case 1:
       return { message: "Answer", value: decodeAnswer(bytes) };
@@ -3240,7 +3241,7 @@ interface WirePart {
   readonly name: string;
   /** A message's id, or the CRC of a table's name. */
   readonly key: number;
-  /** Today's first, unless the part is `former`. */
+  /** The current one first, unless the part is `former`. */
   readonly fingerprints: readonly number[];
   readonly table?: true;
   readonly former?: true;
@@ -3316,6 +3317,7 @@ export function createDispatcher<R extends WireRole>(
   handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
+    checkBytes(bytes);
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
@@ -3346,6 +3348,7 @@ const WIRE_ROLE = 4;
 const WIRE_REQUEST = 5;
 const WIRE_REPLY = 6;
 const WIRE_REFUSAL = 7;
+const WIRE_MISSED = 8;
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 const WIRE_TAG_SIZE = 4;
@@ -3368,17 +3371,17 @@ function wireBytes(value: number, size: number): number[] {
 const WIRE_ENTRY_SIZE = 9;
 const WIRE_ENTRIES_PER_OFFER = 6;
 const WIRE_ENTRY_TABLE = 1;
-const WIRE_ENTRY_TODAY = 2;
+const WIRE_ENTRY_CURRENT = 2;
 /** In place of a layout: both sides know the part, and neither can bridge. */
 const WIRE_DIFFERS = -1;
 
 /** What the peer's offers have said of each part that it lists. */
-type WireOffers = Map<WirePart, { today?: number; knowsMine?: boolean }>;
+type WireOffers = Map<WirePart, { current?: number; knowsMine?: boolean }>;
 
 function wireOffersOf(spec: WireSpec): number[][] {
   const entries = spec.parts.flatMap((part) =>
     part.fingerprints.map((fingerprint, layout) => [
-      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_TODAY : 0),
+      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_CURRENT : 0),
       ...wireBytes(part.key, 4),
       ...wireBytes(fingerprint, 4),
     ]),
@@ -3396,17 +3399,17 @@ function wireTakeOffer(spec: WireSpec, offers: WireOffers, packet: Uint8Array): 
     const known = offers.get(part) ?? {};
     offers.set(part, known);
     if (!part.former && fingerprint === part.fingerprints[0]) known.knowsMine = true;
-    if (flags & WIRE_ENTRY_TODAY && known.today === undefined) known.today = fingerprint;
+    if (flags & WIRE_ENTRY_CURRENT && known.current === undefined) known.current = fingerprint;
   }
 }
 
 /** The layout to speak for each part that both sides know. */
 function wireDecide(offers: WireOffers): Map<WirePart, number> {
   const layouts = new Map<WirePart, number>();
-  offers.forEach(({ today, knowsMine }, part) => {
-    if (today === undefined && part.former) return;
-    const theirs = today === undefined ? -1 : part.fingerprints.indexOf(today);
-    if (theirs >= 0 && (!knowsMine || today! < part.fingerprints[0]!)) layouts.set(part, theirs);
+  offers.forEach(({ current, knowsMine }, part) => {
+    if (current === undefined && part.former) return;
+    const theirs = current === undefined ? -1 : part.fingerprints.indexOf(current);
+    if (theirs >= 0 && (!knowsMine || current! < part.fingerprints[0]!)) layouts.set(part, theirs);
     else layouts.set(part, knowsMine ? 0 : WIRE_DIFFERS);
   });
   return layouts;
@@ -3426,12 +3429,17 @@ class WireConnection {
   readonly spec: WireSpec;
   readonly mode: WireMode;
   readonly tagSize: number;
-  readonly queue: OwnBytes[] = [];
+  /** The messages that this end has missed, since its release cannot hold their values. */
+  readonly missed = new Set<string>();
+  /** Those that the peer has been told it missed, until they next get through. */
+  readonly withheld = new Set<WirePart>();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
   everyMs: number;
-  private patienceMs: number;
+  /** How long the peer may be silent, and how long it bears this end's silence. */
+  timeoutMs: number;
+  peerTimeoutMs: number;
   readonly begunAt: number;
   heardAt: number;
   sentAt: number;
@@ -3441,15 +3449,26 @@ class WireConnection {
   /** The layout to speak for each part. It is set when the handshake ends. */
   layouts: Map<WirePart, number> | undefined;
   private offers: WireOffers | undefined;
+  private readonly longestSilenceMs: number;
+  private queue: OwnBytes[] = [];
+  private head = 0;
 
-  constructor(spec: WireSpec, mode: WireMode, role: string, peerRole: string | undefined, now: number) {
+  constructor(
+    spec: WireSpec,
+    mode: WireMode,
+    role: string,
+    peerRole: string | undefined,
+    now: number,
+    longestSilenceMs = 10000,
+  ) {
+    this.longestSilenceMs = longestSilenceMs;
     this.spec = spec;
     this.mode = mode;
     this.tagSize = mode === "packet" ? WIRE_PACKET_TAG_SIZE : WIRE_TAG_SIZE;
     this.role = role;
     this.peerRole = peerRole;
     this.everyMs = spec.everyMs;
-    this.patienceMs = spec.everyMs * spec.missed;
+    this.timeoutMs = this.peerTimeoutMs = spec.everyMs * spec.missed;
     this.begunAt = this.heardAt = this.sentAt = now;
     if (mode === "packet") {
       this.agreeOnAll();
@@ -3465,9 +3484,16 @@ class WireConnection {
     this.queuedBytes += packet.length;
   }
 
+  peek(index = 0): OwnBytes | undefined {
+    return this.queue[this.head + index];
+  }
+
   pop(): OwnBytes | undefined {
-    const packet = this.queue.shift();
-    this.queuedBytes -= packet?.length ?? 0;
+    const packet = this.peek();
+    if (!packet) return undefined;
+    this.queuedBytes -= packet.length;
+    // `shift` would move the whole of a long queue each time.
+    if (++this.head * 2 >= this.queue.length) [this.queue, this.head] = [this.queue.slice(this.head), 0];
     return packet;
   }
 
@@ -3476,10 +3502,10 @@ class WireConnection {
     return [0, type, ...wireBytes(tag, this.tagSize - 2)];
   }
 
-  /** The longest silence that the peer may keep. A server's ceiling is never below its own heartbeat. */
-  patience(ceilingMs = 10000): number {
-    if (this.mode !== "server") return this.patienceMs;
-    return Math.min(this.patienceMs, Math.max(ceilingMs, this.spec.everyMs * this.spec.missed));
+  /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+  withhold(part: WirePart): void {
+    if (this.mode !== "packet" && !this.withheld.has(part)) this.push([0, WIRE_MISSED, part.key]);
+    this.withheld.add(part);
   }
 
   agreeOnAll(): void {
@@ -3519,7 +3545,10 @@ class WireConnection {
     this.greeted = true;
     const everyMs = wireRead(hello, 10, 2);
     const slower = Math.max(this.everyMs, everyMs);
-    this.patienceMs = slower * Math.max(this.spec.missed, hello[12]!);
+    const agreed = slower * Math.max(this.spec.missed, hello[12]!);
+    const capped = (serversOwn: number): number => Math.min(agreed, Math.max(this.longestSilenceMs, serversOwn));
+    this.timeoutMs = this.mode === "server" ? capped(this.timeoutMs) : agreed;
+    this.peerTimeoutMs = this.mode === "client" ? capped(everyMs * hello[12]!) : agreed;
     // A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling.
     if (this.mode !== "server") this.everyMs = this.mode === "client" ? Math.max(everyMs, WIRE_LEAST_EVERY_MS) : slower;
     this.foreign = wireRead(hello, 2, 4) !== this.spec.key;
@@ -3569,6 +3598,8 @@ export interface WireCounters {
   timeouts: number;
   /** Times that the link went down. */
   downs: number;
+  /** Times that the peer said it had a message that this release cannot hold. */
+  missed: number;
 }
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
@@ -3591,13 +3622,15 @@ export interface WireOptions<R extends WireRole = WireRole> {
   onPhase?: (phase: WirePhase, differing: string[]) => void;
   /** The server has changed this client's role. */
   onRole?: (role: string | undefined) => void;
+  /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
+  onOutdated?: (message: string) => void;
   /** Sees each message that is sent or accepted. */
   onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
   onError?: (error: unknown) => void;
   /** How long a request waits for its reply: 5000 by default. */
   replyTimeoutMs?: number;
-  /** The most silence that a WebSocket client can ask this server to bear: 10000 by default, or its own if more. */
+  /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
   longestSilenceMs?: number;
   /** How many bytes may wait to be sent: 262144 by default. */
   queueBytes?: number;
@@ -3606,7 +3639,7 @@ export interface WireOptions<R extends WireRole = WireRole> {
 interface WirePending {
   request: WirePart;
   /** Set by the first advance after the send: the last time that was given may be old. */
-  sentAt?: number;
+  expiresAt?: number;
   resolve: (reply: unknown) => void;
   reject: (error: WireError) => void;
 }
@@ -3615,8 +3648,15 @@ interface WirePending {
 const WIRE_HANDSHAKE_MS = 5000;
 const WIRE_MOST_PENDING = 0x10000;
 
-/** What a link has, whatever its transport. It does no I/O and reads no clock. */
+/** A link, or a proxy around one such as Vue's `ref` makes. */
+interface WireHandle {
+  readonly core: { readonly itself: () => WireCore };
+}
+
+/** What a link has, whatever its transport. It does no I/O, and reads no clock but an adapter's. */
 class WireCore {
+  /** The way past a proxy, through which nothing in here would be identical to itself. */
+  readonly itself = (): WireCore => this;
   readonly spec: WireSpec;
   readonly roles: readonly WireRole[];
   readonly inboxSize: number;
@@ -3633,6 +3673,7 @@ class WireCore {
     queueFull: 0,
     timeouts: 0,
     downs: 0,
+    missed: 0,
   };
   /** Each is called once, at the next change of phase or when the link is closed. */
   readonly waiting: (() => void)[] = [];
@@ -3643,15 +3684,19 @@ class WireCore {
   closed = false;
   /** Tells an adapter that there is something to do. */
   wake: (() => void) | undefined;
+  /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
+  clock: (() => number) | undefined;
   private readonly options: WireOptions;
   private readonly messages: Map<number, WirePart>;
   private readonly pending = new Map<number, WirePending>();
+  private readonly untimed: WirePending[] = [];
+  private nextExpiry = Infinity;
   private readonly buffer: Uint8Array;
 
   constructor(roles: readonly WireRole[], options: WireOptions) {
     this.roles = roles;
     this.options = options;
-    this.spec = roles[0]!.spec;
+    this.spec = { ...roles[0]!.spec, parts: [...roles[0]!.spec.parts] };
     this.messages = new Map(this.spec.parts.filter(({ table }) => !table).map((part) => [part.key, part]));
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
@@ -3661,7 +3706,8 @@ class WireCore {
   begin(mode: WireMode, now: number, peerRole?: string): WireConnection {
     this.end();
     this.now = now;
-    const connection = (this.connection = new WireConnection(this.spec, mode, this.roles[0]!.name, peerRole, now));
+    const [role, ceiling] = [this.roles[0]!.name, this.options.longestSilenceMs];
+    const connection = (this.connection = new WireConnection(this.spec, mode, role, peerRole, now, ceiling));
     this.settle(connection);
     return connection;
   }
@@ -3674,25 +3720,26 @@ class WireCore {
     this.enter("down");
   }
 
+  setTime(now: number): void {
+    this.checkPause(now);
+    this.now = now;
+  }
+
   /** Lets time pass. Returns false if the connection should end. */
   advance(now: number): boolean {
-    this.now = now;
-    this.pending.forEach((pending, tag) => {
-      pending.sentAt ??= now;
-      if (now - pending.sentAt < (this.options.replyTimeoutMs ?? 5000)) return;
-      this.counters.timeouts++;
-      this.fail(tag, "TIMEOUT");
-    });
+    this.setTime(now);
+    this.expireRequests(now);
     if (!this.connection) return false;
-    const { mode, closing, queue, begunAt, heardAt } = this.connection;
-    if (closing && queue.length === 0) return false;
+    const { mode, closing, begunAt, heardAt, timeoutMs } = this.connection;
+    if (closing && !this.connection.peek()) return false;
     if (this.phase === "down" && mode !== "serial") return now - begunAt < WIRE_HANDSHAKE_MS;
-    return mode === "packet" || now - heardAt < this.connection.patience(this.options.longestSilenceMs);
+    return mode === "packet" || now - heardAt < timeoutMs;
   }
 
   /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
   objection(part: WirePart, outgoing: boolean): WireError["code"] | undefined {
     const connection = this.connection;
+    if (outgoing) this.checkClock();
     if (!connection?.layouts || connection.closing) return "LINK_DOWN";
     if (connection.foreign || (this.phase === "mismatch" && !part.evenOnMismatch)) return "MISMATCH";
     // A packet does not say who sent it.
@@ -3708,7 +3755,8 @@ class WireCore {
     return undefined;
   }
 
-  send(part: WirePart, value: unknown): unknown {
+  send(id: number, value: unknown): unknown {
+    const part = this.messages.get(id)!;
     const objection = this.objection(part, true);
     if (!part.reply) {
       if (objection) throw this.errorFor(objection, part);
@@ -3722,7 +3770,9 @@ class WireCore {
       do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
       while (this.pending.has(tag));
       this.post(part, value, connection.tagged(WIRE_REQUEST, tag));
-      this.pending.set(tag, { request: part, resolve, reject });
+      const pending = { request: part, resolve, reject };
+      this.pending.set(tag, pending);
+      this.untimed.push(pending);
     });
   }
 
@@ -3732,7 +3782,8 @@ class WireCore {
     if (!connection || connection.closing) return "LINK_DOWN";
     if (packet.length < (packet[0] === 0 ? 2 : 1)) return this.count("malformed", "TRUNCATED");
     const type = packet[0] === 0 ? packet[1]! : undefined;
-    if (type !== undefined && type > WIRE_REFUSAL) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (type === WIRE_MISSED) return this.takeMissed(connection, packet);
+    if (type !== undefined && type > WIRE_MISSED) return this.count("unknown", "UNKNOWN_LAYOUT");
     if (type !== undefined && type < WIRE_REQUEST) {
       if (!connection.negotiate(packet)) return this.count("malformed", "WRONG_ID");
       if (type === WIRE_ROLE && this.phase !== "down") this.tell(() => this.options.onRole?.(connection.role));
@@ -3752,6 +3803,46 @@ class WireCore {
   errorFor(code: WireError["code"], part?: WirePart): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
     return new WireError(code, "", [part?.name, differing].filter((text) => text).join(": ") || undefined);
+  }
+
+  /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
+  private checkPause(now: number): void {
+    const connection = this.connection;
+    if (!connection || this.phase === "down" || connection.mode === "packet") return;
+    // While packets wait for a slow carrier, the peer is still hearing earlier ones.
+    const quietSince = connection.peek() ? this.now : connection.sentAt;
+    if (now - quietSince >= connection.peerTimeoutMs) connection.closing = true;
+  }
+
+  private checkClock(): void {
+    const [connection, now] = [this.connection, this.clock?.()];
+    if (!connection || connection.mode === "packet" || now === undefined) return;
+    this.checkPause(now);
+    if (this.phase !== "down" && now - connection.heardAt >= connection.timeoutMs) connection.closing = true;
+  }
+
+  /** Requests are in the order of their deadlines, so a tick looks at none that has time left. */
+  private expireRequests(now: number): void {
+    const { replyTimeoutMs = 5000 } = this.options;
+    if (this.untimed.length > 0) this.nextExpiry = Math.min(this.nextExpiry, now + replyTimeoutMs);
+    for (const pending of this.untimed.splice(0)) pending.expiresAt = now + replyTimeoutMs;
+    if (now < this.nextExpiry) return;
+    for (const [tag, { expiresAt }] of this.pending) {
+      this.nextExpiry = expiresAt!;
+      if (now < this.nextExpiry) return;
+      this.counters.timeouts++;
+      this.fail(tag, "TIMEOUT");
+    }
+    this.nextExpiry = Infinity;
+  }
+
+  private takeMissed(connection: WireConnection, packet: Uint8Array): WireError["code"] | undefined {
+    const part = this.messages.get(packet[2]!);
+    if (!part || this.phase === "down" || connection.mode === "packet") return this.count("malformed", "WRONG_ID");
+    this.counters.missed++;
+    connection.missed.add(part.name);
+    this.tell(() => this.options.onOutdated?.(part.name));
+    return undefined;
   }
 
   private takeMessage(
@@ -3783,6 +3874,7 @@ class WireCore {
       if (!(error instanceof WireError && error.code === "QUEUE_FULL")) this.report(error);
     };
     const post = (value: unknown): void => {
+      this.checkClock();
       if (this.connection === connection && !connection.closing) {
         this.post(reply, value, connection.tagged(WIRE_REPLY, tag));
       }
@@ -3839,14 +3931,22 @@ class WireCore {
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
     const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
-    const size = header.length + encode(value as never, this.buffer, header.length);
+    let size = header.length;
+    try {
+      size += encode(value as never, this.buffer, header.length);
+    } catch (error) {
+      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
+      this.wake?.();
+      throw error;
+    }
     this.buffer.set(header);
     if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(part);
+    connection.withheld.delete(part);
     this.tell(() => this.options.onTraffic?.("out", part.name, value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
-    if (connection.queue.length > 0 && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
+    if (connection.peek() && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
       return false;
     }
     connection.push(packet);
@@ -3908,6 +4008,8 @@ export interface WireLink<R extends WireRole> {
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
+  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
+  readonly missed: string[];
   /** This end's role, which a WebSocket server may have changed. */
   readonly role: string | undefined;
   readonly peerRole: string | undefined;
@@ -3941,12 +4043,15 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
   return {
     core,
     counters: core.counters,
-    send: wireSendersOf(core.roles, (part, value) => core.send(part, value)) as never,
+    send: wireSendersOf(core.roles, (part, value) => core.send(part.key, value)) as never,
     get phase() {
       return core.phase;
     },
     get differing() {
       return core.connection?.differing() ?? [];
+    },
+    get missed() {
+      return [...(core.connection?.missed ?? [])];
     },
     get role() {
       return core.connection ? core.connection.role : core.roles[0]!.name;
@@ -3991,8 +4096,16 @@ function wireHost(): WireHost {
   return globalThis as unknown as WireHost;
 }
 
+let wireClockOffset = Infinity;
+let wireSleptMs = 0;
+
+/** Never goes back, and counts the time that the device slept: `performance.now()` stops then, and the date does not. */
 function wireNow(): number {
-  return wireHost().performance.now();
+  const now = wireHost().performance.now();
+  const offset = Date.now() - now;
+  if (offset - wireClockOffset > 100) wireSleptMs += offset - wireClockOffset;
+  wireClockOffset = offset;
+  return now + wireSleptMs;
 }
 
 /** Calls `pump` soon after each send, and several times in each heartbeat, until the result is called. */
@@ -4010,17 +4123,21 @@ function wireDrive(core: WireCore, pump: () => void): () => void {
   const timer = wireHost().setInterval(wake, Math.min(100, core.spec.everyMs / 8));
   core.closed = false;
   core.wake = wake;
+  core.clock = wireNow;
   wake();
   return () => {
     if (!running) return;
     running = false;
     wireHost().clearInterval(timer);
-    core.wake = undefined;
+    core.wake = core.clock = undefined;
     core.end();
   };
 }
 
-/** A link over one open WebSocket. It does no I/O and reads no clock: times are milliseconds. */
+/**
+ * A link over one open WebSocket. It does no I/O and reads no clock: times are milliseconds.
+ * A transport's methods are bound to it, so that they get past a proxy.
+ */
 export class WireWebSocket {
   private readonly core: WireCore;
   private readonly connection: WireConnection;
@@ -4029,48 +4146,51 @@ export class WireWebSocket {
    * Starts the client's end or, with `server`, the server's. Without a `clientRole` the client gets the only role that
    * talks to this one. If several do, it has none, and all its messages are refused until `assignRole`.
    */
-  constructor({ core }: { core: WireCore }, now: number, server?: { clientRole?: string | undefined }) {
+  constructor(link: WireHandle, now: number, server?: { clientRole?: string | undefined }) {
+    const core = (this.core = link.core.itself());
     const given = server?.clientRole;
     const clientRole = server && (given === undefined ? core.roles[0]!.partner : wireKnownRole(core, given));
-    this.core = core;
     this.connection = core.begin(server ? "server" : "client", now, clientRole);
   }
 
   /** Takes one whole binary message. Handlers run inside this call. */
-  receive(bytes: Uint8Array, now: number): void {
+  readonly receive = (bytes: Uint8Array, now: number): void => {
+    checkBytes(bytes);
     const { core, connection } = this;
     if (core.connection !== connection) return;
-    core.now = now;
+    core.setTime(now);
     if (!connection.closing) connection.heardAt = now;
     if (bytes.length > core.inboxSize) core.counters.oversized++;
     else core.take(bytes);
     // A browser slows the timers of a hidden tab, but not its messages: so the peer's heartbeat drives this one.
     this.beat(now, connection.everyMs / 2);
-  }
+  };
 
   /** Lets time pass: call it several times in each heartbeat. Returns false once the socket should be closed. */
-  tick(now: number): boolean {
+  readonly tick = (now: number): boolean => {
     const alive = this.core.connection === this.connection && this.core.advance(now);
     if (alive) this.beat(now, this.connection.everyMs);
     else this.closed();
     return alive;
-  }
+  };
 
   /** Takes the next binary message to send out of the queue. */
-  next(): OwnBytes | undefined {
+  readonly next = (): OwnBytes | undefined => {
     const packet = this.connection.pop();
     if (packet) this.connection.sentAt = this.core.now;
     return packet;
-  }
+  };
 
   /** Reports that the socket has closed. */
-  closed(): void {
+  readonly closed = (): void => {
     if (this.core.connection === this.connection) this.core.end();
-  }
+  };
 
   private beat(now: number, afterMs: number): void {
-    const { queue, sentAt, closing } = this.connection;
-    if (queue.length === 0 && !closing && now - sentAt >= afterMs) this.connection.push([0, WIRE_HEARTBEAT]);
+    const { connection } = this;
+    if (!connection.peek() && !connection.closing && now - connection.sentAt >= afterMs) {
+      connection.push([0, WIRE_HEARTBEAT]);
+    }
   }
 }
 
@@ -4090,6 +4210,14 @@ const WIRE_SOCKET_OPEN = 1;
 const WIRE_SOCKET_BACKLOG = 65536;
 const WIRE_OPENING_MS = 10000;
 const WIRE_FIRST_RETRY_MS = 250;
+/** Firefox has forgotten a failed socket by then. */
+const WIRE_LONGEST_PROBING_MS = 120000;
+
+/** What a probe needs of a browser, or of Node. */
+interface WireFetcher {
+  AbortController: new () => { signal: unknown; abort(): void };
+  fetch(url: string, options: object): Promise<{ status: number }>;
+}
 
 /** Joins a link to one socket. The result pumps it, and returns false once the socket is done with. */
 function wireAttach(core: WireCore, socket: WireSocket, server?: { clientRole?: string | undefined }): () => boolean {
@@ -4119,23 +4247,43 @@ function wireAttach(core: WireCore, socket: WireSocket, server?: { clientRole?: 
   if (socket.readyState === WIRE_SOCKET_OPEN) open();
   if (socket.readyState > WIRE_SOCKET_OPEN) finish();
   return () => {
-    if (transport ? !transport.tick(wireNow()) : core.closed || wireNow() - madeAt > WIRE_OPENING_MS) finish();
+    const now = wireNow();
+    if (transport ? !transport.tick(now) : core.closed || now - madeAt > WIRE_OPENING_MS) finish();
     while (!done && socket.readyState === WIRE_SOCKET_OPEN && socket.bufferedAmount < WIRE_SOCKET_BACKLOG) {
       const packet = transport?.next();
       if (!packet) break;
       socket.send(packet);
       if (core.connection?.closing) core.wake?.();
+      // The rest of a long queue waits for the timer, so that the peer's heartbeats are heard meanwhile.
+      else if (wireNow() - now > core.spec.everyMs / 4) break;
     }
+    return !done;
+  };
+}
+
+/** Asks with a plain request whether the server is there and has room. The result returns false once that is over. */
+function wireProbe(core: WireCore, address: string, onAnswer: () => void): () => boolean {
+  const host = globalThis as unknown as WireFetcher;
+  const [madeAt, request] = [wireNow(), new host.AbortController()];
+  let done = false;
+  void host
+    .fetch(address.replace(/^ws(?=s?:)/i, "http"), { mode: "no-cors", cache: "no-store", signal: request.signal })
+    .then(({ status }) => status < 500 && onAnswer())
+    .catch(() => undefined)
+    .then(() => (done = true));
+  return () => {
+    done ||= core.closed || wireNow() - madeAt > WIRE_OPENING_MS;
+    if (done) request.abort();
     return !done;
   };
 }
 
 /** Connects a link to a server, and connects again whenever the socket is lost, until the link is closed. */
 export function connectWebSocket(
-  { core }: { core: WireCore },
+  link: WireHandle,
   url: string | { href: string },
   options: {
-    /** In place of the global one, which Node 20 lacks. */
+    /** In place of the global one, which Node 20 lacks. Each attempt is then a socket, and none a plain request. */
     WebSocket?: new (url: string) => WireSocket;
     /** The wait between attempts starts at 250 ms, and doubles up to this: 4000 by default. */
     longestRetryMs?: number;
@@ -4143,13 +4291,23 @@ export function connectWebSocket(
 ): void {
   const { WebSocket: Socket = (globalThis as typeof options).WebSocket, longestRetryMs = 4000 } = options;
   if (!Socket) throw new Error("There is no global WebSocket. Pass one as an option.");
-  const address = typeof url === "string" ? url : url.href;
+  const [core, address] = [link.core.itself(), typeof url === "string" ? url : url.href];
   const first = new Socket(address);
-  let waitMs = WIRE_FIRST_RETRY_MS;
-  let retryAt = 0;
+  let [waitMs, retryAt] = [WIRE_FIRST_RETRY_MS, 0];
+  // Firefox delays each socket for longer, up to a minute, the more have failed. So plain requests watch for the
+  // server's return. A socket is still tried ever more rarely, as a page's policy may forbid those requests.
+  let [probingMs, probeUntil] = [longestRetryMs, 0];
+  let answered = false;
   let pump: (() => boolean) | undefined;
+  const attempt = (): (() => boolean) => {
+    if (!answered && wireNow() < probeUntil) return wireProbe(core, address, () => (answered = true));
+    if (!options.WebSocket) probeUntil = wireNow() + Math.min(probingMs, WIRE_LONGEST_PROBING_MS);
+    probingMs *= 2;
+    answered = false;
+    return wireAttach(core, new Socket(address));
+  };
   const stop = wireDrive(core, () => {
-    if (core.phase !== "down") waitMs = WIRE_FIRST_RETRY_MS;
+    if (core.phase !== "down") [waitMs, probingMs, probeUntil] = [WIRE_FIRST_RETRY_MS, longestRetryMs, 0];
     if (pump && !pump()) {
       pump = undefined;
       // Chance spreads out the pages that lost one server together.
@@ -4157,13 +4315,31 @@ export function connectWebSocket(
       waitMs *= 2;
     }
     if (!pump && core.closed) stop();
-    else if (!pump && wireNow() >= retryAt) pump = wireAttach(core, new Socket(address));
+    else if (!pump && (answered || wireNow() >= retryAt)) pump = attempt();
   });
   pump = wireAttach(core, first);
 }
 
-/** Runs the server's end of a link on a socket that a client has opened. Check the request's Origin first. */
-export function acceptWebSocket({ core }: { core: WireCore }, socket: WireSocket, clientRole?: string): void {
+/** An address, one label, or a name under a suffix that public DNS does not serve. Nobody outside can own one. */
+const WIRE_LOCAL_HOST =
+  /^([\d.]+|\[.*\]|[^.:]+|[^:]+\.(local|localhost|localdomain|internal|lan|home|home\.arpa)\.?)(:\d*)?$/;
+
+/**
+ * Whether a server should take an upgrade: it is from no browser, from the server's own page under a local name, or
+ * from one of `origins`. Under a public name, the page could be a stranger's who pointed that name at this server.
+ */
+export function isOriginAllowed(
+  request: { headers: { origin?: string | undefined; host?: string | undefined } },
+  origins: readonly string[] = [],
+): boolean {
+  const [origin, host = ""] = [request.headers.origin?.toLowerCase(), request.headers.host?.toLowerCase()];
+  if (origin === undefined || origins.some((each) => each === "*" || each.toLowerCase() === origin)) return true;
+  return WIRE_LOCAL_HOST.test(host) && [`http://${host}`, `https://${host}`].includes(origin);
+}
+
+/** Runs the server's end of a link on a socket that a client has opened. Ask `isOriginAllowed` before the upgrade. */
+export function acceptWebSocket(link: WireHandle, socket: WireSocket, clientRole?: string): void {
+  const core = link.core.itself();
   let pump = (): boolean => false;
   const stop = wireDrive(core, () => pump() || stop());
   pump = wireAttach(core, socket, { clientRole });
@@ -4437,6 +4613,11 @@ function tooLong(path: string, max: number): WireError {
 
 function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
+}
+
+/** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
+function checkBytes(bytes: Uint8Array): void {
+  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
 }
 
 function wrongSize(bytes: Uint8Array, size: number): WireError {
@@ -4811,6 +4992,7 @@ function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
 
 /** The part of a buffer that the payload of a record at `offset` may fill. */
 function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
   if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
   return buffer.subarray(offset + 4, -4);
 }
@@ -4824,7 +5006,7 @@ function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, siz
 
 /** The fingerprint of a record, once its checksum has proved right. */
 function checkedFingerprint(bytes: Uint8Array): number {
-  if (!ArrayBuffer.isView(bytes)) throw wrongType("", "a Uint8Array");
+  checkBytes(bytes);
   const end = bytes.length - 4;
   if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
   return get32(bytes, 0) >>> 0;

@@ -16,6 +16,9 @@ static void guard(void *owner, bool enter)
     ocean_link_uart_t *uart = (ocean_link_uart_t *)owner;
     if (enter) {
         xSemaphoreTake(uart->lock, portMAX_DELAY);
+        if (uart->running) {
+            ocean_link_check_pause(uart->serial.core, ocean_link_task_now());
+        }
     } else {
         xSemaphoreGive(uart->lock);
     }

@@ -27,6 +27,8 @@ typedef struct {
     void (*on_fire_volley)(ocean_link_brain_t *link, const ocean_fire_volley_t *msg);
     void (*on_end_game)(ocean_link_brain_t *link, const ocean_end_game_t *msg);
     void (*on_choose_next)(ocean_link_brain_t *link, const ocean_choose_next_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(ocean_link_brain_t *link, uint8_t id, const char *name);
 } ocean_link_brain_handlers_t;
 
 struct ocean_link_brain_t {
@@ -85,6 +87,8 @@ typedef struct {
     void (*on_say)(ocean_link_console_t *link, const ocean_say_t *msg);
     void (*on_reveal)(ocean_link_console_t *link, const ocean_reveal_t *msg);
     void (*on_inset)(ocean_link_console_t *link, const ocean_inset_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(ocean_link_console_t *link, uint8_t id, const char *name);
 } ocean_link_console_handlers_t;
 
 struct ocean_link_console_t {

@@ -28,26 +28,26 @@ static const uint32_t ocean_link_fingerprints[] = {
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
 static const ocean_link_part_t ocean_link_parts[] = {
-    {"Fire", 1, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[0], 0x2, 0x1},
-    {"CellsDirty", 2, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[1], 0x1, 0x2},
-    {"CellsAll", 3, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[2], 0x1, 0x2},
-    {"ClaimHost", 4, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[3], 0x2, 0x1},
-    {"ChooseBoard", 5, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[4], 0x2, 0x1},
-    {"SetRules", 6, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[5], 0x2, 0x1},
-    {"AskAutoFleet", 7, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[6], 0x2, 0x1},
-    {"CommitFleet", 8, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[7], 0x2, 0x1},
-    {"FireVolley", 9, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[8], 0x2, 0x1},
-    {"EndGame", 10, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[9], 0x2, 0x1},
-    {"ChooseNext", 11, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[10], 0x2, 0x1},
-    {"Config", 12, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[11], 0x1, 0x2},
-    {"SetMode", 13, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[12], 0x1, 0x2},
-    {"Fleet", 14, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[13], 0x1, 0x2},
-    {"Say", 15, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[14], 0x1, 0x2},
-    {"Reveal", 16, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[15], 0x1, 0x2},
-    {"Inset", 17, OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[16], 0x1, 0x2},
-    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[17], 0x0, 0x0},
-    {"HullLength", 0xa89200fa, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[18], 0x0, 0x0},
-    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_TODAY, 0, 1, &ocean_link_fingerprints[19], 0x0, 0x0},
+    {"Fire", 1, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[0], 0x2, 0x1},
+    {"CellsDirty", 2, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[1], 0x1, 0x2},
+    {"CellsAll", 3, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[2], 0x1, 0x2},
+    {"ClaimHost", 4, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[3], 0x2, 0x1},
+    {"ChooseBoard", 5, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[4], 0x2, 0x1},
+    {"SetRules", 6, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[5], 0x2, 0x1},
+    {"AskAutoFleet", 7, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[6], 0x2, 0x1},
+    {"CommitFleet", 8, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[7], 0x2, 0x1},
+    {"FireVolley", 9, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[8], 0x2, 0x1},
+    {"EndGame", 10, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[9], 0x2, 0x1},
+    {"ChooseNext", 11, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[10], 0x2, 0x1},
+    {"Config", 12, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[11], 0x1, 0x2},
+    {"SetMode", 13, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[12], 0x1, 0x2},
+    {"Fleet", 14, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[13], 0x1, 0x2},
+    {"Say", 15, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[14], 0x1, 0x2},
+    {"Reveal", 16, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[15], 0x1, 0x2},
+    {"Inset", 17, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[16], 0x1, 0x2},
+    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[17], 0x0, 0x0},
+    {"HullLength", 0xa89200fa, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[18], 0x0, 0x0},
+    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[19], 0x0, 0x0},
 };
 
 static const ocean_link_named_t ocean_link_roles[] = {
@@ -57,7 +57,7 @@ static const ocean_link_named_t ocean_link_roles[] = {
 
 static const ocean_link_spec_t ocean_link_spec = {
     0x6c23501e, /* the protocol's name */
-    0x3af01b57, /* today's fingerprints */
+    0x3af01b57, /* the current fingerprints */
     250, 4, /* the heartbeat */
     2, 20, 0,
     ocean_link_roles, ocean_link_parts, NULL,
@@ -254,6 +254,12 @@ static void ocean_link_brain_tell_phase(ocean_link_core_t *core, ocean_link_phas
     if (link->handlers->phase_changed) link->handlers->phase_changed(link, phase);
 }
 
+static void ocean_link_brain_tell_outdated(ocean_link_core_t *core, uint8_t id, const char *name)
+{
+    ocean_link_brain_t *link = (ocean_link_brain_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const ocean_link_binding_t ocean_link_brain_binding = {
     &ocean_link_spec,
     OCEAN_LINK_ROLE_BRAIN,
@@ -265,6 +271,7 @@ static const ocean_link_binding_t ocean_link_brain_binding = {
     NULL,
     ocean_link_brain_tell_phase,
     NULL,
+    ocean_link_brain_tell_outdated,
 };
 
 void ocean_link_brain_init(ocean_link_brain_t *link, const ocean_link_brain_handlers_t *handlers, void *context)
@@ -410,6 +417,12 @@ static void ocean_link_console_tell_phase(ocean_link_core_t *core, ocean_link_ph
     if (link->handlers->phase_changed) link->handlers->phase_changed(link, phase);
 }
 
+static void ocean_link_console_tell_outdated(ocean_link_core_t *core, uint8_t id, const char *name)
+{
+    ocean_link_console_t *link = (ocean_link_console_t *)core;
+    if (link->handlers->outdated) link->handlers->outdated(link, id, name);
+}
+
 static const ocean_link_binding_t ocean_link_console_binding = {
     &ocean_link_spec,
     OCEAN_LINK_ROLE_CONSOLE,
@@ -421,6 +434,7 @@ static const ocean_link_binding_t ocean_link_console_binding = {
     NULL,
     ocean_link_console_tell_phase,
     NULL,
+    ocean_link_console_tell_outdated,
 };
 
 void ocean_link_console_init(

@@ -18,7 +18,8 @@ enum {
     OCEAN_LINK_TYPE_ROLE,
     OCEAN_LINK_TYPE_REQUEST,
     OCEAN_LINK_TYPE_REPLY,
-    OCEAN_LINK_TYPE_REFUSAL
+    OCEAN_LINK_TYPE_REFUSAL,
+    OCEAN_LINK_TYPE_MISSED
 };
 
 enum {
@@ -52,13 +53,17 @@ enum {
 
 /** The flags of a part. The first two also go in an offer. */
 #define OCEAN_LINK_PART_TABLE 0x01u
-#define OCEAN_LINK_PART_TODAY 0x02u
+#define OCEAN_LINK_PART_CURRENT 0x02u
 #define OCEAN_LINK_PART_EVEN_ON_MISMATCH 0x04u
 
 /** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
  */
 #define OCEAN_LINK_AGREED 0x8000u
 #define OCEAN_LINK_DIFFERS 0x4000u
+/** Beside OCEAN_LINK_AGREED: a value did not fit the peer's layout, and none has passed since; the peer has yet to hear.
+ */
+#define OCEAN_LINK_WITHHELD 0x2000u
+#define OCEAN_LINK_MISSED_UNSENT 0x1000u
 #define OCEAN_LINK_LAYOUT_MASK 0x0FFFu
 
 #define OCEAN_LINK_ROLE_BIT(role) ((uint32_t)1 << ((role)-1))
@@ -70,7 +75,7 @@ typedef struct {
     uint8_t flags;
     uint8_t reply;
     uint16_t layout_count;
-    const uint32_t *fingerprints; /**< Today's first. A table's former name has none for today. */
+    const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
 } ocean_link_part_t;
@@ -111,6 +116,7 @@ typedef struct ocean_link_binding {
     void (*answer)(ocean_link_core_t *core, const ocean_link_pending_t *pending, ocean_err_t err);
     void (*tell_phase)(ocean_link_core_t *core, ocean_link_phase_t phase);
     void (*tell_role)(ocean_link_core_t *core, ocean_link_role_t role);
+    void (*tell_outdated)(ocean_link_core_t *core, uint8_t id, const char *name);
 } ocean_link_binding_t;
 
 typedef ocean_err_t (*ocean_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
@@ -145,7 +151,7 @@ static inline void ocean_link_guard(ocean_link_core_t *core, bool enter)
 }
 
 /** The longest silence that this release declares, whatever the peer asks for. */
-static inline uint32_t ocean_link_own_patience(const ocean_link_core_t *core)
+static inline uint32_t ocean_link_own_timeout(const ocean_link_core_t *core)
 {
     return (uint32_t)core->binding->spec->every_ms * core->binding->spec->missed;
 }
@@ -160,6 +166,9 @@ void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *bindin
 /** Starts a connection, after ending the one before. */
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now);
 void ocean_link_end(ocean_link_core_t *core);
+/** Hangs up if the link has not run for so long that the peer has given up: what was sent now would be lost. */
+void ocean_link_check_pause(ocean_link_core_t *core, uint32_t now);
+void ocean_link_set_time(ocean_link_core_t *core, uint32_t now);
 /** Lets time pass. Returns false if the connection should end. */
 bool ocean_link_advance(ocean_link_core_t *core, uint32_t now);
 void ocean_link_enter_phase(ocean_link_core_t *core, ocean_link_phase_t phase);

@@ -82,6 +82,19 @@ static ocean_err_t take_answer(ocean_link_core_t *core, const uint8_t *packet, s
     return count(&core->counters.unhandled, OCEAN_ERR_UNSUPPORTED);
 }
 
+static ocean_err_t take_missed(ocean_link_core_t *core, const uint8_t *packet, size_t len)
+{
+    const ocean_link_part_t *part = len > 2 ? ocean_link_find_part(core, 0, packet[2]) : NULL;
+    if (!part || core->phase == OCEAN_LINK_PHASE_DOWN || core->mode == OCEAN_LINK_MODE_PACKET) {
+        return count(&core->counters.malformed, OCEAN_ERR_WRONG_ID);
+    }
+    core->counters.missed++;
+    ocean_link_guard(core, false);
+    core->binding->tell_outdated(core, packet[2], part->name);
+    ocean_link_guard(core, true);
+    return OCEAN_OK;
+}
+
 ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
 {
     uint32_t *malformed = &core->counters.malformed;
@@ -92,7 +105,10 @@ ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size
     if (len == 0 || (packet[0] == 0 && len < 2)) {
         return count(malformed, OCEAN_ERR_TRUNCATED);
     }
-    if (packet[0] == 0 && packet[1] > OCEAN_LINK_TYPE_REFUSAL) {
+    if (packet[0] == 0 && packet[1] == OCEAN_LINK_TYPE_MISSED) {
+        return take_missed(core, packet, len);
+    }
+    if (packet[0] == 0 && packet[1] > OCEAN_LINK_TYPE_MISSED) {
         return count(&core->counters.unknown, OCEAN_ERR_UNKNOWN_LAYOUT);
     }
     if (packet[0] == 0 && packet[1] < OCEAN_LINK_TYPE_REQUEST) {

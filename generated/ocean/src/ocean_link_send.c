@@ -69,16 +69,26 @@ static ocean_err_t queue_full(ocean_link_core_t *core)
     return OCEAN_ERR_QUEUE_FULL;
 }
 
+/* Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+static void withhold(ocean_link_core_t *core, uint16_t *entry)
+{
+    if (core->mode != OCEAN_LINK_MODE_PACKET && !(*entry & OCEAN_LINK_WITHHELD)) {
+        *entry |= OCEAN_LINK_WITHHELD | OCEAN_LINK_MISSED_UNSENT;
+        core->missed_unsent = true;
+        ocean_link_pump(core);
+    }
+}
+
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
 static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t *part, uint8_t type, uint32_t tag,
                              ocean_link_encoder_t encode, const void *msg)
 {
-    const uint16_t entry = *ocean_link_part_entry(core, part);
-    const unsigned layout = entry & OCEAN_LINK_LAYOUT_MASK;
+    uint16_t *entry = ocean_link_part_entry(core, part);
+    const unsigned layout = *entry & OCEAN_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? ocean_link_tag_size(core) : 0);
     size_t len = 0;
-    if (!(entry & OCEAN_LINK_AGREED)) {
+    if (!(*entry & OCEAN_LINK_AGREED)) {
         return OCEAN_ERR_UNSUPPORTED;
     }
     if (core->role_unsent || !has_room(core, header)) {
@@ -89,6 +99,9 @@ static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t
         const ocean_err_t err = encode(msg, layout, next_packet(core) + header, room, &len);
         if (err == OCEAN_OK) {
             break;
+        }
+        if (err == OCEAN_ERR_UNSUPPORTED) {
+            withhold(core, entry);
         }
         if (err != OCEAN_ERR_NO_ROOM) {
             return err;
@@ -112,6 +125,7 @@ static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t
         }
     }
     commit(core, header + len);
+    *entry &= (uint16_t)~OCEAN_LINK_WITHHELD;
     return OCEAN_OK;
 }
 

@@ -4347,6 +4347,7 @@ export type AnyMessage =
 
 /** Decodes whichever message the bytes hold, by its id. */
 export function messageFromBytes(bytes: Uint8Array): AnyMessage {
+  checkBytes(bytes);
   switch (bytes[0]) {
     case 1:
       return { message: "Fire", value: decodeFire(bytes) };
@@ -4524,7 +4525,7 @@ interface WirePart {
   readonly name: string;
   /** A message's id, or the CRC of a table's name. */
   readonly key: number;
-  /** Today's first, unless the part is `former`. */
+  /** The current one first, unless the part is `former`. */
   readonly fingerprints: readonly number[];
   readonly table?: true;
   readonly former?: true;
@@ -4600,6 +4601,7 @@ export function createDispatcher<R extends WireRole>(
   handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
+    checkBytes(bytes);
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
@@ -4630,6 +4632,7 @@ const WIRE_ROLE = 4;
 const WIRE_REQUEST = 5;
 const WIRE_REPLY = 6;
 const WIRE_REFUSAL = 7;
+const WIRE_MISSED = 8;
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 const WIRE_TAG_SIZE = 4;
@@ -4652,17 +4655,17 @@ function wireBytes(value: number, size: number): number[] {
 const WIRE_ENTRY_SIZE = 9;
 const WIRE_ENTRIES_PER_OFFER = 6;
 const WIRE_ENTRY_TABLE = 1;
-const WIRE_ENTRY_TODAY = 2;
+const WIRE_ENTRY_CURRENT = 2;
 /** In place of a layout: both sides know the part, and neither can bridge. */
 const WIRE_DIFFERS = -1;
 
 /** What the peer's offers have said of each part that it lists. */
-type WireOffers = Map<WirePart, { today?: number; knowsMine?: boolean }>;
+type WireOffers = Map<WirePart, { current?: number; knowsMine?: boolean }>;
 
 function wireOffersOf(spec: WireSpec): number[][] {
   const entries = spec.parts.flatMap((part) =>
     part.fingerprints.map((fingerprint, layout) => [
-      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_TODAY : 0),
+      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_CURRENT : 0),
       ...wireBytes(part.key, 4),
       ...wireBytes(fingerprint, 4),
     ]),
@@ -4680,17 +4683,17 @@ function wireTakeOffer(spec: WireSpec, offers: WireOffers, packet: Uint8Array): 
     const known = offers.get(part) ?? {};
     offers.set(part, known);
     if (!part.former && fingerprint === part.fingerprints[0]) known.knowsMine = true;
-    if (flags & WIRE_ENTRY_TODAY && known.today === undefined) known.today = fingerprint;
+    if (flags & WIRE_ENTRY_CURRENT && known.current === undefined) known.current = fingerprint;
   }
 }
 
 /** The layout to speak for each part that both sides know. */
 function wireDecide(offers: WireOffers): Map<WirePart, number> {
   const layouts = new Map<WirePart, number>();
-  offers.forEach(({ today, knowsMine }, part) => {
-    if (today === undefined && part.former) return;
-    const theirs = today === undefined ? -1 : part.fingerprints.indexOf(today);
-    if (theirs >= 0 && (!knowsMine || today! < part.fingerprints[0]!)) layouts.set(part, theirs);
+  offers.forEach(({ current, knowsMine }, part) => {
+    if (current === undefined && part.former) return;
+    const theirs = current === undefined ? -1 : part.fingerprints.indexOf(current);
+    if (theirs >= 0 && (!knowsMine || current! < part.fingerprints[0]!)) layouts.set(part, theirs);
     else layouts.set(part, knowsMine ? 0 : WIRE_DIFFERS);
   });
   return layouts;
@@ -4710,12 +4713,17 @@ class WireConnection {
   readonly spec: WireSpec;
   readonly mode: WireMode;
   readonly tagSize: number;
-  readonly queue: OwnBytes[] = [];
+  /** The messages that this end has missed, since its release cannot hold their values. */
+  readonly missed = new Set<string>();
+  /** Those that the peer has been told it missed, until they next get through. */
+  readonly withheld = new Set<WirePart>();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
   everyMs: number;
-  private patienceMs: number;
+  /** How long the peer may be silent, and how long it bears this end's silence. */
+  timeoutMs: number;
+  peerTimeoutMs: number;
   readonly begunAt: number;
   heardAt: number;
   sentAt: number;
@@ -4725,15 +4733,26 @@ class WireConnection {
   /** The layout to speak for each part. It is set when the handshake ends. */
   layouts: Map<WirePart, number> | undefined;
   private offers: WireOffers | undefined;
+  private readonly longestSilenceMs: number;
+  private queue: OwnBytes[] = [];
+  private head = 0;
 
-  constructor(spec: WireSpec, mode: WireMode, role: string, peerRole: string | undefined, now: number) {
+  constructor(
+    spec: WireSpec,
+    mode: WireMode,
+    role: string,
+    peerRole: string | undefined,
+    now: number,
+    longestSilenceMs = 10000,
+  ) {
+    this.longestSilenceMs = longestSilenceMs;
     this.spec = spec;
     this.mode = mode;
     this.tagSize = mode === "packet" ? WIRE_PACKET_TAG_SIZE : WIRE_TAG_SIZE;
     this.role = role;
     this.peerRole = peerRole;
     this.everyMs = spec.everyMs;
-    this.patienceMs = spec.everyMs * spec.missed;
+    this.timeoutMs = this.peerTimeoutMs = spec.everyMs * spec.missed;
     this.begunAt = this.heardAt = this.sentAt = now;
     if (mode === "packet") {
       this.agreeOnAll();
@@ -4749,9 +4768,16 @@ class WireConnection {
     this.queuedBytes += packet.length;
   }
 
+  peek(index = 0): OwnBytes | undefined {
+    return this.queue[this.head + index];
+  }
+
   pop(): OwnBytes | undefined {
-    const packet = this.queue.shift();
-    this.queuedBytes -= packet?.length ?? 0;
+    const packet = this.peek();
+    if (!packet) return undefined;
+    this.queuedBytes -= packet.length;
+    // `shift` would move the whole of a long queue each time.
+    if (++this.head * 2 >= this.queue.length) [this.queue, this.head] = [this.queue.slice(this.head), 0];
     return packet;
   }
 
@@ -4760,10 +4786,10 @@ class WireConnection {
     return [0, type, ...wireBytes(tag, this.tagSize - 2)];
   }
 
-  /** The longest silence that the peer may keep. A server's ceiling is never below its own heartbeat. */
-  patience(ceilingMs = 10000): number {
-    if (this.mode !== "server") return this.patienceMs;
-    return Math.min(this.patienceMs, Math.max(ceilingMs, this.spec.everyMs * this.spec.missed));
+  /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+  withhold(part: WirePart): void {
+    if (this.mode !== "packet" && !this.withheld.has(part)) this.push([0, WIRE_MISSED, part.key]);
+    this.withheld.add(part);
   }
 
   agreeOnAll(): void {
@@ -4803,7 +4829,10 @@ class WireConnection {
     this.greeted = true;
     const everyMs = wireRead(hello, 10, 2);
     const slower = Math.max(this.everyMs, everyMs);
-    this.patienceMs = slower * Math.max(this.spec.missed, hello[12]!);
+    const agreed = slower * Math.max(this.spec.missed, hello[12]!);
+    const capped = (serversOwn: number): number => Math.min(agreed, Math.max(this.longestSilenceMs, serversOwn));
+    this.timeoutMs = this.mode === "server" ? capped(this.timeoutMs) : agreed;
+    this.peerTimeoutMs = this.mode === "client" ? capped(everyMs * hello[12]!) : agreed;
     // A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling.
     if (this.mode !== "server") this.everyMs = this.mode === "client" ? Math.max(everyMs, WIRE_LEAST_EVERY_MS) : slower;
     this.foreign = wireRead(hello, 2, 4) !== this.spec.key;
@@ -4853,6 +4882,8 @@ export interface WireCounters {
   timeouts: number;
   /** Times that the link went down. */
   downs: number;
+  /** Times that the peer said it had a message that this release cannot hold. */
+  missed: number;
 }
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
@@ -4875,13 +4906,15 @@ export interface WireOptions<R extends WireRole = WireRole> {
   onPhase?: (phase: WirePhase, differing: string[]) => void;
   /** The server has changed this client's role. */
   onRole?: (role: string | undefined) => void;
+  /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
+  onOutdated?: (message: string) => void;
   /** Sees each message that is sent or accepted. */
   onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
   onError?: (error: unknown) => void;
   /** How long a request waits for its reply: 5000 by default. */
   replyTimeoutMs?: number;
-  /** The most silence that a WebSocket client can ask this server to bear: 10000 by default, or its own if more. */
+  /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
   longestSilenceMs?: number;
   /** How many bytes may wait to be sent: 262144 by default. */
   queueBytes?: number;
@@ -4890,7 +4923,7 @@ export interface WireOptions<R extends WireRole = WireRole> {
 interface WirePending {
   request: WirePart;
   /** Set by the first advance after the send: the last time that was given may be old. */
-  sentAt?: number;
+  expiresAt?: number;
   resolve: (reply: unknown) => void;
   reject: (error: WireError) => void;
 }
@@ -4899,8 +4932,15 @@ interface WirePending {
 const WIRE_HANDSHAKE_MS = 5000;
 const WIRE_MOST_PENDING = 0x10000;
 
-/** What a link has, whatever its transport. It does no I/O and reads no clock. */
+/** A link, or a proxy around one such as Vue's `ref` makes. */
+interface WireHandle {
+  readonly core: { readonly itself: () => WireCore };
+}
+
+/** What a link has, whatever its transport. It does no I/O, and reads no clock but an adapter's. */
 class WireCore {
+  /** The way past a proxy, through which nothing in here would be identical to itself. */
+  readonly itself = (): WireCore => this;
   readonly spec: WireSpec;
   readonly roles: readonly WireRole[];
   readonly inboxSize: number;
@@ -4917,6 +4957,7 @@ class WireCore {
     queueFull: 0,
     timeouts: 0,
     downs: 0,
+    missed: 0,
   };
   /** Each is called once, at the next change of phase or when the link is closed. */
   readonly waiting: (() => void)[] = [];
@@ -4927,15 +4968,19 @@ class WireCore {
   closed = false;
   /** Tells an adapter that there is something to do. */
   wake: (() => void) | undefined;
+  /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
+  clock: (() => number) | undefined;
   private readonly options: WireOptions;
   private readonly messages: Map<number, WirePart>;
   private readonly pending = new Map<number, WirePending>();
+  private readonly untimed: WirePending[] = [];
+  private nextExpiry = Infinity;
   private readonly buffer: Uint8Array;
 
   constructor(roles: readonly WireRole[], options: WireOptions) {
     this.roles = roles;
     this.options = options;
-    this.spec = roles[0]!.spec;
+    this.spec = { ...roles[0]!.spec, parts: [...roles[0]!.spec.parts] };
     this.messages = new Map(this.spec.parts.filter(({ table }) => !table).map((part) => [part.key, part]));
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
@@ -4945,7 +4990,8 @@ class WireCore {
   begin(mode: WireMode, now: number, peerRole?: string): WireConnection {
     this.end();
     this.now = now;
-    const connection = (this.connection = new WireConnection(this.spec, mode, this.roles[0]!.name, peerRole, now));
+    const [role, ceiling] = [this.roles[0]!.name, this.options.longestSilenceMs];
+    const connection = (this.connection = new WireConnection(this.spec, mode, role, peerRole, now, ceiling));
     this.settle(connection);
     return connection;
   }
@@ -4958,25 +5004,26 @@ class WireCore {
     this.enter("down");
   }
 
+  setTime(now: number): void {
+    this.checkPause(now);
+    this.now = now;
+  }
+
   /** Lets time pass. Returns false if the connection should end. */
   advance(now: number): boolean {
-    this.now = now;
-    this.pending.forEach((pending, tag) => {
-      pending.sentAt ??= now;
-      if (now - pending.sentAt < (this.options.replyTimeoutMs ?? 5000)) return;
-      this.counters.timeouts++;
-      this.fail(tag, "TIMEOUT");
-    });
+    this.setTime(now);
+    this.expireRequests(now);
     if (!this.connection) return false;
-    const { mode, closing, queue, begunAt, heardAt } = this.connection;
-    if (closing && queue.length === 0) return false;
+    const { mode, closing, begunAt, heardAt, timeoutMs } = this.connection;
+    if (closing && !this.connection.peek()) return false;
     if (this.phase === "down" && mode !== "serial") return now - begunAt < WIRE_HANDSHAKE_MS;
-    return mode === "packet" || now - heardAt < this.connection.patience(this.options.longestSilenceMs);
+    return mode === "packet" || now - heardAt < timeoutMs;
   }
 
   /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
   objection(part: WirePart, outgoing: boolean): WireError["code"] | undefined {
     const connection = this.connection;
+    if (outgoing) this.checkClock();
     if (!connection?.layouts || connection.closing) return "LINK_DOWN";
     if (connection.foreign || (this.phase === "mismatch" && !part.evenOnMismatch)) return "MISMATCH";
     // A packet does not say who sent it.
@@ -4992,7 +5039,8 @@ class WireCore {
     return undefined;
   }
 
-  send(part: WirePart, value: unknown): unknown {
+  send(id: number, value: unknown): unknown {
+    const part = this.messages.get(id)!;
     const objection = this.objection(part, true);
     if (!part.reply) {
       if (objection) throw this.errorFor(objection, part);
@@ -5006,7 +5054,9 @@ class WireCore {
       do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
       while (this.pending.has(tag));
       this.post(part, value, connection.tagged(WIRE_REQUEST, tag));
-      this.pending.set(tag, { request: part, resolve, reject });
+      const pending = { request: part, resolve, reject };
+      this.pending.set(tag, pending);
+      this.untimed.push(pending);
     });
   }
 
@@ -5016,7 +5066,8 @@ class WireCore {
     if (!connection || connection.closing) return "LINK_DOWN";
     if (packet.length < (packet[0] === 0 ? 2 : 1)) return this.count("malformed", "TRUNCATED");
     const type = packet[0] === 0 ? packet[1]! : undefined;
-    if (type !== undefined && type > WIRE_REFUSAL) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (type === WIRE_MISSED) return this.takeMissed(connection, packet);
+    if (type !== undefined && type > WIRE_MISSED) return this.count("unknown", "UNKNOWN_LAYOUT");
     if (type !== undefined && type < WIRE_REQUEST) {
       if (!connection.negotiate(packet)) return this.count("malformed", "WRONG_ID");
       if (type === WIRE_ROLE && this.phase !== "down") this.tell(() => this.options.onRole?.(connection.role));
@@ -5036,6 +5087,46 @@ class WireCore {
   errorFor(code: WireError["code"], part?: WirePart): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
     return new WireError(code, "", [part?.name, differing].filter((text) => text).join(": ") || undefined);
+  }
+
+  /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
+  private checkPause(now: number): void {
+    const connection = this.connection;
+    if (!connection || this.phase === "down" || connection.mode === "packet") return;
+    // While packets wait for a slow carrier, the peer is still hearing earlier ones.
+    const quietSince = connection.peek() ? this.now : connection.sentAt;
+    if (now - quietSince >= connection.peerTimeoutMs) connection.closing = true;
+  }
+
+  private checkClock(): void {
+    const [connection, now] = [this.connection, this.clock?.()];
+    if (!connection || connection.mode === "packet" || now === undefined) return;
+    this.checkPause(now);
+    if (this.phase !== "down" && now - connection.heardAt >= connection.timeoutMs) connection.closing = true;
+  }
+
+  /** Requests are in the order of their deadlines, so a tick looks at none that has time left. */
+  private expireRequests(now: number): void {
+    const { replyTimeoutMs = 5000 } = this.options;
+    if (this.untimed.length > 0) this.nextExpiry = Math.min(this.nextExpiry, now + replyTimeoutMs);
+    for (const pending of this.untimed.splice(0)) pending.expiresAt = now + replyTimeoutMs;
+    if (now < this.nextExpiry) return;
+    for (const [tag, { expiresAt }] of this.pending) {
+      this.nextExpiry = expiresAt!;
+      if (now < this.nextExpiry) return;
+      this.counters.timeouts++;
+      this.fail(tag, "TIMEOUT");
+    }
+    this.nextExpiry = Infinity;
+  }
+
+  private takeMissed(connection: WireConnection, packet: Uint8Array): WireError["code"] | undefined {
+    const part = this.messages.get(packet[2]!);
+    if (!part || this.phase === "down" || connection.mode === "packet") return this.count("malformed", "WRONG_ID");
+    this.counters.missed++;
+    connection.missed.add(part.name);
+    this.tell(() => this.options.onOutdated?.(part.name));
+    return undefined;
   }
 
   private takeMessage(
@@ -5067,6 +5158,7 @@ class WireCore {
       if (!(error instanceof WireError && error.code === "QUEUE_FULL")) this.report(error);
     };
     const post = (value: unknown): void => {
+      this.checkClock();
       if (this.connection === connection && !connection.closing) {
         this.post(reply, value, connection.tagged(WIRE_REPLY, tag));
       }
@@ -5123,14 +5215,22 @@ class WireCore {
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
     const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
-    const size = header.length + encode(value as never, this.buffer, header.length);
+    let size = header.length;
+    try {
+      size += encode(value as never, this.buffer, header.length);
+    } catch (error) {
+      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
+      this.wake?.();
+      throw error;
+    }
     this.buffer.set(header);
     if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(part);
+    connection.withheld.delete(part);
     this.tell(() => this.options.onTraffic?.("out", part.name, value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
-    if (connection.queue.length > 0 && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
+    if (connection.peek() && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
       return false;
     }
     connection.push(packet);
@@ -5192,6 +5292,8 @@ export interface WireLink<R extends WireRole> {
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
+  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
+  readonly missed: string[];
   /** This end's role, which a WebSocket server may have changed. */
   readonly role: string | undefined;
   readonly peerRole: string | undefined;
@@ -5225,12 +5327,15 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
   return {
     core,
     counters: core.counters,
-    send: wireSendersOf(core.roles, (part, value) => core.send(part, value)) as never,
+    send: wireSendersOf(core.roles, (part, value) => core.send(part.key, value)) as never,
     get phase() {
       return core.phase;
     },
     get differing() {
       return core.connection?.differing() ?? [];
+    },
+    get missed() {
+      return [...(core.connection?.missed ?? [])];
     },
     get role() {
       return core.connection ? core.connection.role : core.roles[0]!.name;
@@ -5275,8 +5380,16 @@ function wireHost(): WireHost {
   return globalThis as unknown as WireHost;
 }
 
+let wireClockOffset = Infinity;
+let wireSleptMs = 0;
+
+/** Never goes back, and counts the time that the device slept: `performance.now()` stops then, and the date does not. */
 function wireNow(): number {
-  return wireHost().performance.now();
+  const now = wireHost().performance.now();
+  const offset = Date.now() - now;
+  if (offset - wireClockOffset > 100) wireSleptMs += offset - wireClockOffset;
+  wireClockOffset = offset;
+  return now + wireSleptMs;
 }
 
 /** Calls `pump` soon after each send, and several times in each heartbeat, until the result is called. */
@@ -5294,12 +5407,13 @@ function wireDrive(core: WireCore, pump: () => void): () => void {
   const timer = wireHost().setInterval(wake, Math.min(100, core.spec.everyMs / 8));
   core.closed = false;
   core.wake = wake;
+  core.clock = wireNow;
   wake();
   return () => {
     if (!running) return;
     running = false;
     wireHost().clearInterval(timer);
-    core.wake = undefined;
+    core.wake = core.clock = undefined;
     core.end();
   };
 }
@@ -5364,6 +5478,7 @@ function wireFrameReader(onFrame: (frame: Uint8Array | undefined) => void): (byt
     return whole && crc32(frame, size) === wireRead(frame, size, 4) ? frame.subarray(0, size) : undefined;
   };
   return (bytes) => {
+    checkBytes(bytes);
     for (const byte of bytes) {
       if (byte !== 0) {
         if (held.length <= WIRE_FRAME_SIZE) held.push(byte);
@@ -5456,7 +5571,7 @@ class WirePieces {
     for (; this.acked < ack; this.acked++) {
       this.probed = false;
       this.headAcked += WIRE_PIECE_SIZE;
-      if (this.headAcked >= this.connection.queue[0]!.length) {
+      if (this.headAcked >= this.connection.peek()!.length) {
         this.headAcked = 0;
         this.connection.pop();
       }
@@ -5466,7 +5581,7 @@ class WirePieces {
   private nextPiece(): [flags: number, piece: Uint8Array | never[]] | undefined {
     if (this.next - this.acked >= WIRE_WINDOW) return undefined;
     let at = this.headAcked + (this.next - this.acked) * WIRE_PIECE_SIZE;
-    for (const packet of this.connection.queue) {
+    for (let index = 0, packet; (packet = this.connection.peek(index)); index++) {
       const end = at + WIRE_PIECE_SIZE;
       const flags = (at === 0 ? WIRE_FIRST : 0) | (end >= packet.length ? WIRE_LAST : 0);
       if (at < packet.length) return [flags, packet.subarray(at, end)];
@@ -5488,8 +5603,8 @@ export class WireSerial {
   private out: number[] = [];
 
   /** Starts calling the other end. `seed` must be a new random 32-bit number at each start. */
-  constructor({ core }: { core: WireCore }, seed: number, now: number) {
-    this.core = core;
+  constructor(link: WireHandle, seed: number, now: number) {
+    const core = (this.core = link.core.itself());
     // Two roles of one simulator may well be given the same number.
     this.nonce = seed ^ core.spec.roles.find(({ name }) => name === core.roles[0]!.name)!.key;
     core.now = now;
@@ -5497,22 +5612,23 @@ export class WireSerial {
   }
 
   /** Takes bytes from the cable, in pieces of any size. Handlers run inside this call. */
-  receive(bytes: Uint8Array, now: number): void {
-    this.core.now = now;
+  readonly receive = (bytes: Uint8Array, now: number): void => {
+    this.core.setTime(now);
     this.read(bytes);
-  }
+  };
 
   /** Lets time pass, and gives up to `limit` bytes, which must all go to the cable. Call it every few milliseconds. */
-  transmit(now: number, limit = Infinity): OwnBytes {
+  readonly transmit = (now: number, limit = Infinity): OwnBytes => {
     if (!this.core.advance(now) && this.pieces) this.callAgain();
     while (this.out.length < limit && !(this.core.closed && !this.pieces)) {
       const frame = this.due(now - this.sentAt);
       if (!frame) break;
       this.out.push(...wireFrameOf(frame));
       this.sentAt = now;
+      if (this.core.connection) this.core.connection.sentAt = now;
     }
     return new Uint8Array(this.out.splice(0, limit));
-  }
+  };
 
   private due(idle: number): number[] | undefined {
     const { everyMs } = this.core.connection ?? this.core.spec;
@@ -5554,9 +5670,9 @@ export type WireTapped<Decoded> =
   /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
   | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
   /** A packet of the link's own. */
-  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "unknown"; bytes: Uint8Array }
+  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
   | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
-  /** A message that today's layout does not read. */
+  /** A message that the current layout does not read. */
   | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
 
 const WIRE_LONGEST_PACKET = 65539;
@@ -5564,7 +5680,7 @@ const WIRE_LONGEST_PACKET = 65539;
 function wireTapPacket<Decoded>(packet: Uint8Array, decode: (bytes: Uint8Array) => Decoded): WireTapped<Decoded> {
   const type = packet[0] === 0 ? (packet[1] ?? -1) : undefined;
   if (type !== undefined && type !== WIRE_REQUEST && type !== WIRE_REPLY) {
-    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal" } as const;
+    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal", 8: "missed" } as const;
     return { kind: kinds[type as 1] ?? "unknown", bytes: packet };
   }
   const bytes = packet.subarray(type === undefined ? 0 : WIRE_TAG_SIZE);
@@ -5636,6 +5752,7 @@ export interface WireStream {
 export interface WireSerialPort {
   open(options: { baudRate: number; bufferSize?: number }): Promise<void>;
   close(): Promise<void>;
+  setSignals?(signals: { dataTerminalReady?: boolean; requestToSend?: boolean }): Promise<void>;
   readonly readable: {
     getReader(): {
       read(): Promise<{ done: boolean; value?: Uint8Array | undefined }>;
@@ -5670,7 +5787,8 @@ function wireDriveSerial(
  * Runs a serial link on a Node stream of bytes. It resolves when the link is closed or the stream ends, and rejects
  * with the stream's error. It leaves the stream open.
  */
-export function connectStream({ core }: { core: WireCore }, stream: WireStream): Promise<void> {
+export function connectStream(link: WireHandle, stream: WireStream): Promise<void> {
+  const core = link.core.itself();
   return new Promise((resolve, reject) => {
     let blocked = false;
     const finish = (error?: unknown): void => {
@@ -5689,10 +5807,27 @@ export function connectStream({ core }: { core: WireCore }, stream: WireStream):
       core.wake?.();
     };
     const end = (): void => finish();
-    const listeners = Object.entries({ data: driver.receive, drain, end, close: end, error: finish });
+    const data = (chunk: Uint8Array): void => {
+      try {
+        driver.receive(chunk);
+      } catch (error) {
+        finish(error);
+      }
+    };
+    const listeners = Object.entries({ data, drain, end, close: end, error: finish });
     for (const [event, listener] of listeners) stream.on(event, listener);
     if (stream.destroyed) finish();
   });
+}
+
+/**
+ * Opening a port asserts DTR and RTS, which an ESP32 board wires to its reset and boot pins. RTS without DTR resets it,
+ * and one call for both would release DTR first. Not every port has these lines.
+ */
+async function wireReleaseSignals(port: Pick<WireSerialPort, "setSignals">): Promise<void> {
+  for (const signals of [{ requestToSend: false }, { dataTerminalReady: false }]) {
+    await port.setSignals?.(signals).catch(() => undefined);
+  }
 }
 
 /**
@@ -5700,11 +5835,19 @@ export function connectStream({ core }: { core: WireCore }, stream: WireStream):
  * port cannot be opened or is unplugged. Either way the port is closed by then.
  */
 export async function connectSerialPort(
-  { core }: { core: WireCore },
+  link: WireHandle,
   port: WireSerialPort,
-  options: { baudRate: number; bufferSize?: number },
+  options: {
+    baudRate: number;
+    bufferSize?: number;
+    /** Leaves DTR and RTS asserted, for a USB device that is silent without them. */
+    keepSignals?: boolean;
+  },
 ): Promise<void> {
-  await port.open({ bufferSize: 4096, ...options });
+  const core = link.core.itself();
+  const { keepSignals, ...settings } = options;
+  await port.open({ bufferSize: 4096, ...settings });
+  if (!keepSignals) await wireReleaseSignals(port);
   const ignore = (): void => undefined;
   let writing: { abort(): Promise<void> } | undefined;
   let written: Promise<void> | undefined;
@@ -5935,6 +6078,11 @@ function tooLong(path: string, max: number): WireError {
 
 function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
+}
+
+/** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
+function checkBytes(bytes: Uint8Array): void {
+  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
 }
 
 function wrongSize(bytes: Uint8Array, size: number): WireError {
@@ -6266,6 +6414,7 @@ function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
 
 /** The part of a buffer that the payload of a record at `offset` may fill. */
 function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
   if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
   return buffer.subarray(offset + 4, -4);
 }
@@ -6279,7 +6428,7 @@ function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, siz
 
 /** The fingerprint of a record, once its checksum has proved right. */
 function checkedFingerprint(bytes: Uint8Array): number {
-  if (!ArrayBuffer.isView(bytes)) throw wrongType("", "a Uint8Array");
+  checkBytes(bytes);
   const end = bytes.length - 4;
   if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
   return get32(bytes, 0) >>> 0;

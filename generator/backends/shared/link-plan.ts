@@ -5,7 +5,7 @@ import type { Message } from "../../model/protocol.ts";
 
 export interface LinkMessage {
   unit: Message;
-  /** Today's first, and then the bridges. */
+  /** The current one first, and then the bridges. */
   layouts: Layout[];
   from: string[];
   to: string[];
@@ -17,7 +17,7 @@ export interface LinkPart {
   name: string;
   key: number;
   fingerprints: number[];
-  /** Whether the first fingerprint is today's. It is not under a table's former name. */
+  /** Whether the first fingerprint is the current one. It is not under a table's former name. */
   current: boolean;
   message?: LinkMessage;
 }
@@ -131,11 +131,11 @@ function tableParts({ tables }: Compiled): LinkPart[] {
 }
 
 function digestOf(parts: LinkPart[]): number {
-  const [TABLE, TODAY] = [1, 2];
+  const [TABLE, CURRENT] = [1, 2];
   const entries = parts
     .filter(({ current }) => current)
     .map(({ message, key, fingerprints }) => {
-      const entry = Buffer.alloc(9, message ? TODAY : TODAY | TABLE);
+      const entry = Buffer.alloc(9, message ? CURRENT : CURRENT | TABLE);
       entry.writeUInt32LE(key, 1);
       entry.writeUInt32LE(fingerprints[0]!, 5);
       return entry;

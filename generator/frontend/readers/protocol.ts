@@ -7,6 +7,8 @@ import { readFormat } from "./envelopes.ts";
 
 const OPTIONS = ["name", "roles", "transports", "heartbeat", "maxSize", "format"];
 const HEARTBEAT = { everyMs: 250, missed: 4 };
+/** A phone pauses a page for seconds at a time, and so does Wi-Fi. */
+const WEBSOCKET_TIMEOUT_MS = 10_000;
 
 /** The protocol's own options, with nothing in it yet. */
 export function readProtocolOptions(value: object, source: SourceFacts): Protocol | undefined {
@@ -29,7 +31,8 @@ function readLink(options: Record<string, unknown>, call: Call): LinkOptions | u
   const transports = call.strings(options.transports ?? [], "A transport") as Transport[] | undefined;
   const given = call.options(options.heartbeat, "The heartbeat", Object.keys(HEARTBEAT));
   const everyMs = call.number(given.everyMs ?? HEARTBEAT.everyMs, "everyMs");
-  const missed = call.number(given.missed ?? HEARTBEAT.missed, "missed");
+  const beats = transports?.includes("websocket") && everyMs ? Math.ceil(WEBSOCKET_TIMEOUT_MS / everyMs) : 0;
+  const missed = call.number(given.missed ?? Math.min(255, Math.max(HEARTBEAT.missed, beats)), "missed");
   const maxSize = options.maxSize === undefined ? undefined : call.number(options.maxSize, "maxSize");
   if (!transports || everyMs === undefined || missed === undefined || call.faulty) return undefined;
   if (transports.length > 0)

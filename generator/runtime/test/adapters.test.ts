@@ -6,7 +6,7 @@ import { WebSocket, WebSocketServer } from "ws";
 import { generate, importGenerated } from "../../../testing/generated.ts";
 import { LAB } from "./support/lab.ts";
 
-// These run on the real clock, so the link is given more patience than any busy machine needs.
+// These run on the real clock, so the link is given a longer timeout than any busy machine needs.
 const lab = await importGenerated(await generate(LAB.replace("missed: 4", "missed: 255")));
 
 function ends(deviceOptions = {}, pageRoles = lab.pageRole) {
@@ -57,6 +57,8 @@ function fakePort(stream) {
   stream.on("data", (chunk) => controller?.enqueue(new Uint8Array(chunk)));
   const port = {
     isOpen: false,
+    signals: [],
+    setSignals: async (signals) => void port.signals.push(signals),
     open: async () => void (port.isOpen = alive = true),
     get readable() {
       return alive
@@ -100,6 +102,20 @@ for (const ending of ["closed", "unplugged"]) {
     await served;
   });
 }
+
+test("a Web Serial port has RTS and then DTR released, so that a board is not reset, unless they are to be kept", async () => {
+  for (const [keepSignals, signals] of [
+    [undefined, [{ requestToSend: false }, { dataTerminalReady: false }]],
+    [true, []],
+  ]) {
+    const [{ page }, port] = [ends(), fakePort(streamPair()[1])];
+    const done = lab.connectSerialPort(page, port, { baudRate: 115200, keepSignals });
+    await new Promise(setImmediate);
+    page.close();
+    await done;
+    assert.equal(port.signals, signals);
+  }
+});
 
 test("a WebSocket client rejects its requests when the socket is lost, reconnects, and stops when closed", async () => {
   const { events, device, page } = ends({ on: { Ask: ({ n }) => (n ? { n } : new Promise(() => {})) } });

@@ -1,5 +1,5 @@
 // The ESP-IDF adapters on a FAKE of ESP-IDF: these tests cover the adapters' logic, and are not an ESP-IDF build.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -12,14 +12,14 @@ import { generate, importGenerated } from "../../../testing/generated.ts";
 import { scratch } from "../../../testing/scratch.ts";
 import { LAB } from "./support/lab.ts";
 
-const PATIENCE_MS = 250 * 255;
+const TIMEOUT_MS = 250 * 255;
 const generated = await generate(LAB.replace("missed: 4", "missed: 255"));
 const lab = await importGenerated(generated);
 
 const fake = join(import.meta.dirname, "support", "fake-idf");
 const esp = join(generated.folder, "esp");
 const FAKED =
-  "esp_http_server esp_log esp_random sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task";
+  "esp_http_server esp_idf_version esp_log esp_random sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task";
 const headers = scratch(Object.fromEntries(FAKED.split(" ").map((name) => [`${name}.h`, '#include "fake_idf.h"\n'])));
 const program = buildProgram(generated, readFileSync(join(fake, "firmware.c"), "utf8"), [
   ...SANITIZERS,
@@ -37,13 +37,13 @@ function page(count = Infinity) {
     assert.equal(data, new Uint8Array(300).fill(number % 251));
     if (next[0] === count && next[1] === 1_000_000 + count) events.emit("burst");
   };
-  const link = lab.createLink(lab.pageRole, { on: { Note }, replyTimeoutMs: PATIENCE_MS });
+  const link = lab.createLink(lab.pageRole, { on: { Note }, replyTimeoutMs: TIMEOUT_MS });
   return Object.assign(link, { burst: once(events, "burst") });
 }
 
-function server(name, body) {
+function server(name, body, ...setting) {
   test(name, async () => {
-    const firmware = spawn(program, ["httpd"], { stdio: ["pipe", "pipe", "inherit"] });
+    const firmware = spawn(program, ["httpd", ...setting], { stdio: ["pipe", "pipe", "inherit"] });
     const host = `127.0.0.1:${Number(await once(firmware.stdout, "data"))}`;
     const sockets = [];
     /** Gives the open socket, or the HTTP status of the refusal. */
@@ -84,6 +84,39 @@ server("a foreign Origin is refused, and the device's own is not", async ({ host
   assert.instance(await open({ origin: `http://${host}` }), WebSocket);
 });
 
+server("a page under a public name is refused, though its Host agrees", async ({ open }) => {
+  const under = (name) => open({ origin: `http://${name}`, headers: { Host: name } });
+  assert.is(await under("rebound.example.com"), 403);
+  assert.instance(await under("lamp.local"), WebSocket);
+});
+
+server("a plain request learns whether a link is free", async ({ host, visit }) => {
+  const probe = async () => (await fetch(`http://${host}/ws`)).status;
+  assert.is(await probe(), 400);
+  for (let links = 0; links < 4; links++) await visit();
+  assert.is(await probe(), 503);
+});
+
+test("the server does not start with more sockets than lwIP has, or with too little room for an upgrade", () => {
+  const exitOf = (setting) => spawnSync(program, ["httpd", ...setting.split(" ")]).status;
+  assert.equal(["sockets 7", "sockets 8", "headers 1024", "headers 512"].map(exitOf), [0, 3, 0, 3]);
+});
+
+for (const tickMs of ["10", "1"]) {
+  const check = async ({ visit }) => {
+    const { link, socket } = await visit();
+    await once(socket, "message");
+    assert.equal(await link.send.Ask({ n: 1 }), { n: 10 });
+  };
+  server(`on_tick runs every 10 ms beside an idle client, where a tick is ${tickMs} ms`, check, "tick", tickMs);
+}
+
+server("a handler that outlasts the timeout has its reply refused, and loses the link", async ({ visit }) => {
+  const { link, socket } = await visit();
+  void link.send.Ask({ n: 2 });
+  await once(socket, "close");
+});
+
 server(
   "after 20 reloads against 4 links, some without a close, the 21st works and inherits nothing",
   async ({ open, visit, advance }) => {
@@ -98,7 +131,7 @@ server(
       if (abandoned.length < 4) continue;
       assert.is(await open(), 503);
       // The adapter may read the last bytes after the clock has moved, and then waits anew.
-      const clock = setInterval(() => advance(PATIENCE_MS), 10);
+      const clock = setInterval(() => advance(TIMEOUT_MS), 10);
       await Promise.all(abandoned);
       clearInterval(clock);
       abandoned = [];

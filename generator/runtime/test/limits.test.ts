@@ -56,14 +56,14 @@ for (const [first, second] of PAIRS) {
   });
 
   each("a server bears a client's silence up to its ceiling, and at least for its own heartbeat", (_, page) => {
-    for (const [longestSilenceMs, patience] of [
+    for (const [longestSilenceMs, timeout] of [
       [undefined, 10_000],
       [60_000, 60_000],
       [0, 1000],
     ]) {
       const side = lab.boot(first, "device", { longestSilenceMs }).socket(0, {});
       side.receive(stating(page.socket(0).next(), 65_535, 255), 0);
-      assert.equal([side.tick(patience - 1), side.tick(patience)], [true, false]);
+      assert.equal([side.tick(timeout - 1), side.tick(timeout)], [true, false]);
     }
   });
 

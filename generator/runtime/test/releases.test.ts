@@ -17,8 +17,13 @@ const small = await release(sizes("Sizes", "S: 1, M: 2"));
 const large = await release(sizes("Sizes", "S: 1, M: 3"));
 const renamed = await release({ more: `${sizes("Lengths", "S: 1, M: 2").more}.formerly("Sizes")` }, { 1: small });
 
+const modes = (names) => ({ state: `{ mode: enumeration([${names}]) }` });
+const twoModes = await release(modes('"Off", "Heat"'));
+const threeModes = await release(modes('"Off", "Heat", "Cool"'), { 1: twoModes });
+
 const stranger = await release({ name: "other" });
 const slow = await release({ heartbeat: "{ everyMs: 2000, missed: 2 }" });
+const quick = await release({ heartbeat: "{ missed: 4 }" });
 const many = Array.from(
   { length: 200 },
   (_, at) => `export const M${at} = message({ id: ${at + 20}, ...up, fields: {} });`,
@@ -49,6 +54,28 @@ for (const [deviceLanguage, pageLanguage] of PAIRS) {
       page.send("State", { a: 3 });
       await wire.run();
       assert.equal([drain(page), drain(device)], [[["State", { a: 2 }]], [["State", { a: 3, b: 7 }]]]);
+    });
+
+    for (const [older, firmware, client] of [
+      ["page", threeModes, twoModes],
+      ["device", twoModes, threeModes],
+    ]) {
+      each(`an old ${older} is told which message it missed`, firmware, client, async (device, page, wire) => {
+        const [old, current] = older === "page" ? [page, device] : [device, page];
+        const codes = ["Cool", "Cool", "Heat", "Cool"].map((mode) => current.send("State", { mode }));
+        await wire.run();
+        assert.equal(codes, ["UNSUPPORTED", "UNSUPPORTED", "OK", "UNSUPPORTED"]);
+        assert.equal([old.outdated, faults(old), current.outdated], [["State", "State"], { missed: 2 }, []]);
+        assert.equal([drain(old), old.phases], [[["State", { mode: "Heat" }]], ["up"]]);
+      });
+    }
+
+    each("a page with the default heartbeat outlasts a pause of 9 s", first, first, async (device, page, wire) => {
+      wire.now += 9000;
+      await wire.run();
+      page.send("Ping", {});
+      await wire.run();
+      assert.equal([drain(device), page.phases], [[["Ping", {}]], ["up"]]);
     });
 
     each(
@@ -141,7 +168,7 @@ for (const [deviceLanguage, pageLanguage] of PAIRS) {
       assert.equal(outcome, { code: "MISMATCH" });
     });
 
-    each("both adopt the greater patience", first, slow, async (device, page, wire) => {
+    each("both adopt the longer timeout", quick, slow, async (device, page, wire) => {
       await wire.run(10_000);
       for (const end of [device, page]) end.send("State", { a: 1 });
       await wire.run(25);
@@ -208,6 +235,19 @@ for (const [deviceLanguage, pageLanguage] of PAIRS) {
     assert.equal(faults(page), { malformed: 3, wrongRole: 1 });
   });
 }
+
+test("a C device whose queue has no room to say what was missed says it later", async () => {
+  for (let filling = 0; filling < 13; filling++) {
+    const [device, page] = [threeModes.boot("C", "device"), twoModes.boot("TypeScript", "page")];
+    const wire = await join("websocket", device, page);
+    const send = (mode) => device.send("State", { mode });
+    for (let sent = 0; sent < filling; sent++) send("Off");
+    let refused = 0;
+    while (send("Cool") === "UNSUPPORTED" && ++refused && send("Off") === "OK");
+    await wire.run();
+    assert.is(page.outdated.length, refused);
+  }
+});
 
 test("a link with bridges and releases is clean C, C++ and TypeScript", () => {
   assertCleanC(second);

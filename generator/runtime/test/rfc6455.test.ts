@@ -164,4 +164,24 @@ test("only the device's own Origin, and those that are listed, are allowed", () 
   );
 });
 
+test("a page is the server's own only under an address or a local name, in both languages", () => {
+  const local = `192.168.4.1 10.0.0.7:8080 [fe80::1] [::ffff:10.0.0.7]:81 lamp localhost:81 Lamp.LOCAL lamp.local.:80
+    a.b.lan lamp.home.arpa lamp.internal lamp.home lamp.localdomain lamp.localhost`.split(/\s+/);
+  const foreign = `lamp.example.com lamp.example.com:80 lamp.local.example.com 10.0.0.7.example.com lamp.xlocal
+    lamp.locals lamp.arpa fritz.box ai. .local`.split(/\s+/);
+  const hosts = [...local, ...foreign];
+  const verdicts = hosts.map((host) => (local.includes(host) ? "allowed" : "refused"));
+  assert.equal(talk(hosts.map((host) => `origin http://${host} ${host}`)), verdicts);
+  const judge = (host, origin, ...listed) =>
+    lab.module.isOriginAllowed({ headers: { host, origin } }, listed) ? "allowed" : "refused";
+  assert.equal(
+    hosts.map((host) => judge(host, `http://${host}`)),
+    verdicts,
+  );
+  assert.equal(
+    [judge("lamp"), judge("lamp", "http://other"), judge("a.example", "http://a.example", "http://A.example")],
+    ["allowed", "refused", "allowed"],
+  );
+});
+
 test.run();

@@ -115,6 +115,16 @@ for (const [first, second] of PAIRS) {
     });
 
     each(
+      "after a pause past the timeout a send is refused, even behind bytes that waited",
+      async (device, page, wire) => {
+        device.send("Nudge", {});
+        const waited = transport === "serial" ? wire.sides[0].transmit(wire.now) : wire.sides[0].next();
+        wire.sides[1].receive(waited, wire.now + 1500);
+        assert.equal([page.send("Nudge", {}), page.supports("Nudge")], ["LINK_DOWN", false]);
+      },
+    );
+
+    each(
       "an idle link stays up while the clock wraps",
       async (device, page, wire) => {
         await wire.run(5000);

@@ -2,7 +2,7 @@ import type { OwnBytes } from "./support.ts";
 import { WIRE_DIFFERS, WIRE_ENTRY_SIZE, wireDecide, wireOffersOf, wireTakeOffer } from "./handshake.ts";
 import type { WireOffers } from "./handshake.ts";
 import { WIRE_HEARTBEAT, WIRE_HELLO, WIRE_OFFER, WIRE_OFFERS_END, WIRE_ROLE, wireBytes, wireRead } from "./control.ts";
-import { WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE } from "./control.ts";
+import { WIRE_MISSED, WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE } from "./control.ts";
 import type { WirePart, WireSpec } from "./roles.ts";
 
 /** On "mismatch" the two sides are connected, but only `evenOnMismatch` messages pass. */
@@ -19,12 +19,17 @@ class WireConnection {
   readonly spec: WireSpec;
   readonly mode: WireMode;
   readonly tagSize: number;
-  readonly queue: OwnBytes[] = [];
+  /** The messages that this end has missed, since its release cannot hold their values. */
+  readonly missed = new Set<string>();
+  /** Those that the peer has been told it missed, until they next get through. */
+  readonly withheld = new Set<WirePart>();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
   everyMs: number;
-  private patienceMs: number;
+  /** How long the peer may be silent, and how long it bears this end's silence. */
+  timeoutMs: number;
+  peerTimeoutMs: number;
   readonly begunAt: number;
   heardAt: number;
   sentAt: number;
@@ -34,15 +39,26 @@ class WireConnection {
   /** The layout to speak for each part. It is set when the handshake ends. */
   layouts: Map<WirePart, number> | undefined;
   private offers: WireOffers | undefined;
+  private readonly longestSilenceMs: number;
+  private queue: OwnBytes[] = [];
+  private head = 0;
 
-  constructor(spec: WireSpec, mode: WireMode, role: string, peerRole: string | undefined, now: number) {
+  constructor(
+    spec: WireSpec,
+    mode: WireMode,
+    role: string,
+    peerRole: string | undefined,
+    now: number,
+    longestSilenceMs = 10000,
+  ) {
+    this.longestSilenceMs = longestSilenceMs;
     this.spec = spec;
     this.mode = mode;
     this.tagSize = mode === "packet" ? WIRE_PACKET_TAG_SIZE : WIRE_TAG_SIZE;
     this.role = role;
     this.peerRole = peerRole;
     this.everyMs = spec.everyMs;
-    this.patienceMs = spec.everyMs * spec.missed;
+    this.timeoutMs = this.peerTimeoutMs = spec.everyMs * spec.missed;
     this.begunAt = this.heardAt = this.sentAt = now;
     if (mode === "packet") {
       this.agreeOnAll();
@@ -58,9 +74,16 @@ class WireConnection {
     this.queuedBytes += packet.length;
   }
 
+  peek(index = 0): OwnBytes | undefined {
+    return this.queue[this.head + index];
+  }
+
   pop(): OwnBytes | undefined {
-    const packet = this.queue.shift();
-    this.queuedBytes -= packet?.length ?? 0;
+    const packet = this.peek();
+    if (!packet) return undefined;
+    this.queuedBytes -= packet.length;
+    // `shift` would move the whole of a long queue each time.
+    if (++this.head * 2 >= this.queue.length) [this.queue, this.head] = [this.queue.slice(this.head), 0];
     return packet;
   }
 
@@ -69,10 +92,10 @@ class WireConnection {
     return [0, type, ...wireBytes(tag, this.tagSize - 2)];
   }
 
-  /** The longest silence that the peer may keep. A server's ceiling is never below its own heartbeat. */
-  patience(ceilingMs = 10000): number {
-    if (this.mode !== "server") return this.patienceMs;
-    return Math.min(this.patienceMs, Math.max(ceilingMs, this.spec.everyMs * this.spec.missed));
+  /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+  withhold(part: WirePart): void {
+    if (this.mode !== "packet" && !this.withheld.has(part)) this.push([0, WIRE_MISSED, part.key]);
+    this.withheld.add(part);
   }
 
   agreeOnAll(): void {
@@ -112,7 +135,10 @@ class WireConnection {
     this.greeted = true;
     const everyMs = wireRead(hello, 10, 2);
     const slower = Math.max(this.everyMs, everyMs);
-    this.patienceMs = slower * Math.max(this.spec.missed, hello[12]!);
+    const agreed = slower * Math.max(this.spec.missed, hello[12]!);
+    const capped = (serversOwn: number): number => Math.min(agreed, Math.max(this.longestSilenceMs, serversOwn));
+    this.timeoutMs = this.mode === "server" ? capped(this.timeoutMs) : agreed;
+    this.peerTimeoutMs = this.mode === "client" ? capped(everyMs * hello[12]!) : agreed;
     // A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling.
     if (this.mode !== "server") this.everyMs = this.mode === "client" ? Math.max(everyMs, WIRE_LEAST_EVERY_MS) : slower;
     this.foreign = wireRead(hello, 2, 4) !== this.spec.key;

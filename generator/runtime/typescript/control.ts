@@ -7,6 +7,7 @@ const WIRE_ROLE = 4;
 const WIRE_REQUEST = 5;
 const WIRE_REPLY = 6;
 const WIRE_REFUSAL = 7;
+const WIRE_MISSED = 8;
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 const WIRE_TAG_SIZE = 4;
@@ -27,4 +28,4 @@ function wireBytes(value: number, size: number): number[] {
 }
 
 export { WIRE_HEARTBEAT, WIRE_HELLO, WIRE_OFFER, WIRE_OFFERS_END, WIRE_ROLE, WIRE_REQUEST, WIRE_REPLY, WIRE_REFUSAL };
-export { WIRE_TAG_SIZE, WIRE_PACKET_TAG_SIZE, WIRE_CONTROL_SIZE, WIRE_REASONS, wireRead, wireBytes };
+export { WIRE_MISSED, WIRE_TAG_SIZE, WIRE_PACKET_TAG_SIZE, WIRE_CONTROL_SIZE, WIRE_REASONS, wireRead, wireBytes };

@@ -3,13 +3,13 @@ import { WireConnection, type WireMode, type WirePhase } from "./connection.ts";
 import { WIRE_DIFFERS } from "./handshake.ts";
 import type { WireCounters, WireOptions } from "./options.ts";
 import { WIRE_CONTROL_SIZE, WIRE_REASONS, WIRE_REFUSAL, WIRE_REPLY, WIRE_REQUEST, WIRE_ROLE } from "./control.ts";
-import { WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE, wireBytes, wireRead } from "./control.ts";
+import { WIRE_MISSED, WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE, wireBytes, wireRead } from "./control.ts";
 import { wireHandlerOf, type WireCallbacks, type WirePart, type WireRole, type WireSpec } from "./roles.ts";
 
 interface WirePending {
   request: WirePart;
   /** Set by the first advance after the send: the last time that was given may be old. */
-  sentAt?: number;
+  expiresAt?: number;
   resolve: (reply: unknown) => void;
   reject: (error: WireError) => void;
 }
@@ -18,8 +18,15 @@ interface WirePending {
 const WIRE_HANDSHAKE_MS = 5000;
 const WIRE_MOST_PENDING = 0x10000;
 
-/** What a link has, whatever its transport. It does no I/O and reads no clock. */
+/** A link, or a proxy around one such as Vue's `ref` makes. */
+interface WireHandle {
+  readonly core: { readonly itself: () => WireCore };
+}
+
+/** What a link has, whatever its transport. It does no I/O, and reads no clock but an adapter's. */
 class WireCore {
+  /** The way past a proxy, through which nothing in here would be identical to itself. */
+  readonly itself = (): WireCore => this;
   readonly spec: WireSpec;
   readonly roles: readonly WireRole[];
   readonly inboxSize: number;
@@ -36,6 +43,7 @@ class WireCore {
     queueFull: 0,
     timeouts: 0,
     downs: 0,
+    missed: 0,
   };
   /** Each is called once, at the next change of phase or when the link is closed. */
   readonly waiting: (() => void)[] = [];
@@ -46,15 +54,19 @@ class WireCore {
   closed = false;
   /** Tells an adapter that there is something to do. */
   wake: (() => void) | undefined;
+  /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
+  clock: (() => number) | undefined;
   private readonly options: WireOptions;
   private readonly messages: Map<number, WirePart>;
   private readonly pending = new Map<number, WirePending>();
+  private readonly untimed: WirePending[] = [];
+  private nextExpiry = Infinity;
   private readonly buffer: Uint8Array;
 
   constructor(roles: readonly WireRole[], options: WireOptions) {
     this.roles = roles;
     this.options = options;
-    this.spec = roles[0]!.spec;
+    this.spec = { ...roles[0]!.spec, parts: [...roles[0]!.spec.parts] };
     this.messages = new Map(this.spec.parts.filter(({ table }) => !table).map((part) => [part.key, part]));
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
@@ -64,7 +76,8 @@ class WireCore {
   begin(mode: WireMode, now: number, peerRole?: string): WireConnection {
     this.end();
     this.now = now;
-    const connection = (this.connection = new WireConnection(this.spec, mode, this.roles[0]!.name, peerRole, now));
+    const [role, ceiling] = [this.roles[0]!.name, this.options.longestSilenceMs];
+    const connection = (this.connection = new WireConnection(this.spec, mode, role, peerRole, now, ceiling));
     this.settle(connection);
     return connection;
   }
@@ -77,25 +90,26 @@ class WireCore {
     this.enter("down");
   }
 
+  setTime(now: number): void {
+    this.checkPause(now);
+    this.now = now;
+  }
+
   /** Lets time pass. Returns false if the connection should end. */
   advance(now: number): boolean {
-    this.now = now;
-    this.pending.forEach((pending, tag) => {
-      pending.sentAt ??= now;
-      if (now - pending.sentAt < (this.options.replyTimeoutMs ?? 5000)) return;
-      this.counters.timeouts++;
-      this.fail(tag, "TIMEOUT");
-    });
+    this.setTime(now);
+    this.expireRequests(now);
     if (!this.connection) return false;
-    const { mode, closing, queue, begunAt, heardAt } = this.connection;
-    if (closing && queue.length === 0) return false;
+    const { mode, closing, begunAt, heardAt, timeoutMs } = this.connection;
+    if (closing && !this.connection.peek()) return false;
     if (this.phase === "down" && mode !== "serial") return now - begunAt < WIRE_HANDSHAKE_MS;
-    return mode === "packet" || now - heardAt < this.connection.patience(this.options.longestSilenceMs);
+    return mode === "packet" || now - heardAt < timeoutMs;
   }
 
   /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
   objection(part: WirePart, outgoing: boolean): WireError["code"] | undefined {
     const connection = this.connection;
+    if (outgoing) this.checkClock();
     if (!connection?.layouts || connection.closing) return "LINK_DOWN";
     if (connection.foreign || (this.phase === "mismatch" && !part.evenOnMismatch)) return "MISMATCH";
     // A packet does not say who sent it.
@@ -111,7 +125,8 @@ class WireCore {
     return undefined;
   }
 
-  send(part: WirePart, value: unknown): unknown {
+  send(id: number, value: unknown): unknown {
+    const part = this.messages.get(id)!;
     const objection = this.objection(part, true);
     if (!part.reply) {
       if (objection) throw this.errorFor(objection, part);
@@ -125,7 +140,9 @@ class WireCore {
       do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
       while (this.pending.has(tag));
       this.post(part, value, connection.tagged(WIRE_REQUEST, tag));
-      this.pending.set(tag, { request: part, resolve, reject });
+      const pending = { request: part, resolve, reject };
+      this.pending.set(tag, pending);
+      this.untimed.push(pending);
     });
   }
 
@@ -135,7 +152,8 @@ class WireCore {
     if (!connection || connection.closing) return "LINK_DOWN";
     if (packet.length < (packet[0] === 0 ? 2 : 1)) return this.count("malformed", "TRUNCATED");
     const type = packet[0] === 0 ? packet[1]! : undefined;
-    if (type !== undefined && type > WIRE_REFUSAL) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (type === WIRE_MISSED) return this.takeMissed(connection, packet);
+    if (type !== undefined && type > WIRE_MISSED) return this.count("unknown", "UNKNOWN_LAYOUT");
     if (type !== undefined && type < WIRE_REQUEST) {
       if (!connection.negotiate(packet)) return this.count("malformed", "WRONG_ID");
       if (type === WIRE_ROLE && this.phase !== "down") this.tell(() => this.options.onRole?.(connection.role));
@@ -155,6 +173,46 @@ class WireCore {
   errorFor(code: WireError["code"], part?: WirePart): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
     return new WireError(code, "", [part?.name, differing].filter((text) => text).join(": ") || undefined);
+  }
+
+  /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
+  private checkPause(now: number): void {
+    const connection = this.connection;
+    if (!connection || this.phase === "down" || connection.mode === "packet") return;
+    // While packets wait for a slow carrier, the peer is still hearing earlier ones.
+    const quietSince = connection.peek() ? this.now : connection.sentAt;
+    if (now - quietSince >= connection.peerTimeoutMs) connection.closing = true;
+  }
+
+  private checkClock(): void {
+    const [connection, now] = [this.connection, this.clock?.()];
+    if (!connection || connection.mode === "packet" || now === undefined) return;
+    this.checkPause(now);
+    if (this.phase !== "down" && now - connection.heardAt >= connection.timeoutMs) connection.closing = true;
+  }
+
+  /** Requests are in the order of their deadlines, so a tick looks at none that has time left. */
+  private expireRequests(now: number): void {
+    const { replyTimeoutMs = 5000 } = this.options;
+    if (this.untimed.length > 0) this.nextExpiry = Math.min(this.nextExpiry, now + replyTimeoutMs);
+    for (const pending of this.untimed.splice(0)) pending.expiresAt = now + replyTimeoutMs;
+    if (now < this.nextExpiry) return;
+    for (const [tag, { expiresAt }] of this.pending) {
+      this.nextExpiry = expiresAt!;
+      if (now < this.nextExpiry) return;
+      this.counters.timeouts++;
+      this.fail(tag, "TIMEOUT");
+    }
+    this.nextExpiry = Infinity;
+  }
+
+  private takeMissed(connection: WireConnection, packet: Uint8Array): WireError["code"] | undefined {
+    const part = this.messages.get(packet[2]!);
+    if (!part || this.phase === "down" || connection.mode === "packet") return this.count("malformed", "WRONG_ID");
+    this.counters.missed++;
+    connection.missed.add(part.name);
+    this.tell(() => this.options.onOutdated?.(part.name));
+    return undefined;
   }
 
   private takeMessage(
@@ -186,6 +244,7 @@ class WireCore {
       if (!(error instanceof WireError && error.code === "QUEUE_FULL")) this.report(error);
     };
     const post = (value: unknown): void => {
+      this.checkClock();
       if (this.connection === connection && !connection.closing) {
         this.post(reply, value, connection.tagged(WIRE_REPLY, tag));
       }
@@ -242,14 +301,22 @@ class WireCore {
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
     const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
-    const size = header.length + encode(value as never, this.buffer, header.length);
+    let size = header.length;
+    try {
+      size += encode(value as never, this.buffer, header.length);
+    } catch (error) {
+      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
+      this.wake?.();
+      throw error;
+    }
     this.buffer.set(header);
     if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(part);
+    connection.withheld.delete(part);
     this.tell(() => this.options.onTraffic?.("out", part.name, value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
-    if (connection.queue.length > 0 && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
+    if (connection.peek() && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
       return false;
     }
     connection.push(packet);
@@ -305,4 +372,4 @@ class WireCore {
   }
 }
 
-export { WireCore };
+export { WireCore, type WireHandle };

@@ -12,8 +12,16 @@ function wireHost(): WireHost {
   return globalThis as unknown as WireHost;
 }
 
+let wireClockOffset = Infinity;
+let wireSleptMs = 0;
+
+/** Never goes back, and counts the time that the device slept: `performance.now()` stops then, and the date does not. */
 function wireNow(): number {
-  return wireHost().performance.now();
+  const now = wireHost().performance.now();
+  const offset = Date.now() - now;
+  if (offset - wireClockOffset > 100) wireSleptMs += offset - wireClockOffset;
+  wireClockOffset = offset;
+  return now + wireSleptMs;
 }
 
 /** Calls `pump` soon after each send, and several times in each heartbeat, until the result is called. */
@@ -31,12 +39,13 @@ function wireDrive(core: WireCore, pump: () => void): () => void {
   const timer = wireHost().setInterval(wake, Math.min(100, core.spec.everyMs / 8));
   core.closed = false;
   core.wake = wake;
+  core.clock = wireNow;
   wake();
   return () => {
     if (!running) return;
     running = false;
     wireHost().clearInterval(timer);
-    core.wake = undefined;
+    core.wake = core.clock = undefined;
     core.end();
   };
 }

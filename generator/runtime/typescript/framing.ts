@@ -1,5 +1,5 @@
 import { wireBytes, wireRead } from "./control.ts";
-import { crc32 } from "./support.ts";
+import { checkBytes, crc32 } from "./support.ts";
 
 const WIRE_FIRST = 0x01;
 const WIRE_LAST = 0x02;
@@ -57,6 +57,7 @@ function wireFrameReader(onFrame: (frame: Uint8Array | undefined) => void): (byt
     return whole && crc32(frame, size) === wireRead(frame, size, 4) ? frame.subarray(0, size) : undefined;
   };
   return (bytes) => {
+    checkBytes(bytes);
     for (const byte of bytes) {
       if (byte !== 0) {
         if (held.length <= WIRE_FRAME_SIZE) held.push(byte);

@@ -4,17 +4,17 @@ import type { WirePart, WireSpec } from "./roles.ts";
 const WIRE_ENTRY_SIZE = 9;
 const WIRE_ENTRIES_PER_OFFER = 6;
 const WIRE_ENTRY_TABLE = 1;
-const WIRE_ENTRY_TODAY = 2;
+const WIRE_ENTRY_CURRENT = 2;
 /** In place of a layout: both sides know the part, and neither can bridge. */
 const WIRE_DIFFERS = -1;
 
 /** What the peer's offers have said of each part that it lists. */
-type WireOffers = Map<WirePart, { today?: number; knowsMine?: boolean }>;
+type WireOffers = Map<WirePart, { current?: number; knowsMine?: boolean }>;
 
 function wireOffersOf(spec: WireSpec): number[][] {
   const entries = spec.parts.flatMap((part) =>
     part.fingerprints.map((fingerprint, layout) => [
-      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_TODAY : 0),
+      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_CURRENT : 0),
       ...wireBytes(part.key, 4),
       ...wireBytes(fingerprint, 4),
     ]),
@@ -32,17 +32,17 @@ function wireTakeOffer(spec: WireSpec, offers: WireOffers, packet: Uint8Array): 
     const known = offers.get(part) ?? {};
     offers.set(part, known);
     if (!part.former && fingerprint === part.fingerprints[0]) known.knowsMine = true;
-    if (flags & WIRE_ENTRY_TODAY && known.today === undefined) known.today = fingerprint;
+    if (flags & WIRE_ENTRY_CURRENT && known.current === undefined) known.current = fingerprint;
   }
 }
 
 /** The layout to speak for each part that both sides know. */
 function wireDecide(offers: WireOffers): Map<WirePart, number> {
   const layouts = new Map<WirePart, number>();
-  offers.forEach(({ today, knowsMine }, part) => {
-    if (today === undefined && part.former) return;
-    const theirs = today === undefined ? -1 : part.fingerprints.indexOf(today);
-    if (theirs >= 0 && (!knowsMine || today! < part.fingerprints[0]!)) layouts.set(part, theirs);
+  offers.forEach(({ current, knowsMine }, part) => {
+    if (current === undefined && part.former) return;
+    const theirs = current === undefined ? -1 : part.fingerprints.indexOf(current);
+    if (theirs >= 0 && (!knowsMine || current! < part.fingerprints[0]!)) layouts.set(part, theirs);
     else layouts.set(part, knowsMine ? 0 : WIRE_DIFFERS);
   });
   return layouts;

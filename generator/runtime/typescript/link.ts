@@ -10,6 +10,8 @@ export interface WireLink<R extends WireRole> {
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
+  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
+  readonly missed: string[];
   /** This end's role, which a WebSocket server may have changed. */
   readonly role: string | undefined;
   readonly peerRole: string | undefined;
@@ -43,12 +45,15 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
   return {
     core,
     counters: core.counters,
-    send: wireSendersOf(core.roles, (part, value) => core.send(part, value)) as never,
+    send: wireSendersOf(core.roles, (part, value) => core.send(part.key, value)) as never,
     get phase() {
       return core.phase;
     },
     get differing() {
       return core.connection?.differing() ?? [];
+    },
+    get missed() {
+      return [...(core.connection?.missed ?? [])];
     },
     get role() {
       return core.connection ? core.connection.role : core.roles[0]!.name;

@@ -27,6 +27,8 @@ export interface WireCounters {
   timeouts: number;
   /** Times that the link went down. */
   downs: number;
+  /** Times that the peer said it had a message that this release cannot hold. */
+  missed: number;
 }
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
@@ -49,13 +51,15 @@ export interface WireOptions<R extends WireRole = WireRole> {
   onPhase?: (phase: WirePhase, differing: string[]) => void;
   /** The server has changed this client's role. */
   onRole?: (role: string | undefined) => void;
+  /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
+  onOutdated?: (message: string) => void;
   /** Sees each message that is sent or accepted. */
   onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
   onError?: (error: unknown) => void;
   /** How long a request waits for its reply: 5000 by default. */
   replyTimeoutMs?: number;
-  /** The most silence that a WebSocket client can ask this server to bear: 10000 by default, or its own if more. */
+  /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
   longestSilenceMs?: number;
   /** How many bytes may wait to be sent: 262144 by default. */
   queueBytes?: number;

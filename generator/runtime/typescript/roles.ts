@@ -1,11 +1,11 @@
-import { WireError, type OwnBytes } from "./support.ts";
+import { checkBytes, WireError, type OwnBytes } from "./support.ts";
 
 /** A message, or a table under one of its names. */
 interface WirePart {
   readonly name: string;
   /** A message's id, or the CRC of a table's name. */
   readonly key: number;
-  /** Today's first, unless the part is `former`. */
+  /** The current one first, unless the part is `former`. */
   readonly fingerprints: readonly number[];
   readonly table?: true;
   readonly former?: true;
@@ -81,6 +81,7 @@ export function createDispatcher<R extends WireRole>(
   handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
+    checkBytes(bytes);
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);

@@ -1,4 +1,4 @@
-import type { WireCore } from "./core.ts";
+import type { WireCore, WireHandle } from "./core.ts";
 import { wireDrive, wireNow } from "./drive.ts";
 import { wireSeed } from "./seed.ts";
 import { WireSerial } from "./serial.ts";
@@ -15,6 +15,7 @@ export interface WireStream {
 export interface WireSerialPort {
   open(options: { baudRate: number; bufferSize?: number }): Promise<void>;
   close(): Promise<void>;
+  setSignals?(signals: { dataTerminalReady?: boolean; requestToSend?: boolean }): Promise<void>;
   readonly readable: {
     getReader(): {
       read(): Promise<{ done: boolean; value?: Uint8Array | undefined }>;
@@ -49,7 +50,8 @@ function wireDriveSerial(
  * Runs a serial link on a Node stream of bytes. It resolves when the link is closed or the stream ends, and rejects
  * with the stream's error. It leaves the stream open.
  */
-export function connectStream({ core }: { core: WireCore }, stream: WireStream): Promise<void> {
+export function connectStream(link: WireHandle, stream: WireStream): Promise<void> {
+  const core = link.core.itself();
   return new Promise((resolve, reject) => {
     let blocked = false;
     const finish = (error?: unknown): void => {
@@ -68,10 +70,27 @@ export function connectStream({ core }: { core: WireCore }, stream: WireStream):
       core.wake?.();
     };
     const end = (): void => finish();
-    const listeners = Object.entries({ data: driver.receive, drain, end, close: end, error: finish });
+    const data = (chunk: Uint8Array): void => {
+      try {
+        driver.receive(chunk);
+      } catch (error) {
+        finish(error);
+      }
+    };
+    const listeners = Object.entries({ data, drain, end, close: end, error: finish });
     for (const [event, listener] of listeners) stream.on(event, listener);
     if (stream.destroyed) finish();
   });
+}
+
+/**
+ * Opening a port asserts DTR and RTS, which an ESP32 board wires to its reset and boot pins. RTS without DTR resets it,
+ * and one call for both would release DTR first. Not every port has these lines.
+ */
+async function wireReleaseSignals(port: Pick<WireSerialPort, "setSignals">): Promise<void> {
+  for (const signals of [{ requestToSend: false }, { dataTerminalReady: false }]) {
+    await port.setSignals?.(signals).catch(() => undefined);
+  }
 }
 
 /**
@@ -79,11 +98,19 @@ export function connectStream({ core }: { core: WireCore }, stream: WireStream):
  * port cannot be opened or is unplugged. Either way the port is closed by then.
  */
 export async function connectSerialPort(
-  { core }: { core: WireCore },
+  link: WireHandle,
   port: WireSerialPort,
-  options: { baudRate: number; bufferSize?: number },
+  options: {
+    baudRate: number;
+    bufferSize?: number;
+    /** Leaves DTR and RTS asserted, for a USB device that is silent without them. */
+    keepSignals?: boolean;
+  },
 ): Promise<void> {
-  await port.open({ bufferSize: 4096, ...options });
+  const core = link.core.itself();
+  const { keepSignals, ...settings } = options;
+  await port.open({ bufferSize: 4096, ...settings });
+  if (!keepSignals) await wireReleaseSignals(port);
   const ignore = (): void => undefined;
   let writing: { abort(): Promise<void> } | undefined;
   let written: Promise<void> | undefined;
@@ -130,3 +157,5 @@ export async function connectSerialPort(
     await port.close().catch(ignore);
   }
 }
+
+export { wireReleaseSignals };

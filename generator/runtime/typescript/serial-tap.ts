@@ -7,9 +7,9 @@ export type WireTapped<Decoded> =
   /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
   | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
   /** A packet of the link's own. */
-  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "unknown"; bytes: Uint8Array }
+  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
   | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
-  /** A message that today's layout does not read. */
+  /** A message that the current layout does not read. */
   | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
 
 const WIRE_LONGEST_PACKET = 65539;
@@ -17,7 +17,7 @@ const WIRE_LONGEST_PACKET = 65539;
 function wireTapPacket<Decoded>(packet: Uint8Array, decode: (bytes: Uint8Array) => Decoded): WireTapped<Decoded> {
   const type = packet[0] === 0 ? (packet[1] ?? -1) : undefined;
   if (type !== undefined && type !== WIRE_REQUEST && type !== WIRE_REPLY) {
-    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal" } as const;
+    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal", 8: "missed" } as const;
     return { kind: kinds[type as 1] ?? "unknown", bytes: packet };
   }
   const bytes = packet.subarray(type === undefined ? 0 : WIRE_TAG_SIZE);

@@ -1,6 +1,6 @@
 import { crc32, type OwnBytes } from "./support.ts";
 import type { WireConnection } from "./connection.ts";
-import type { WireCore } from "./core.ts";
+import type { WireCore, WireHandle } from "./core.ts";
 import { WIRE_CALL, WIRE_FIRST, WIRE_LAST, WIRE_PROBE, WIRE_ROUND, WIRE_WANTED_ROUND } from "./framing.ts";
 import { WIRE_CALL_SIZE, WIRE_HEADER_SIZE, WIRE_PIECE_SIZE, WIRE_WINDOW } from "./framing.ts";
 import { wireFrameOf, wireFrameReader } from "./framing.ts";
@@ -86,7 +86,7 @@ class WirePieces {
     for (; this.acked < ack; this.acked++) {
       this.probed = false;
       this.headAcked += WIRE_PIECE_SIZE;
-      if (this.headAcked >= this.connection.queue[0]!.length) {
+      if (this.headAcked >= this.connection.peek()!.length) {
         this.headAcked = 0;
         this.connection.pop();
       }
@@ -96,7 +96,7 @@ class WirePieces {
   private nextPiece(): [flags: number, piece: Uint8Array | never[]] | undefined {
     if (this.next - this.acked >= WIRE_WINDOW) return undefined;
     let at = this.headAcked + (this.next - this.acked) * WIRE_PIECE_SIZE;
-    for (const packet of this.connection.queue) {
+    for (let index = 0, packet; (packet = this.connection.peek(index)); index++) {
       const end = at + WIRE_PIECE_SIZE;
       const flags = (at === 0 ? WIRE_FIRST : 0) | (end >= packet.length ? WIRE_LAST : 0);
       if (at < packet.length) return [flags, packet.subarray(at, end)];
@@ -118,8 +118,8 @@ export class WireSerial {
   private out: number[] = [];
 
   /** Starts calling the other end. `seed` must be a new random 32-bit number at each start. */
-  constructor({ core }: { core: WireCore }, seed: number, now: number) {
-    this.core = core;
+  constructor(link: WireHandle, seed: number, now: number) {
+    const core = (this.core = link.core.itself());
     // Two roles of one simulator may well be given the same number.
     this.nonce = seed ^ core.spec.roles.find(({ name }) => name === core.roles[0]!.name)!.key;
     core.now = now;
@@ -127,22 +127,23 @@ export class WireSerial {
   }
 
   /** Takes bytes from the cable, in pieces of any size. Handlers run inside this call. */
-  receive(bytes: Uint8Array, now: number): void {
-    this.core.now = now;
+  readonly receive = (bytes: Uint8Array, now: number): void => {
+    this.core.setTime(now);
     this.read(bytes);
-  }
+  };
 
   /** Lets time pass, and gives up to `limit` bytes, which must all go to the cable. Call it every few milliseconds. */
-  transmit(now: number, limit = Infinity): OwnBytes {
+  readonly transmit = (now: number, limit = Infinity): OwnBytes => {
     if (!this.core.advance(now) && this.pieces) this.callAgain();
     while (this.out.length < limit && !(this.core.closed && !this.pieces)) {
       const frame = this.due(now - this.sentAt);
       if (!frame) break;
       this.out.push(...wireFrameOf(frame));
       this.sentAt = now;
+      if (this.core.connection) this.core.connection.sentAt = now;
     }
     return new Uint8Array(this.out.splice(0, limit));
-  }
+  };
 
   private due(idle: number): number[] | undefined {
     const { everyMs } = this.core.connection ?? this.core.spec;

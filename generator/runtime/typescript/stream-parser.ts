@@ -1,4 +1,5 @@
 import { frameFault, readFrameSlot, type FrameEnvelope } from "./envelope.ts";
+import { checkBytes } from "./support.ts";
 
 /** One message, as a parser looks for it. */
 interface ParserRow<Message> {
@@ -57,6 +58,7 @@ export class StreamParser<Message> {
 
   /** Takes the next bytes, cut anywhere, and gives the messages that they complete. */
   feed(bytes: Uint8Array): Message[] {
+    checkBytes(bytes);
     const found: Message[] = [];
     for (let taken = 0; taken < bytes.length;) {
       if (this.end === this.buffer.length) {

@@ -7,7 +7,6 @@ const fields = (sizes: Record<string, number>): LinkField[] =>
   Object.entries(sizes).map(([name, size]) => ({ name, size }));
 
 const HEAD = { link: 1, type: 1 };
-const TAGGED = fields({ ...HEAD, tag: 2 });
 const FINGERPRINT = fields({ fingerprint: 4 });
 
 /** The link's own packets, by their type. */
@@ -22,6 +21,7 @@ const CONTROLS: Record<number, [name: string, text: string, sizes?: Record<strin
   3: ["Offers end", "The sender has offered all its layouts."],
   4: ["Role", "The server gives its client another role.", { "given role": 4 }],
   7: ["Refusal", "A request gets no reply.", { tag: 2, reason: 1 }],
+  8: ["Missed", "A message was not sent, since the receiver's release cannot hold its value.", { id: 1 }],
 };
 
 /** Judges the units of wirepact's own protocols. Each function takes one whole unit, and keeps its bytes. */
@@ -61,7 +61,11 @@ export function judges({
     const type = bytes[at + 1];
     if (bytes[at] !== 0) return message(bytes, before);
     if (type === WIRE_REQUEST || type === WIRE_REPLY)
-      return message(bytes, [...before, ...TAGGED], type === WIRE_REPLY);
+      return message(
+        bytes,
+        [...before, ...fields({ ...HEAD, tag: before === FINGERPRINT ? 4 : 2 })],
+        type === WIRE_REPLY,
+      );
     const control = CONTROLS[type!];
     const [name, text, sizes] = control ?? ["Unknown packet", "The link has no packet of this type."];
     const prefix = [...before, ...fields({ ...HEAD, ...sizes })];

@@ -63,7 +63,9 @@ function runLink(socket: WebSocket, spec: WireSpec, sink: Sink, fail: (error: Er
         : `The device has another version, which differs in ${connection?.differing().join(", ")}. Inspect its declaration.`,
     );
   };
-  const core = new WireCore(roles, { onPhase: report, onRole: report });
+  const onOutdated = (message: string): void =>
+    sink.say(`The device holds back ${message}, whose value this declaration cannot hold. Inspect its declaration.`);
+  const core = new WireCore(roles, { onPhase: report, onRole: report, onOutdated });
   const transport = new WireWebSocket({ core }, performance.now());
   const flush = (): void => {
     for (let packet; socket.readyState === socket.OPEN && (packet = transport.next());) socket.send(packet);

@@ -33,6 +33,7 @@ export class Session {
     this.listener = listener;
     this.link = createLink<typeof ROLES>(ROLES, {
       onPhase: (phase) => this.onPhase(phase),
+      onOutdated: () => this.halt("OutOfDate"),
       on: {
         ...listener.on,
         Welcome: ({ slot, token }) => this.become({ role: "player", token }, slot),

@@ -15,6 +15,7 @@ let scanned = false;
 
 const link = createLink([guestRole, installerRole], {
   onPhase,
+  onOutdated: () => halt({ kind: "OutOfDate" }),
   on: {
     WifiStatus: renderWifiStatus,
     Networks({ networks }) {

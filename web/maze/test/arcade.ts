@@ -12,7 +12,7 @@ const reducedMotion = "reduce";
 export const PHONE = { viewport: { width: 412, height: 916 }, hasTouch: true, isMobile: true, reducedMotion };
 export const DESKTOP = { viewport: { width: 1024, height: 768 }, reducedMotion };
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** A page, with what has crossed its WebSocket. */
 export class Visitor {
@@ -26,7 +26,7 @@ export class Visitor {
 
   constructor(page: Page) {
     this.page = page;
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     page.on("pageerror", (error) => this.errors.push(error.message));
     page.on("request", (request) => this.requests.push(request.url()));
     page.on("websocket", (socket) => {
@@ -51,7 +51,7 @@ export class Visitor {
   }
 
   async until(condition: () => unknown) {
-    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
     while (!condition()) await once(this.events, "frame", { signal });
   }
 

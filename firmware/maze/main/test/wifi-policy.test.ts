@@ -18,6 +18,7 @@ const program = hostProgram(
               if (!strcmp(event, "joined")) wifi_policy_joined(&policy);
               if (!strcmp(event, "refused")) wifi_policy_failed(&policy, MAZE_WIFI_STATE_WRONG_PASSWORD, now);
               if (!strcmp(event, "lost")) wifi_policy_failed(&policy, MAZE_WIFI_STATE_NOT_FOUND, now);
+              if (!strcmp(event, "failed")) wifi_policy_failed(&policy, MAZE_WIFI_STATE_FAILED, now);
               if (!strcmp(event, "look")) wifi_policy_want_scan(&policy);
               if (!strcmp(event, "scanned")) wifi_policy_scanned(&policy);
               if (!strcmp(event, "guest")) guests = !guests;
@@ -52,6 +53,12 @@ test("a stored network that answers keeps the access point closed, even after tw
 test("the third failure opens the access point and says why, and attempts go on", () => {
   const script = "0 saved, 2 refused, 4 refused, 6 refused, 22 lost, 37 end";
   assert.is(story(script, 6), "6 leave, 6 WrongPassword, 6 open, 21 join, 22 leave, 22 NotFound, 37 join");
+});
+
+test("a wrong password is not hidden by the vaguer failures that follow it, until another is saved", () => {
+  const script = "0 saved, 2 refused, 4 lost, 6 failed, 22 failed, 30 saved, 32 failed, 34 failed, 36 failed";
+  const states = story(script, 6).match(/\d+ [A-Z]\w+/g);
+  assert.equal(states, ["6 WrongPassword", "22 WrongPassword", "30 Connecting", "36 Failed"]);
 });
 
 test("a router that gives no address counts as a failure", () => {

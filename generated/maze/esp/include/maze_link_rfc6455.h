@@ -30,7 +30,10 @@ typedef struct {
 /** Writes the Sec-WebSocket-Accept for a Sec-WebSocket-Key, and a terminator. */
 void maze_link_rfc6455_accept(const char *key, char *accept);
 
-/** Whether a page's Origin is the Host that it asked for, or is in `allowed`, which is NULL or ends with NULL. */
+/**
+ * Whether a page's Origin is in `allowed`, which is NULL or ends with NULL, or is the Host that it asked for and that
+ * is an address or a local name. Under a public name, the page could be a stranger's who pointed it at this device.
+ */
 bool maze_link_rfc6455_origin_ok(const char *origin, const char *host, const char *const *allowed);
 
 /** Unmasks the bytes in place and passes their messages to the link. Returns false if the socket should be closed. */

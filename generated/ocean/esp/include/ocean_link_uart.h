@@ -21,7 +21,7 @@ typedef struct {
     int baud_rate;        /**< 115200 if 0. The cable is 8N1, without flow control. */
     uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0. */
     UBaseType_t priority; /**< 5 if 0. */
-    /** Optional. Runs on the adapter's task about every 10 ms, so an application that lives there needs no lock. */
+    /** Optional. Runs on the adapter's task every 10 ms and on traffic, so code that lives there needs no lock. */
     void (*on_tick)(void *context, uint32_t now);
     void *context;
 } ocean_link_uart_options_t;

@@ -101,7 +101,10 @@ function roleView(role: LinkRole, context: LinkContext): object {
     init: signature(`void ${own("init")}`, link, `const ${own("handlers", "t")} *handlers`, "void *context"),
     dispatch: signature(`${errorType} ${own("dispatch")}`, link, "const uint8_t *buf", "size_t len"),
     statics: Object.fromEntries(
-      ["read", "deliver", "answer", "tell_phase", "tell_role", "binding"].map((name) => [name, own(name)]),
+      ["read", "deliver", "answer", "tell_phase", "tell_role", "tell_outdated", "binding"].map((name) => [
+        name,
+        own(name),
+      ]),
     ),
     spec: names.symbol("spec"),
     macro: names.role(role.name),

@@ -19,7 +19,7 @@ export function specDefinitions(context: LinkContext): string {
   const mask = (roles: string[] = []): string =>
     `0x${plan.roles.reduce((bits, { name }, at) => bits + (roles.includes(name) ? 2 ** at : 0), 0).toString(16)}`;
   const flags = ({ message, current }: LinkPart): string =>
-    [!message && "TABLE", current && "TODAY", message?.unit.evenOnMismatch && "EVEN_ON_MISMATCH"]
+    [!message && "TABLE", current && "CURRENT", message?.unit.evenOnMismatch && "EVEN_ON_MISMATCH"]
       .flatMap((flag) => (flag ? `${PREFIX}_LINK_PART_${flag}` : []))
       .join(" | ");
   const fingerprints = names.symbol("fingerprints");

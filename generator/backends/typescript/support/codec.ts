@@ -31,6 +31,11 @@ export function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
+/** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
+export function checkBytes(bytes: Uint8Array): void {
+  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
+}
+
 export function wrongSize(bytes: Uint8Array, size: number): WireError {
   return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
 }

@@ -1,6 +1,6 @@
 // What surrounds a record's payload: its fingerprint in front, and a checksum behind.
 
-import { get32, put32, WireError, wrongType } from "./codec.ts";
+import { checkBytes, get32, put32, WireError } from "./codec.ts";
 
 /** CRC-32/ISO-HDLC. */
 export function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
@@ -14,6 +14,7 @@ export function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
 
 /** The part of a buffer that the payload of a record at `offset` may fill. */
 export function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
   if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
   return buffer.subarray(offset + 4, -4);
 }
@@ -27,7 +28,7 @@ export function sealRecord(buffer: Uint8Array, offset: number, fingerprint: numb
 
 /** The fingerprint of a record, once its checksum has proved right. */
 export function checkedFingerprint(bytes: Uint8Array): number {
-  if (!ArrayBuffer.isView(bytes)) throw wrongType("", "a Uint8Array");
+  checkBytes(bytes);
   const end = bytes.length - 4;
   if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
   return get32(bytes, 0) >>> 0;

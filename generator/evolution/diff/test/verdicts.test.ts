@@ -167,7 +167,7 @@ test("all that no fingerprint covers is listed as compatible", async () => {
     ["On: 7", "On: 8"],
     ["Hello", "Hi there"],
     ['B: { on: { Go: "A" } }', 'B: { on: { Go: "A" }, after: { 50: "A" } }'],
-    ['["serial"]', '["serial", "websocket"], heartbeat: { everyMs: 500 }'],
+    ['["serial"]', '["serial", "websocket"], heartbeat: { everyMs: 500, missed: 4 }'],
   );
   assert.is(report.verdict, "compatible");
   assert.equal(said(report).sort(), [

@@ -43,6 +43,7 @@ void wp_link_clients_guard(void *owner, bool enter)
     wp_link_httpd_client_t *client = (wp_link_httpd_client_t *)owner;
     if (enter) {
         wp_link_clients_lock(client->httpd);
+        wp_link_check_pause(client->core, wp_link_task_now());
         return;
     }
     if (!client->blocked) {
@@ -102,14 +103,17 @@ static void serve(wp_link_httpd_client_t *client)
     }
     const uint32_t stall = client->blocked ? wp_link_task_now() - client->blocked_at : 0;
     if (!alive || client->stage == WP_LINK_STAGE_BROKEN ||
-        (stall > LEAST_STALL_MS && stall > wp_link_own_patience(client->core))) {
+        (stall > LEAST_STALL_MS && stall > wp_link_own_timeout(client->core))) {
         drop(client);
     }
 }
 
 static bool await_sockets(wp_link_httpd_t *httpd)
 {
-    struct timeval poll = {0, WP_LINK_POLL_MS * 1000};
+    /* select() waits a tick longer than it is told to. So where a tick is the whole period, on_tick needs a delay. */
+    const long tick_ms = httpd->options.on_tick ? (long)portTICK_PERIOD_MS : 0;
+    const bool delays = tick_ms >= WP_LINK_POLL_MS;
+    struct timeval poll = {0, delays ? 0 : (WP_LINK_POLL_MS - tick_ms) * 1000};
     fd_set readable, writable;
     int highest = -1;
     FD_ZERO(&readable);
@@ -126,11 +130,11 @@ static bool await_sockets(wp_link_httpd_t *httpd)
         }
     }
     wp_link_clients_unlock(httpd);
-    if (highest < 0) {
+    const bool ready = highest >= 0 && select(highest + 1, &readable, &writable, NULL, &poll) != 0;
+    if (!ready && (highest < 0 || delays)) {
         vTaskDelay(WP_LINK_POLL_TICKS);
-        return false;
     }
-    return select(highest + 1, &readable, &writable, NULL, &poll) != 0;
+    return ready;
 }
 
 void wp_link_clients_run(void *adapter)

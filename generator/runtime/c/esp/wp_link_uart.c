@@ -15,6 +15,9 @@ static void guard(void *owner, bool enter)
     wp_link_uart_t *uart = (wp_link_uart_t *)owner;
     if (enter) {
         xSemaphoreTake(uart->lock, portMAX_DELAY);
+        if (uart->running) {
+            wp_link_check_pause(uart->serial.core, wp_link_task_now());
+        }
     } else {
         xSemaphoreGive(uart->lock);
     }

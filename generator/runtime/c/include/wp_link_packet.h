@@ -11,7 +11,7 @@ extern "C" {
 /** Brings the link up. `seed` must be 32 new random bits, so that no reply to another client or run is taken. */
 void wp_link_packet_start(wp_link_core_t *core, uint32_t seed, uint32_t now);
 
-/** Sends in the layouts of a frozen release from now on, or in today's for NULL. An unknown label is unsupported. */
+/** Sends in a frozen release's layouts from now on, or the current ones for NULL. An unknown label is unsupported. */
 wp_err_t wp_link_packet_use_release(wp_link_core_t *core, const char *label);
 
 /** Takes one packet, and says why if it was refused. Handlers run inside this call. */

@@ -20,7 +20,7 @@ void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16
     core->queue_size = queue_size;
     core->role = binding->role;
     core->every_ms = binding->spec->every_ms;
-    core->patience_ms = wp_link_own_patience(core);
+    core->timeout_ms = core->peer_timeout_ms = wp_link_own_timeout(core);
 }
 
 void wp_link_enter_phase(wp_link_core_t *core, wp_link_phase_t phase)
@@ -49,9 +49,9 @@ void wp_link_end(wp_link_core_t *core)
     core->phase = WP_LINK_PHASE_DOWN;
     core->connection++;
     core->queue_head = core->queue_tail = core->inbox_len = 0;
-    core->role_unsent = core->closing = false;
+    core->role_unsent = core->missed_unsent = core->closing = false;
     core->every_ms = core->binding->spec->every_ms;
-    core->patience_ms = wp_link_own_patience(core);
+    core->timeout_ms = core->peer_timeout_ms = wp_link_own_timeout(core);
     memset(&core->handshake, 0, sizeof core->handshake);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         if (core->pending[i].id != 0) {
@@ -74,9 +74,26 @@ void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now)
     core->now = core->begun_at = core->heard_at = core->sent_at = now;
 }
 
+void wp_link_check_pause(wp_link_core_t *core, uint32_t now)
+{
+    /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
+    const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
+    /* A time that was read before the last one is no pause. */
+    if (core->phase != WP_LINK_PHASE_DOWN && core->mode != WP_LINK_MODE_PACKET && quiet >= core->peer_timeout_ms &&
+        quiet <= INT32_MAX) {
+        core->closing = true;
+    }
+}
+
+void wp_link_set_time(wp_link_core_t *core, uint32_t now)
+{
+    wp_link_check_pause(core, now);
+    core->now = now;
+}
+
 bool wp_link_advance(wp_link_core_t *core, uint32_t now)
 {
-    core->now = now;
+    wp_link_set_time(core, now);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         wp_link_pending_t *pending = &core->pending[i];
         if (!pending->timed) {
@@ -98,7 +115,7 @@ bool wp_link_advance(wp_link_core_t *core, uint32_t now)
     if (core->phase == WP_LINK_PHASE_DOWN && core->mode != WP_LINK_MODE_SERIAL) {
         return now - core->begun_at < HANDSHAKE_MS;
     }
-    return now - core->heard_at < core->patience_ms;
+    return now - core->heard_at < core->timeout_ms;
 }
 
 const wp_link_part_t *wp_link_find_part(const wp_link_core_t *core, unsigned flags, uint32_t key)

@@ -8,7 +8,7 @@
 /* Offers wait until the queue is this short, so that the application finds room in it when the link comes up. */
 #define OFFER_BACKLOG 128u
 
-/* An entry of `core->parts` while offers arrive. Its layout is the peer's of today, if KNOW_THEIRS is set. */
+/* An entry of `core->parts` while offers arrive. Its layout is the peer's current one, if KNOW_THEIRS is set. */
 #define LISTED 0x8000u
 #define CURRENT_THERE 0x4000u
 #define KNOW_THEIRS 0x2000u
@@ -49,8 +49,8 @@ static void push_offer(wp_link_core_t *core)
     size_t len = 2;
     for (; len < sizeof offer && handshake->next_part < spec->part_count; len += ENTRY_SIZE) {
         const wp_link_part_t *part = &spec->parts[handshake->next_part];
-        const unsigned today = handshake->next_layout == 0 ? WP_LINK_PART_TODAY : 0;
-        offer[len] = (uint8_t)(part->flags & (WP_LINK_PART_TABLE | today));
+        const unsigned current = handshake->next_layout == 0 ? WP_LINK_PART_CURRENT : 0;
+        offer[len] = (uint8_t)(part->flags & (WP_LINK_PART_TABLE | current));
         wp_link_put32(offer + len + 1, part->key);
         wp_link_put32(offer + len + 5, part->fingerprints[handshake->next_layout]);
         if (++handshake->next_layout == part->layout_count) {
@@ -65,6 +65,20 @@ static void push_offer(wp_link_core_t *core)
     (void)wp_link_push(core, offer, len);
 }
 
+/* Returns false if the queue had no room for them all. */
+static bool push_missed(wp_link_core_t *core)
+{
+    const wp_link_spec_t *spec = core->binding->spec;
+    for (size_t i = 0; i < spec->part_count; i++) {
+        const uint8_t packet[] = {0, WP_LINK_TYPE_MISSED, (uint8_t)spec->parts[i].key};
+        if ((core->parts[i] & WP_LINK_MISSED_UNSENT) && !wp_link_push(core, packet, sizeof packet)) {
+            return false;
+        }
+        core->parts[i] &= (uint16_t)~WP_LINK_MISSED_UNSENT;
+    }
+    return true;
+}
+
 void wp_link_pump(wp_link_core_t *core)
 {
     while (core->handshake.offering && core->queue_tail - core->queue_head < OFFER_BACKLOG) {
@@ -75,6 +89,7 @@ void wp_link_pump(wp_link_core_t *core)
         wp_link_put32(packet + 2, role_key(core, core->peer_role));
         core->role_unsent = !wp_link_push(core, packet, sizeof packet);
     }
+    core->missed_unsent = core->missed_unsent && !push_missed(core);
 }
 
 static uint32_t larger(uint32_t a, uint32_t b)
@@ -82,16 +97,25 @@ static uint32_t larger(uint32_t a, uint32_t b)
     return a > b ? a : b;
 }
 
+static uint32_t capped(const wp_link_core_t *core, uint32_t agreed, uint32_t servers_own)
+{
+    return agreed > core->longest_silence_ms ? larger(core->longest_silence_ms, servers_own) : agreed;
+}
+
 /* A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling. */
 static void adopt_heartbeat(wp_link_core_t *core, uint16_t every_ms, uint8_t missed)
 {
     const wp_link_spec_t *spec = core->binding->spec;
     const uint32_t slower = larger(every_ms, spec->every_ms);
-    core->patience_ms = slower * larger(missed, spec->missed);
-    if (core->mode != WP_LINK_MODE_SERVER) {
-        core->every_ms = (uint16_t)(core->mode == WP_LINK_MODE_CLIENT ? larger(every_ms, LEAST_EVERY_MS) : slower);
-    } else if (core->patience_ms > core->longest_silence_ms) {
-        core->patience_ms = larger(core->longest_silence_ms, wp_link_own_patience(core));
+    const uint32_t agreed = slower * larger(missed, spec->missed);
+    core->timeout_ms = core->peer_timeout_ms = agreed;
+    if (core->mode == WP_LINK_MODE_SERVER) {
+        core->timeout_ms = capped(core, agreed, wp_link_own_timeout(core));
+    } else if (core->mode == WP_LINK_MODE_CLIENT) {
+        core->peer_timeout_ms = capped(core, agreed, (uint32_t)every_ms * missed);
+        core->every_ms = (uint16_t)larger(every_ms, LEAST_EVERY_MS);
+    } else {
+        core->every_ms = (uint16_t)slower;
     }
 }
 
@@ -126,10 +150,10 @@ static void take_entry(wp_link_core_t *core, const uint8_t *entry)
     const uint32_t fingerprint = wp_link_get32(entry + 5);
     uint16_t *known = wp_link_part_entry(core, part);
     *known |= LISTED;
-    if ((part->flags & WP_LINK_PART_TODAY) && fingerprint == part->fingerprints[0]) {
+    if ((part->flags & WP_LINK_PART_CURRENT) && fingerprint == part->fingerprints[0]) {
         *known |= KNOWS_MINE;
     }
-    if ((entry[0] & WP_LINK_PART_TODAY) && !(*known & CURRENT_THERE)) {
+    if ((entry[0] & WP_LINK_PART_CURRENT) && !(*known & CURRENT_THERE)) {
         *known |= CURRENT_THERE;
         for (uint16_t layout = 0; layout < part->layout_count; layout++) {
             if (part->fingerprints[layout] == fingerprint) {
@@ -143,7 +167,7 @@ static void take_entry(wp_link_core_t *core, const uint8_t *entry)
 static uint16_t decide(const wp_link_part_t *part, uint16_t known)
 {
     const uint16_t theirs = known & WP_LINK_LAYOUT_MASK;
-    if (!(known & LISTED) || !((known & CURRENT_THERE) || (part->flags & WP_LINK_PART_TODAY))) {
+    if (!(known & LISTED) || !((known & CURRENT_THERE) || (part->flags & WP_LINK_PART_CURRENT))) {
         return 0;
     }
     if ((known & KNOW_THEIRS) && (!(known & KNOWS_MINE) || part->fingerprints[theirs] < part->fingerprints[0])) {

@@ -17,7 +17,8 @@ enum {
     WP_LINK_TYPE_ROLE,
     WP_LINK_TYPE_REQUEST,
     WP_LINK_TYPE_REPLY,
-    WP_LINK_TYPE_REFUSAL
+    WP_LINK_TYPE_REFUSAL,
+    WP_LINK_TYPE_MISSED
 };
 
 enum {
@@ -51,13 +52,17 @@ enum {
 
 /** The flags of a part. The first two also go in an offer. */
 #define WP_LINK_PART_TABLE 0x01u
-#define WP_LINK_PART_TODAY 0x02u
+#define WP_LINK_PART_CURRENT 0x02u
 #define WP_LINK_PART_EVEN_ON_MISMATCH 0x04u
 
 /** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
  */
 #define WP_LINK_AGREED 0x8000u
 #define WP_LINK_DIFFERS 0x4000u
+/** Beside WP_LINK_AGREED: a value did not fit the peer's layout, and none has passed since; the peer has yet to hear.
+ */
+#define WP_LINK_WITHHELD 0x2000u
+#define WP_LINK_MISSED_UNSENT 0x1000u
 #define WP_LINK_LAYOUT_MASK 0x0FFFu
 
 #define WP_LINK_ROLE_BIT(role) ((uint32_t)1 << ((role)-1))
@@ -69,7 +74,7 @@ typedef struct {
     uint8_t flags;
     uint8_t reply;
     uint16_t layout_count;
-    const uint32_t *fingerprints; /**< Today's first. A table's former name has none for today. */
+    const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
 } wp_link_part_t;
@@ -110,6 +115,7 @@ typedef struct wp_link_binding {
     void (*answer)(wp_link_core_t *core, const wp_link_pending_t *pending, wp_err_t err);
     void (*tell_phase)(wp_link_core_t *core, wp_link_phase_t phase);
     void (*tell_role)(wp_link_core_t *core, wp_link_role_t role);
+    void (*tell_outdated)(wp_link_core_t *core, uint8_t id, const char *name);
 } wp_link_binding_t;
 
 typedef wp_err_t (*wp_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
@@ -144,7 +150,7 @@ static inline void wp_link_guard(wp_link_core_t *core, bool enter)
 }
 
 /** The longest silence that this release declares, whatever the peer asks for. */
-static inline uint32_t wp_link_own_patience(const wp_link_core_t *core)
+static inline uint32_t wp_link_own_timeout(const wp_link_core_t *core)
 {
     return (uint32_t)core->binding->spec->every_ms * core->binding->spec->missed;
 }
@@ -159,6 +165,9 @@ void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16
 /** Starts a connection, after ending the one before. */
 void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now);
 void wp_link_end(wp_link_core_t *core);
+/** Hangs up if the link has not run for so long that the peer has given up: what was sent now would be lost. */
+void wp_link_check_pause(wp_link_core_t *core, uint32_t now);
+void wp_link_set_time(wp_link_core_t *core, uint32_t now);
 /** Lets time pass. Returns false if the connection should end. */
 bool wp_link_advance(wp_link_core_t *core, uint32_t now);
 void wp_link_enter_phase(wp_link_core_t *core, wp_link_phase_t phase);

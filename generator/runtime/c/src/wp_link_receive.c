@@ -81,6 +81,19 @@ static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t 
     return count(&core->counters.unhandled, WP_ERR_UNSUPPORTED);
 }
 
+static wp_err_t take_missed(wp_link_core_t *core, const uint8_t *packet, size_t len)
+{
+    const wp_link_part_t *part = len > 2 ? wp_link_find_part(core, 0, packet[2]) : NULL;
+    if (!part || core->phase == WP_LINK_PHASE_DOWN || core->mode == WP_LINK_MODE_PACKET) {
+        return count(&core->counters.malformed, WP_ERR_WRONG_ID);
+    }
+    core->counters.missed++;
+    wp_link_guard(core, false);
+    core->binding->tell_outdated(core, packet[2], part->name);
+    wp_link_guard(core, true);
+    return WP_OK;
+}
+
 wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
 {
     uint32_t *malformed = &core->counters.malformed;
@@ -91,7 +104,10 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
     if (len == 0 || (packet[0] == 0 && len < 2)) {
         return count(malformed, WP_ERR_TRUNCATED);
     }
-    if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_REFUSAL) {
+    if (packet[0] == 0 && packet[1] == WP_LINK_TYPE_MISSED) {
+        return take_missed(core, packet, len);
+    }
+    if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_MISSED) {
         return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
     }
     if (packet[0] == 0 && packet[1] < WP_LINK_TYPE_REQUEST) {

@@ -68,16 +68,26 @@ static wp_err_t queue_full(wp_link_core_t *core)
     return WP_ERR_QUEUE_FULL;
 }
 
+/* Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
+static void withhold(wp_link_core_t *core, uint16_t *entry)
+{
+    if (core->mode != WP_LINK_MODE_PACKET && !(*entry & WP_LINK_WITHHELD)) {
+        *entry |= WP_LINK_WITHHELD | WP_LINK_MISSED_UNSENT;
+        core->missed_unsent = true;
+        wp_link_pump(core);
+    }
+}
+
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
 static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, uint8_t type, uint32_t tag,
                              wp_link_encoder_t encode, const void *msg)
 {
-    const uint16_t entry = *wp_link_part_entry(core, part);
-    const unsigned layout = entry & WP_LINK_LAYOUT_MASK;
+    uint16_t *entry = wp_link_part_entry(core, part);
+    const unsigned layout = *entry & WP_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == WP_LINK_MODE_PACKET ? WP_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? wp_link_tag_size(core) : 0);
     size_t len = 0;
-    if (!(entry & WP_LINK_AGREED)) {
+    if (!(*entry & WP_LINK_AGREED)) {
         return WP_ERR_UNSUPPORTED;
     }
     if (core->role_unsent || !has_room(core, header)) {
@@ -88,6 +98,9 @@ static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, u
         const wp_err_t err = encode(msg, layout, next_packet(core) + header, room, &len);
         if (err == WP_OK) {
             break;
+        }
+        if (err == WP_ERR_UNSUPPORTED) {
+            withhold(core, entry);
         }
         if (err != WP_ERR_NO_ROOM) {
             return err;
@@ -111,6 +124,7 @@ static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, u
         }
     }
     commit(core, header + len);
+    *entry &= (uint16_t)~WP_LINK_WITHHELD;
     return WP_OK;
 }
 

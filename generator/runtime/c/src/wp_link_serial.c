@@ -144,7 +144,7 @@ static void take_frame(wp_link_serial_t *serial, size_t len)
 
 void wp_link_serial_receive(wp_link_serial_t *serial, const uint8_t *bytes, size_t len, uint32_t now)
 {
-    serial->core->now = now;
+    wp_link_set_time(serial->core, now);
     for (size_t i = 0; i < len; i++) {
         const size_t held = serial->in_len;
         if (bytes[i] == 0) {

@@ -21,7 +21,7 @@ void wp_link_websocket_connect(wp_link_core_t *core, uint32_t now)
 
 void wp_link_websocket_receive(wp_link_core_t *core, const uint8_t *bytes, size_t len, uint32_t now)
 {
-    core->now = now;
+    wp_link_set_time(core, now);
     if (!core->closing) {
         core->heard_at = now;
     }

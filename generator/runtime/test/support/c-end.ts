@@ -8,11 +8,11 @@ import { run, sourcesOf } from "../../../../testing/compilers.ts";
 import { scratch } from "../../../../testing/scratch.ts";
 
 const COUNTERS =
-  "damaged stale resent oversized malformed unknown wrongRole mismatched unhandled queueFull timeouts downs";
+  "damaged stale resent oversized malformed unknown wrongRole mismatched unhandled queueFull timeouts downs missed";
 const PHASES = ["down", "up", "mismatch"];
 const CODES = ["OK", ...Object.keys(ERRORS)];
 
-/** Values cross into C as today's bytes, and then go through the role's own typed senders and handlers. */
+/** Values cross into C in the current layout, and then go through the role's own typed senders and handlers. */
 function roleSource(role, transports) {
   const link = `wp_link_${role.name}`;
   const name = (message) => snakeCase(message.unit.name);
@@ -46,9 +46,11 @@ function roleSource(role, transports) {
     ${[...handlers, ...callbacks].join("\n")}
     static void ${role.name}_phase(${link}_t *link, wp_link_phase_t phase) { heard_phase(phase); }
     static void ${role.name}_role(${link}_t *link, wp_link_role_t role) { heard_role(role); }
+    static void ${role.name}_outdated(${link}_t *link, uint8_t id, const char *name) { heard_outdated(id, name); }
     wp_link_core_t *${role.name}_init(bool deaf) {
       static ${link}_handlers_t handlers;
       handlers.phase_changed = ${role.name}_phase;
+      handlers.outdated = ${role.name}_outdated;
       ${transports.includes("websocket") ? `handlers.role_changed = ${role.name}_role;` : ""}
       ${role.receives.map((message) => `handlers.on_${name(message)} = deaf ? NULL : ${role.name}_on_${name(message)};`).join("\n")}
       ${link}_init(&s_${role.name}, &handlers, NULL);
@@ -90,6 +92,8 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
     heard_answer: (at, err, len) =>
       Object.assign(outcomes[at], { code: CODES[err] }, err ? {} : { reply: decode(len).value }),
     heard_phase: (phase) => end.hearPhase(PHASES[phase]),
+    heard_outdated: (id, name) =>
+      end.outdated.push(plan.messages.find(({ unit }) => unit.id === id && unit.name === text(name)).unit.name),
     heard_role: (number) => end.roles.push(roles[number]),
   };
   const c = new WebAssembly.Instance(compiled, { test }).exports;
@@ -113,6 +117,7 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
     heard: [],
     phases: [],
     roles: [],
+    outdated: [],
     hear: (message) => end.heard.push(message),
     hearPhase: (phase) => end.phases.push(phase),
     phase: () => PHASES[call("get_phase")],

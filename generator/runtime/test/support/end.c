@@ -7,6 +7,7 @@ void IMPORT(heard_message)(size_t len, unsigned request);
 void IMPORT(heard_answer)(void *context, int err, size_t len);
 void IMPORT(heard_phase)(int phase);
 void IMPORT(heard_role)(int role);
+void IMPORT(heard_outdated)(int id, const char *name);
 
 uint8_t io[70000];
 static uint8_t s_heard[70000];

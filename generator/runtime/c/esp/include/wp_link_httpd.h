@@ -1,6 +1,6 @@
 /**
  * Serves links over WebSockets from esp_http_server. Handlers run on the adapter's task; any task may send.
- * It needs CONFIG_HTTPD_WS_SUPPORT.
+ * It needs CONFIG_HTTPD_WS_SUPPORT and, before ESP-IDF 5.5, a CONFIG_HTTPD_MAX_REQ_HDR_LEN of at least 1024.
  */
 #ifndef WP_LINK_HTTPD_H
 #define WP_LINK_HTTPD_H
@@ -27,11 +27,14 @@ typedef struct {
     const char *uri; /**< "/ws" if NULL. */
     /** Each client's first role: see wp_link_websocket_accept(). */
     wp_link_role_t client_role;
-    /** Origins to allow beside the device's own, such as "http://localhost:5173" or "*", and then NULL. */
+    /**
+     * Origins to allow beside the device's own under an address or a local name, and then NULL. For example
+     * "http://localhost:5173", "http://lamp.example.com" or "*".
+     */
     const char *const *origins;
     uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0. */
     UBaseType_t priority; /**< 5 if 0. */
-    /** Optional. Runs on the adapter's task about every 10 ms, so an application that lives there needs no lock. */
+    /** Optional. Runs on the adapter's task every 10 ms and on traffic, so code that lives there needs no lock. */
     void (*on_tick)(void *context, uint32_t now);
     void *context;
 } wp_link_httpd_options_t;

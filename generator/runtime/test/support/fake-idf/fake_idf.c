@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 unsigned fake_mutexes;
+int fake_tick_ms = 1, fake_header_bytes = 1024;
+bool fake_waits_take_time;
 static _Atomic TickType_t s_ticks;
 static httpd_config_t s_config;
 static httpd_uri_t s_route;
@@ -31,6 +33,16 @@ void fake_advance(TickType_t ticks)
 void vTaskDelay(TickType_t ticks)
 {
     poll(NULL, 0, (int)ticks);
+    s_ticks += fake_waits_take_time ? ticks : 0;
+}
+
+/* lwIP rounds a timeout up to ticks, and adds one. */
+int fake_select(int count, fd_set *readable, fd_set *writable, fd_set *failed, struct timeval *timeout)
+{
+    const long ms = timeout->tv_usec / 1000;
+    const int ready = (select)(count, readable, writable, failed, timeout);
+    s_ticks += fake_waits_take_time && !ready && ms > 0 ? (TickType_t)((ms + fake_tick_ms - 1) / fake_tick_ms + 1) : 0;
+    return ready;
 }
 
 int xTaskCreate(TaskFunction_t run, const char *name, uint32_t stack, void *arg, UBaseType_t priority, void *task)

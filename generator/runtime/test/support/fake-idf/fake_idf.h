@@ -8,8 +8,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/select.h>
 
+/* What sdkconfig fixes on a chip, a test may set. The version is one whose header limit is not in httpd_config_t. */
+extern int fake_tick_ms, fake_header_bytes;
 #define CONFIG_HTTPD_WS_SUPPORT 1
+#define CONFIG_HTTPD_MAX_REQ_HDR_LEN fake_header_bytes
+#define CONFIG_LWIP_MAX_SOCKETS 10
+#define ESP_IDF_VERSION_VAL(major, minor, patch) ((major) << 16 | (minor) << 8 | (patch))
+#define ESP_IDF_VERSION ESP_IDF_VERSION_VAL(5, 4, 0)
 #define ESP_LOGW(tag, ...) ((void)(tag), (void)snprintf(NULL, 0, __VA_ARGS__))
 #define ESP_LOGE ESP_LOGW
 
@@ -21,6 +28,7 @@ enum {
     ESP_ERR_INVALID_ARG,
     ESP_ERR_INVALID_STATE,
     ESP_ERR_NOT_FOUND,
+    ESP_ERR_NOT_SUPPORTED,
     ESP_ERR_HTTPD_RESULT_TRUNC
 };
 uint32_t esp_random(void);
@@ -30,7 +38,7 @@ typedef unsigned UBaseType_t;
 typedef void (*TaskFunction_t)(void *);
 typedef pthread_mutex_t StaticSemaphore_t, *SemaphoreHandle_t;
 #define pdPASS 0
-#define portTICK_PERIOD_MS 1
+#define portTICK_PERIOD_MS ((TickType_t)fake_tick_ms)
 #define xSemaphoreCreateMutexStatic(storage) (fake_mutexes++, pthread_mutex_init(storage, NULL), storage)
 #define xSemaphoreTake(mutex, wait) pthread_mutex_lock(mutex)
 #define xSemaphoreGive(mutex) pthread_mutex_unlock(mutex)
@@ -40,6 +48,10 @@ void vTaskDelay(TickType_t ticks);
 TickType_t xTaskGetTickCount(void);
 void fake_advance(TickType_t ticks);
 extern unsigned fake_mutexes;
+/* Makes each wait move the clock by as many ticks as it would take on a chip. */
+extern bool fake_waits_take_time;
+int fake_select(int count, fd_set *readable, fd_set *writable, fd_set *failed, struct timeval *timeout);
+#define select(...) fake_select(__VA_ARGS__)
 
 typedef void *httpd_handle_t;
 typedef void (*httpd_close_func_t)(httpd_handle_t, int);

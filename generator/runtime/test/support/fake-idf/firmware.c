@@ -1,5 +1,6 @@
 /* Firmware for the FAKE ESP-IDF. Ask gives how many Asks its link has seen; Command makes two tasks send Notes. */
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,10 +10,13 @@
 
 #define LINKS 4
 #define NOTES_PER_LEVEL 300u
+#define ASK_TICK_GAP 1
+#define ASK_SLOWLY 2
 
 static lab_link_device_t s_links[LINKS];
 static lab_link_httpd_t s_httpd;
 static uint16_t s_asks[LINKS];
+static uint16_t s_longest_tick_gap;
 
 typedef struct {
     lab_link_device_t *link;
@@ -48,7 +52,20 @@ static void on_command(lab_link_device_t *link, const lab_command_t *msg)
 
 static void on_ask(lab_link_device_t *link, const lab_ask_t *msg, lab_link_request_t request)
 {
-    lab_link_device_reply_ask(request, &(lab_answer_t){.n = ++s_asks[link - s_links]});
+    if (msg->n == ASK_SLOWLY) {
+        fake_advance(100000);
+        assert(lab_link_device_reply_ask(request, &(lab_answer_t){0}) == LAB_ERR_LINK_DOWN);
+        return;
+    }
+    const uint16_t n = msg->n == ASK_TICK_GAP ? s_longest_tick_gap : ++s_asks[link - s_links];
+    lab_link_device_reply_ask(request, &(lab_answer_t){.n = n});
+}
+
+static void on_tick(void *context, uint32_t now)
+{
+    static uint32_t s_last;
+    s_longest_tick_gap = now - s_last > s_longest_tick_gap ? (uint16_t)(now - s_last) : s_longest_tick_gap;
+    s_last = now;
 }
 
 static void phase_changed(lab_link_device_t *link, lab_link_phase_t phase)
@@ -96,7 +113,21 @@ int main(int argc, char **argv)
     for (int i = 0; i < LINKS; i++) {
         assert(lab_link_httpd_add(&s_httpd, &s_links[i].core) == ESP_OK);
     }
-    assert(lab_link_httpd_start(&s_httpd, &(lab_link_httpd_options_t){.client_role = LAB_LINK_ROLE_PAGE}) == ESP_OK);
+    httpd_config_t http = HTTPD_DEFAULT_CONFIG();
+    lab_link_httpd_options_t options = {.http = &http, .client_role = LAB_LINK_ROLE_PAGE};
+    const char *setting = argc > 3 ? argv[2] : "";
+    if (strcmp(setting, "sockets") == 0) {
+        http.max_open_sockets = (uint16_t)atoi(argv[3]);
+    } else if (strcmp(setting, "headers") == 0) {
+        fake_header_bytes = atoi(argv[3]);
+    } else if (strcmp(setting, "tick") == 0) {
+        fake_tick_ms = atoi(argv[3]);
+        fake_waits_take_time = true;
+        options.on_tick = on_tick;
+    }
+    if (lab_link_httpd_start(&s_httpd, &options) != ESP_OK) {
+        return 3;
+    }
     assert(lab_link_httpd_socket(&s_httpd, NULL) == -1);
     for (unsigned ticks; scanf("%u", &ticks) == 1;) {
         fake_advance(ticks);
