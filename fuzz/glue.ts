@@ -67,7 +67,9 @@ export function glued(
 /** A decoder skips reserved bits, and takes any of a constant's values. */
 function isExact({ unit, layouts, bridge }: Codec): boolean {
   const hasSlack = /"is":"reserved"|"values":\["[^"]*",|"by":"fixed"/.test(JSON.stringify(unit.type));
-  return bridge === undefined && layouts.length === 1 && !hasSlack;
+  return (
+    bridge === undefined && layouts.length === 1 && !hasSlack && !("id" in unit && unit.envelope?.ignoresExtraBytes)
+  );
 }
 
 function tableOf(generated: Generated): string {
@@ -82,10 +84,12 @@ function tableOf(generated: Generated): string {
       while (row->decode != NULL && !is_row_${index}(row)) row++;
       if (row->envelope && len >= (size_t)row->envelope->header_size + row->envelope->trailer_size) wire_seal(row->envelope, frame, len);`;
   };
+  // A decoder may take extra bytes, which no encoder writes.
+  const largest = ({ layouts, maxSize }: Codec): number => layouts[0]!.decode.frame?.size.max ?? maxSize;
   const wrappers = codecs.map((codec, index) => {
-    const { unit, bridge, layouts, maxSize } = codec;
+    const { unit, bridge, layouts } = codec;
     const isRow = `static bool is_row_${index}(const wire_row_t *row)
-      { return row->id == ${"id" in unit ? unit.id : 0} && row->min_size == ${layouts[0]!.size.min} && row->max_size == ${maxSize}; }`;
+      { return row->id == ${"id" in unit ? unit.id : 0} && row->min_size == ${layouts[0]!.size.min} && row->max_size == ${largest(codec)}; }`;
     return `${parses ? isRow : ""}
       static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${names.codec(unit.name, "encode", bridge)}(m, b, cap, len); }
       static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${names.codec(unit.name, "decode", bridge)}(m, b, len); }
@@ -93,7 +97,7 @@ function tableOf(generated: Generated): string {
   });
   const rows = codecs.map(
     (codec, index) =>
-      `{"${codec.unit.name}", sizeof(${names.type(codec.unit.name)}), ${codec.maxSize}, ${isExact(codec)}, ${codec.today}, encode_${index}, decode_${index}, seal_${index}},`,
+      `{"${codec.unit.name}", sizeof(${names.type(codec.unit.name)}), ${largest(codec)}, ${isExact(codec)}, ${codec.today}, encode_${index}, decode_${index}, seal_${index}},`,
   );
   return `#include "protocol.h"
     #include "${wp}.h"

@@ -1,8 +1,38 @@
 import { array, enumeration, envelope, i16, i8, message, protocol, scaled, u24, u8, uint } from "wirepact";
 
-/** The first byte of a frame. */
+const numbered = (name: string, first: number, count: number): Record<string, number> =>
+  Object.fromEntries(Array.from({ length: count }, (_, at) => [`${name}${at + 1}`, first + at]));
+
+/** The first byte of a frame, which may be any device's address. */
 export const Address = enumeration(
-  { Broadcast: 0x00, FlightController: 0xc8, Handset: 0xea, Receiver: 0xec, Transmitter: 0xee },
+  {
+    Broadcast: 0x00,
+    Cloud: 0x0e,
+    Usb: 0x10,
+    Bluetooth: 0x12,
+    WifiReceiver: 0x13,
+    VideoReceiver: 0x14,
+    ...numbered("Dynamic", 0x20, 96),
+    Osd: 0x80,
+    ...numbered("Esc", 0x90, 8),
+    CurrentSensor: 0xc0,
+    Gps: 0xc2,
+    Blackbox: 0xc4,
+    FlightController: 0xc8,
+    RaceTag: 0xcc,
+    VideoTransmitter: 0xce,
+    Handset: 0xea,
+    RepeaterReceiver: 0xeb,
+    Receiver: 0xec,
+    RepeaterTransmitter: 0xed,
+    Transmitter: 0xee,
+    Reserved8A: 0x8a,
+    ReservedB0: 0xb0,
+    ReservedB2: 0xb2,
+    ReservedCA: 0xca,
+    ReservedF0: 0xf0,
+    ReservedF2: 0xf2,
+  },
   { bits: 8 },
 );
 
@@ -12,6 +42,8 @@ const Frame = envelope({
   id: u8,
   checksum: { algorithm: "CRC-8/DVB-S2", from: "id" },
   maxSize: 64,
+  // Newer senders add fields, as EdgeTX does after the channels.
+  ignoresExtraBytes: true,
 });
 
 /** Sources disagree on the units of the first two fields. These are the ones that flight firmware sends. */

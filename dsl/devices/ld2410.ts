@@ -26,12 +26,22 @@ const ACK = 0x0100;
 const Status = u16;
 const Gates = array(u8, 9);
 
+/** The radar takes commands, and sends no reports, until LeaveConfiguration. */
 export const EnterConfiguration = message({ id: 0x00ff, ...command, fields: { value: constant(u16, 1) } });
 export const EnterConfigurationAck = message({
   id: ACK | 0x00ff,
   ...ack,
   fields: { status: Status, protocolVersion: u16, bufferSize: u16 },
 });
+
+export const LeaveConfiguration = message({ id: 0x00fe, ...command });
+export const LeaveConfigurationAck = message({ id: ACK | 0x00fe, ...ack, fields: { status: Status } });
+
+/** EngineeringReport takes the place of BasicReport, until StopEngineering. */
+export const StartEngineering = message({ id: 0x0062, ...command });
+export const StartEngineeringAck = message({ id: ACK | 0x0062, ...ack, fields: { status: Status } });
+export const StopEngineering = message({ id: 0x0063, ...command });
+export const StopEngineeringAck = message({ id: ACK | 0x0063, ...ack, fields: { status: Status } });
 
 export const Parameter = struct({
   /** 0 is the farthest moving gate, 1 the farthest static gate, and 2 the hold time in seconds. */

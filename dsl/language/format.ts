@@ -98,6 +98,8 @@ export interface EnvelopeOptions {
   maxSize?: number;
   /** Says that silence on the line separates frames. */
   endsAtSilence?: boolean;
+  /** Decoders skip bytes that follow a message's last field. It needs a `length` or `endsAtSilence`. */
+  ignoresExtraBytes?: boolean;
 }
 
 export interface Envelope {

@@ -19,6 +19,7 @@ import { ordered, sequence, type Shape } from "./shape.ts";
 export interface Frame {
   envelope: FrameEnvelope;
   id: number;
+  /** With the extra bytes that a decoder may skip. */
   size: Extent;
   /** Its fields can take more than the envelope holds, so an encoder refuses what would pass `size.max`. */
   limited: boolean;
@@ -28,6 +29,13 @@ export interface Frame {
 
 /** A parser passes over an undeclared frame of up to this size, unless the envelope states another. */
 const DEFAULT_MAX_SIZE = 512;
+
+const EXTRA_BYTES: Shape = {
+  kind: "skip",
+  name: "(extra)",
+  type: { kind: "bytes", max: LIMITS.wireBytes },
+  shape: { kind: "list", items: "bytes", max: LIMITS.wireBytes, until: "end" },
+};
 
 function sizeOf(part: EnvelopePart, { type }: Message): number {
   switch (part.is) {
@@ -61,7 +69,7 @@ export function frameSize(message: Message): Extent {
 }
 
 /** A message's whole frame. An encoder writes the envelope's constants, and a decoder leaves them to `frameFault`. */
-export function frameShape(message: Message, format: Format): Shape {
+export function frameShape(message: Message, format: Format, decoding: boolean): Shape {
   const fields = fieldShapes(message.type);
   const addressFields = partOf(message.envelope!, "address")?.fields ?? 0;
   const constants = (name: string, bits: number, values: number[]): Shape => ({
@@ -85,10 +93,13 @@ export function frameShape(message: Message, format: Format): Shape {
       case "payload": {
         const payload = fields.slice(addressFields);
         const bits = fixedBits(sequence(payload));
-        if (part === message.envelope!.parts.at(-1) || (bits !== undefined && bits % 8 === 0)) return payload;
+        const extra = decoding && takesExtraBytes(message) ? [EXTRA_BYTES] : [];
+        const isLast = part === message.envelope!.parts.at(-1) && extra.length === 0;
+        if (isLast || (bits !== undefined && bits % 8 === 0)) return [...payload, ...extra];
         return [
           ...payload,
           bits === undefined ? { kind: "pad" } : { kind: "constant", bits: -bits & 7, raw: 0n, error: "PADDING" },
+          ...extra,
         ];
       }
     }
@@ -101,6 +112,10 @@ const runsToEnd: (type: Type) => boolean = perType(
     ("length" in type && typeof type.length === "object" && type.length.by === "end") ||
     childrenOf(type).some(runsToEnd),
 );
+
+function takesExtraBytes({ envelope, type }: Message): boolean {
+  return envelope!.ignoresExtraBytes === true && !runsToEnd(type);
+}
 
 /** The frame of each message. Messages in equal envelopes share one `FrameEnvelope`. */
 export function framesOf(messages: Message[]): Map<Message, Frame> {
@@ -118,7 +133,10 @@ export function framesOf(messages: Message[]): Map<Message, Frame> {
     for (const message of group) {
       const size = frameSize(message);
       const limited = size.max < unlimitedSize(message).max;
-      frames.set(message, { envelope, id: message.id, size, limited, openEnded: runsToEnd(message.type) });
+      const extra = takesExtraBytes(message);
+      const openEnded = runsToEnd(message.type) || (extra && !envelope.length);
+      if (extra && !limited) size.max = envelope.maxSize;
+      frames.set(message, { envelope, id: message.id, size, limited, openEnded });
     }
   }
   return frames;

@@ -17,7 +17,7 @@ export function planMessages({ format, messages }: Protocol): (message: Message,
   if (!format) return ({ type, id }, direction) => planOf(type, shapeOf(type), direction, { id });
   const frames = framesOf(messages);
   return (message, direction) => ({
-    ...planOf(message.type, frameShape(message, format), direction, {}),
+    ...planOf(message.type, frameShape(message, format, direction === "decode"), direction, {}),
     frame: frames.get(message)!,
   });
 }

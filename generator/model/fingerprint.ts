@@ -152,7 +152,8 @@ export function fingerprintOf(full: Digest): number {
 }
 
 /** For a message of an external format. A parser's `maxSize` is left out, since it changes no frame. */
-export function frameDigest(message: Digest, { parts, endsAtSilence }: Envelope, format: Format): Digest {
+export function frameDigest(message: Digest, envelope: Envelope, format: Format): Digest {
+  const { parts, endsAtSilence, ignoresExtraBytes } = envelope;
   const text = (part: object): string =>
     call(
       "",
@@ -160,5 +161,6 @@ export function frameDigest(message: Digest, { parts, endsAtSilence }: Envelope,
         .map(([key, value]) => `${key}=${isObject(value) ? text(value) : value}`)
         .sort(),
     );
-  return digest(call("frame", message, text(format), String(endsAtSilence), ...parts.map(text)));
+  const extra = ignoresExtraBytes ? ["ignoresExtraBytes"] : [];
+  return digest(call("frame", message, text(format), String(endsAtSilence), ...parts.map(text), ...extra));
 }

@@ -46,6 +46,8 @@ export interface Envelope {
   maxSize?: number;
   /** Bytes that are no declared message are held until the line goes quiet, and then judged as one frame. */
   endsAtSilence?: true;
+  /** Decoders skip bytes that follow a message's last field. */
+  ignoresExtraBytes?: true;
   at?: Position;
 }
 

@@ -10,8 +10,9 @@ export function envelopesSection(compiled: Compiled): string {
   const blocks = envelopesOf(compiled).flatMap(({ envelope, messages }) => {
     const { unit } = messages[0]!;
     const silence = envelope.endsAtSilence ? " Silence separates frames." : "";
+    const extra = unit.envelope!.ignoresExtraBytes ? " Bytes after a message's last field are ignored." : "";
     return [
-      `Around ${messages.map((message) => linkTo(message.unit.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}`,
+      `Around ${messages.map((message) => linkTo(message.unit.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}${extra}`,
       table(
         ["Part", "Holds"],
         unit.envelope!.parts.map((part) => [part.is, partText(part, unit)]),

@@ -38,7 +38,8 @@ export function* checkEnvelopes({ format, link, roles, messages, at }: Protocol)
   }
 }
 
-function* envelopeProblems({ parts, maxSize }: Envelope, message: Message): Iterable<Problem> {
+function* envelopeProblems(envelope: Envelope, message: Message): Iterable<Problem> {
+  const { parts, maxSize, endsAtSilence, ignoresExtraBytes } = envelope;
   const names = parts.map(({ is }) => is);
   const payload = names.indexOf("payload");
   const isInOrder = names.every(
@@ -50,6 +51,11 @@ function* envelopeProblems({ parts, maxSize }: Envelope, message: Message): Iter
     yield ["The sync bytes must come first.", "Move them, or put a constant() among the fields."];
   if (maxSize !== undefined && !isWhole(maxSize, 1, LIMITS.wireBytes))
     yield [`maxSize cannot be ${maxSize}.`, `Use 1 to ${LIMITS.wireBytes}.`];
+  if (ignoresExtraBytes && !endsAtSilence && !names.includes("length"))
+    yield [
+      "Nothing says where a frame's extra bytes end.",
+      "Add a length or endsAtSilence, or remove ignoresExtraBytes.",
+    ];
   for (const part of parts) yield* partProblems(part, names, message);
 }
 

@@ -39,16 +39,22 @@ function canTellApart(a: Plan, b: Plan): boolean {
   const [first, second] = [a.frame!, b.frame!];
   if (first.envelope !== second.envelope || first.size.max < second.size.min || second.size.max < first.size.min)
     return true;
-  const constants = leadingConstants(a);
-  return [...leadingConstants(b)].some(([where, raw]) => constants.has(where) && constants.get(where) !== raw);
+  const accepted = leadingValues(a);
+  return [...leadingValues(b)].some(([where, raws]) => accepted.get(where)?.every((raw) => !raws.includes(raw)));
 }
 
-/** The constants that a decoder insists on, by their fixed place. */
-function leadingConstants({ ops }: Plan): Map<string, bigint> {
+/** The numbers that a decoder accepts for each constant and enum, by their fixed place. */
+function leadingValues({ ops }: Plan): Map<string, bigint[]> {
   const leaves = ops.flatMap((op) => (op.op === "block" && op.cursor === "start" ? op.leaves : []));
-  return new Map(
-    leaves.flatMap(({ codec, offset, bits, order }) =>
-      codec.kind === "constant" && codec.error ? [[JSON.stringify([offset, bits, order]), codec.raw] as const] : [],
-    ),
-  );
+  const values = new Map<string, bigint[]>();
+  for (const { codec, offset, bits, order } of leaves) {
+    const where = JSON.stringify([offset, bits, order]);
+    if (codec.kind === "constant" && codec.error) values.set(where, [codec.raw]);
+    if (codec.kind === "enum")
+      values.set(
+        where,
+        codec.cases.map(({ raw }) => BigInt(raw)),
+      );
+  }
+  return values;
 }

@@ -17,6 +17,7 @@ import { readByteOrder, readChoice, readWireNumber } from "./forms.ts";
 
 const HEADER = ["sync", "address", "id", "length"] as const;
 const TRAILER = ["checksum", "footer"] as const;
+const FLAGS = ["endsAtSilence", "ignoresExtraBytes"] as const;
 const PARTS: PartName[] = [...HEADER, "payload", ...TRAILER];
 
 export function readFormat(call: Call, given: unknown): Format | undefined {
@@ -52,7 +53,7 @@ export function readEnvelopeOf(
   if (recipe?.kind !== "envelope") return message.refuse(given, "The envelope", "an envelope()");
 
   const call = new Call(reading.source, given as object, recipe.args, message.at);
-  const options = call.options(recipe.args[0], "The envelope", [...HEADER, ...TRAILER, "maxSize", "endsAtSilence"]);
+  const options = call.options(recipe.args[0], "The envelope", [...HEADER, ...TRAILER, "maxSize", ...FLAGS]);
   const keys = Object.keys(options).filter((key) => options[key] !== undefined);
   const [header, trailer] = [HEADER, TRAILER].map((names: readonly string[]) =>
     keys.filter((key) => names.includes(key)),
@@ -73,7 +74,7 @@ export function readEnvelopeOf(
   if (call.faulty) return undefined;
   const extras = {
     ...(maxSize !== undefined && { maxSize }),
-    ...(options.endsAtSilence === true && { endsAtSilence: true as const }),
+    ...Object.fromEntries(FLAGS.filter((flag) => options[flag] === true).map((flag) => [flag, true])),
   };
   return { envelope: { parts, ...extras, ...(call.at && { at: call.at }) }, address };
 }

@@ -1,4 +1,11 @@
-import { wireRead, WIRE_REPLY, WIRE_REQUEST } from "../../../generator/runtime/typescript/control.ts";
+import {
+  wireRead,
+  WIRE_HELLO,
+  WIRE_OFFER,
+  WIRE_REPLY,
+  WIRE_REQUEST,
+} from "../../../generator/runtime/typescript/control.ts";
+import { wireTakeOffer, type WireOffers } from "../../../generator/runtime/typescript/handshake.ts";
 import type { Finding, LinkField } from "../log.ts";
 import { hexOf } from "../text.ts";
 import type { Reading } from "./reader.ts";
@@ -31,6 +38,8 @@ export function judges({
 }: Reading): Record<"bare" | "websocket" | "packet", (bytes: Uint8Array) => Finding> {
   const byId = new Map(subject.messages.map((known) => [known.message.id, [known]]));
   const spec = subject.spec!;
+  /** Set by the Hello of another version, whose bytes could decode to wrong values. */
+  let offers: WireOffers | undefined;
 
   function message(bytes: Uint8Array, prefix: LinkField[], isReply = false): Finding {
     const body = bytes.subarray(prefix.reduce((sum, { size }) => sum + size, 0));
@@ -45,6 +54,11 @@ export function judges({
     // A reply is not checked against roles, since its request was.
     if (from !== undefined && !isReply && !senders.includes(from)) {
       const text = `WRONG_ROLE: It comes from ${senders.join(" or ")}, not ${from}.`;
+      return { ...base, kind: "refused", remark: { text, part: "(id)" } };
+    }
+    if (offers && !offers.get(spec.parts.find(({ table, key }) => !table && key === body[0])!)?.knowsMine) {
+      const text =
+        "UNKNOWN_LAYOUT: The sender is another version, and has not offered this layout. Inspect its declaration.";
       return { ...base, kind: "refused", remark: { text, part: "(id)" } };
     }
     try {
@@ -66,6 +80,8 @@ export function judges({
         [...before, ...fields({ ...HEAD, tag: before === FINGERPRINT ? 4 : 2 })],
         type === WIRE_REPLY,
       );
+    if (at === 0 && type === WIRE_HELLO) offers = wireRead(bytes, 6, 4) === spec.digest ? undefined : new Map();
+    if (offers && type === WIRE_OFFER) wireTakeOffer(spec, offers, bytes);
     const control = CONTROLS[type!];
     const [name, text, sizes] = control ?? ["Unknown packet", "The link has no packet of this type."];
     const prefix = [...before, ...fields({ ...HEAD, ...sizes })];

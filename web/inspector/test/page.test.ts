@@ -92,6 +92,24 @@ test("pasted frames are listed, and a refusal says where and why", async () => {
   await shows("#status.error", 'Line 2: "0g" is not hex.');
 });
 
+test("a dump's offsets and text are not taken for bytes", async () => {
+  await choose("modbus_rtu", "Hex");
+  await page.selectOption("#sender", "client");
+  const dumps = [
+    ["00000000: 0103 0000 000a c5cd 0103 0000 000a c5cd  ................", "00000010: 0103 0000 000a c5cd   cafe...."],
+    [`00000000  ${READ}  ${READ}  |................|`, `00000010  ${READ}    |........|`, "00000018"],
+    [`0000   ${READ} ${READ}   ab..............`, `0010   ${READ}      12 .....`],
+    [`000000 ${READ} ${READ}`, `000010 ${READ}`, "000018"],
+  ];
+  for (const dump of dumps) {
+    await paste([READ], 1);
+    await paste(dump, 3);
+    assert.equal(await texts("#rows .name"), Array(3).fill("ReadHoldingRegisters"));
+  }
+  await page.fill("#hex", `00000000  ${READ}  ${READ}\n*\n00000030`);
+  await shows("#status.error", "Line 2: the dump does not go on at byte 16.");
+});
+
 test("a field lights its bits, and a bit its field, by pointer and by keyboard", async () => {
   await choose("chat", "Hex");
   await paste([hex(chat.encodeSay({ level: 5, loud: true, words: "hi" }))], 1);
@@ -128,6 +146,20 @@ test("the link's serial and packet framings are read, and the sender is checked"
   await paste([hex([...fingerprint, ...poke]), hex([...fingerprint, 2, 15]), hex([1, 1, 1, 1, ...poke]), "01"], 4);
   const words = (await texts("#rows .summary")).map((text) => text.split(":")[0]);
   assert.equal(words, ["times", "OUT_OF_RANGE at times", "UNKNOWN_LAYOUT", "TRUNCATED"]);
+  await paste([hex([...fingerprint, 0, 5, 9, 9, 9, 9, ...poke])], 1);
+  assert.equal(await texts("#rows .summary"), ["times: 3"]);
+});
+
+test("another version's message is not read in this one's layout, unless the sender offers that", async () => {
+  await choose("chat", "Hex");
+  await page.selectOption("#framing", "websocket");
+  await page.selectOption("#sender", "page");
+  const [hello, poke] = [`0001${"11".repeat(19)}`, hex(chat.encodePoke({ times: 3 }))];
+  const offer = Buffer.from("0002000200000000000000", "hex");
+  offer.writeUInt32LE(chat.pageRole.spec.parts[1].fingerprints[0], 7);
+  await paste([hello, poke, hex(offer), poke], 4);
+  const [, before, , after] = await texts("#rows .summary");
+  assert.equal([before.split(":")[0], after], ["UNKNOWN_LAYOUT", "times: 3"]);
 });
 
 test("a device that runs the link is greeted, and its text shows as text", async () => {
@@ -170,13 +202,14 @@ test("a serial port is opened at the chosen rate, and silence ends a frame", asy
   navigator.serial.requestPort = async () => ({
     readable: new ReadableStream({ start: (port) => port.enqueue(Uint8Array.of(1, 7, 0x41, 0xe2)) }),
     open: async (options) => (window.opened = options.baudRate),
+    setSignals: async (signals) => (window.opened += " " + Object.entries(signals)),
     close: async () => released.resolve(opened),
   }); 0`);
   await page.fill("#baud", "19200");
   await page.click("#connect");
   await shows("#words", "WRONG_ID: no message has the id 7");
   await page.click("#connect");
-  assert.is(await page.evaluate("released.promise"), 19200);
+  assert.is(await page.evaluate("released.promise"), "19200 requestToSend,false dataTerminalReady,false");
 });
 
 test("a capture of 100,000 frames makes only the rows in view, and can be filtered", async () => {

@@ -83,7 +83,7 @@ function describe(codecs: Codecs<Message>, envelope: string, { protocol, names }
     decodeFields,
     fieldsSignature: decoderSignature(decodeFields, unit.name, names),
     senders: `0x${(senders || 1).toString(16).toUpperCase()}`,
-    ...today.size,
+    ...today.decode.frame!.size,
     openEnded: today.decode.frame!.openEnded,
   };
 }

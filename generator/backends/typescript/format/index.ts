@@ -26,7 +26,7 @@ export function formatBlocks(context: TsContext): string[] {
       decode: names.codec(name, "decode"),
       encodeFields: names.internal(`encode${upperFirst(name)}Fields`),
       decodeFields: names.internal(`decode${upperFirst(name)}Fields`),
-      ...today.size,
+      ...today.decode.frame!.size,
       openEnded: today.decode.frame!.openEnded,
     })),
   );
