@@ -18,12 +18,10 @@ set(srcs
     src/maze_link_receive.c
     src/maze_link_send.c
     src/maze_link_websocket.c
-    src/maze_locale.c
-    src/maze_machine_match.c
-    src/maze_machine_presence.c
+    src/maze_machines.c
     src/maze_messages.c
     src/maze_records.c
-    src/maze_strings_notice.c
+    src/maze_strings.c
     src/maze_structs.c
     src/maze_types.c
 )

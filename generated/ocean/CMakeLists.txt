@@ -12,7 +12,6 @@ endif()
 
 set(srcs
     src/ocean_error.c
-    src/ocean_labels.c
     src/ocean_link.c
     src/ocean_link_core.c
     src/ocean_link_framing.c
@@ -20,33 +19,12 @@ set(srcs
     src/ocean_link_receive.c
     src/ocean_link_send.c
     src/ocean_link_serial.c
-    src/ocean_locale.c
-    src/ocean_machine_cursor.c
-    src/ocean_machine_dimmer.c
-    src/ocean_machine_flow.c
-    src/ocean_machine_menu.c
-    src/ocean_machine_modes.c
-    src/ocean_machine_placing.c
-    src/ocean_machine_volley.c
-    src/ocean_machine_volume_dial.c
+    src/ocean_machines.c
     src/ocean_messages.c
     src/ocean_records.c
-    src/ocean_strings_notice.c
-    src/ocean_strings_screen_text.c
-    src/ocean_strings_text.c
+    src/ocean_strings.c
     src/ocean_structs.c
-    src/ocean_table_board_side.c
-    src/ocean_table_effect_color.c
-    src/ocean_table_fleet_hulls.c
-    src/ocean_table_flow_modes.c
-    src/ocean_table_hull_length.c
-    src/ocean_table_ink_color.c
-    src/ocean_table_inset_palette.c
-    src/ocean_table_menu_rows.c
-    src/ocean_table_palette.c
-    src/ocean_table_placing_rows.c
-    src/ocean_table_size_item.c
-    src/ocean_table_sound_length_ms.c
+    src/ocean_tables.c
     src/ocean_types.c
 )
 

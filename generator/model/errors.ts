@@ -25,6 +25,8 @@ export const ERRORS = {
   TIMEOUT: "No reply came in time.",
   WRONG_CONSTANT: "A constant, such as a sync byte or a footer, has another value.",
   BAD_LENGTH: "A length or a count does not agree with what it measures.",
+  MISSING_HOOK: "A machine was not given an action or a guard that it uses.",
+  NOT_STARTED: "The machine has not started.",
 } as const;
 
 export type ErrorCode = keyof typeof ERRORS;

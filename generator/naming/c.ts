@@ -104,3 +104,24 @@ function holdsRaw(type: Type): boolean {
   if (type.kind === "array" || type.kind === "list") return holdsRaw(type.item);
   return type.kind === "optional" ? holdsRaw(type.value) : type.kind === "scaled";
 }
+
+/** Names for what is static in one C file. They stay outside the protocol's prefix, where no user's name can meet them. */
+export class StaticNames {
+  readonly #taken = new Set<string>();
+  readonly #prefix: string;
+
+  constructor({ prefix }: CNames) {
+    this.#prefix = prefix;
+  }
+
+  /** A name that has not been given out: ("Aim", "handle") gives `aim_handle`. */
+  fresh(...parts: string[]): string {
+    const words = parts.map(snakeCase).join("_");
+    const isForeign = [this.#prefix, "wire"].some((prefix) => words.startsWith(`${prefix}_`));
+    const name = avoiding(isForeign ? `${this.#prefix === "own" ? "my" : "own"}_${words}` : words, (each) =>
+      this.#taken.has(each),
+    );
+    this.#taken.add(name);
+    return name;
+  }
+}

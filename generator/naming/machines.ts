@@ -1,4 +1,4 @@
-import { snakeCase, upperFirst } from "../model/names.ts";
+import { upperFirst } from "../model/names.ts";
 import type { Machine, MachineEvent, State } from "../model/machine.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Position } from "../model/types.ts";
@@ -30,6 +30,11 @@ function mapValues<Key extends string>(
   >;
 }
 
+/** The types that every machine's struct holds. */
+export function engineTypes(names: CNames): Record<"core" | "timer", string> {
+  return { core: names.extraSymbol("engine", "core", "t"), timer: names.extraSymbol("engine", "timer", "t") };
+}
+
 /** The names in one machine's C. */
 export class MachineCNames {
   /** Those that every machine has. */
@@ -44,10 +49,6 @@ export class MachineCNames {
       ...mapValues(C_SYMBOLS, (part) => names.symbol(machine.name, part)),
       ...mapValues(C_MACROS, (part) => names.macro(machine.name, part)),
     };
-  }
-
-  get file(): string {
-    return `${this.all.prefix}_machine_${snakeCase(this.#machine.name)}.c`;
   }
 
   /** The hook for logs, which gives way to an action or a guard of that name. */

@@ -18,11 +18,6 @@ export function localeType({ prefix }: CNames): string {
   return `${prefix}_locale_t`;
 }
 
-/** A name for something static in C, outside the protocol's prefix, where no name of the user's can meet it. */
-export function staticName(name: string, { prefix }: CNames): string {
-  return name.startsWith(`${prefix}_`) ? `own_${name}` : name;
-}
-
 /** In TypeScript. */
 export function formatterName(table: string): string {
   return `format${upperFirst(table)}`;

@@ -53,6 +53,10 @@ typedef enum {
     MAZE_ERR_WRONG_CONSTANT = 21,
     /** A length or a count does not agree with what it measures. */
     MAZE_ERR_BAD_LENGTH = 22,
+    /** A machine was not given an action or a guard that it uses. */
+    MAZE_ERR_MISSING_HOOK = 23,
+    /** The machine has not started. */
+    MAZE_ERR_NOT_STARTED = 24,
 } maze_err_t;
 
 /** Such as "TRUNCATED": the `code` of the same error in TypeScript. */

@@ -15,6 +15,21 @@ extern "C" {
  * outermost one both return QUEUE_FULL. An event with a field out of range is refused, and changes nothing.
  */
 
+/** What the engine keeps for an instance. */
+typedef struct {
+    const void *chart; /* NULL until the instance has started. */
+    uint16_t leaf;     /* The active leaf, as a node of the machine. */
+    uint8_t first;
+    uint8_t waiting;
+    bool busy;
+    bool overflowed;
+} maze_engine_core_t;
+
+typedef struct {
+    uint32_t deadline;
+    uint16_t owner; /* The node that started it, or 0 while it is stopped. */
+} maze_engine_timer_t;
+
 /**
  * The machine Match.
  *
@@ -62,7 +77,7 @@ typedef enum MAZE_SMALL_ENUM {
     MAZE_MATCH_IN_FINISHED = 9,
 } maze_match_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*build_maze)(maze_match_t *m, const maze_match_event_t *event);
     void (*say_go)(maze_match_t *m, const maze_match_event_t *event);
@@ -75,6 +90,8 @@ typedef struct {
 } maze_match_hooks_t;
 
 #define MAZE_MATCH_QUEUE_SIZE 4
+#define MAZE_MATCH_TIMER_SLOTS 1
+#define MAZE_MATCH_HISTORY_SLOTS 1
 
 struct maze_match_t {
     /* The application may read these, and set `user`. */
@@ -82,23 +99,20 @@ struct maze_match_t {
     maze_match_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     maze_match_hooks_t hooks;
-    maze_match_node_t leaf;
-    maze_match_node_t history[1];
-    struct {
-        uint32_t deadline;
-        maze_match_node_t owner; /* MAZE_MATCH_OUTSIDE while it is stopped. */
-    } timers[1];
+    maze_engine_core_t core;
+    maze_engine_timer_t timers[MAZE_MATCH_TIMER_SLOTS];
+    maze_match_node_t history[MAZE_MATCH_HISTORY_SLOTS];
     maze_match_event_t queue[MAZE_MATCH_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 maze_err_t maze_match_start(maze_match_t *m, const maze_match_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 maze_err_t maze_match_send(maze_match_t *m, const maze_match_event_t *event, uint32_t now);
@@ -143,7 +157,7 @@ typedef enum MAZE_SMALL_ENUM {
     MAZE_PRESENCE_IN_ABSENT = 4,
 } maze_presence_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*report_time_out)(maze_presence_t *m, const maze_presence_event_t *event);
     void (*vacate)(maze_presence_t *m, const maze_presence_event_t *event);
@@ -153,28 +167,26 @@ typedef struct {
 } maze_presence_hooks_t;
 
 #define MAZE_PRESENCE_QUEUE_SIZE 4
+#define MAZE_PRESENCE_TIMER_SLOTS 1
 
 struct maze_presence_t {
     /* The application may read these, and set `user`. */
     maze_presence_state_t state;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     maze_presence_hooks_t hooks;
-    maze_presence_node_t leaf;
-    struct {
-        uint32_t deadline;
-        maze_presence_node_t owner; /* MAZE_PRESENCE_OUTSIDE while it is stopped. */
-    } timers[1];
+    maze_engine_core_t core;
+    maze_engine_timer_t timers[MAZE_PRESENCE_TIMER_SLOTS];
     maze_presence_event_t queue[MAZE_PRESENCE_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 maze_err_t maze_presence_start(maze_presence_t *m, const maze_presence_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 maze_err_t maze_presence_send(maze_presence_t *m, const maze_presence_event_t *event, uint32_t now);

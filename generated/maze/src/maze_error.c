@@ -27,6 +27,8 @@ const char *maze_err_name(maze_err_t value)
     case MAZE_ERR_TIMEOUT: return "TIMEOUT";
     case MAZE_ERR_WRONG_CONSTANT: return "WRONG_CONSTANT";
     case MAZE_ERR_BAD_LENGTH: return "BAD_LENGTH";
+    case MAZE_ERR_MISSING_HOOK: return "MISSING_HOOK";
+    case MAZE_ERR_NOT_STARTED: return "NOT_STARTED";
     default: return "?";
     }
 }

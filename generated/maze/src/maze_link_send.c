@@ -47,7 +47,7 @@ const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t offset, size_
         return NULL;
     }
     const uint8_t *at = core->queue + core->queue_head + offset;
-    *len = maze_link_get32(at);
+    *len = (size_t)maze_link_get32(at);
     return at + MAZE_LINK_LENGTH_SIZE;
 }
 

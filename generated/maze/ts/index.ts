@@ -2610,6 +2610,7 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
   context: { countdownMs: 3000, outcome: "Won", slot: "One" },
   queue: 4,
   history: ["Countdown"],
+  hooks: ["buildMaze", "sayGo", "announceResult", "bothConnected", "nobodySeated"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2644,7 +2645,7 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "Start":
-            if (m.call("bothConnected", event)) {
+            if (m.holds("bothConnected", event)) {
               m.leave("#", event);
               m.assign(() => ({ countdownMs: 3000 }));
               m.call("buildMaze", event);
@@ -2731,7 +2732,7 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "Back":
-            if (m.call("bothConnected", event)) {
+            if (m.holds("bothConnected", event)) {
               m.leave("Begun", event);
               m.enter("Begun", m.history[0]!, event);
               return true;
@@ -2788,7 +2789,7 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "Vacated":
-            if (m.call("nobodySeated", event)) {
+            if (m.holds("nobodySeated", event)) {
               m.leave("#", event);
               m.enter("#", "Waiting", event);
               return true;
@@ -2802,7 +2803,7 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startMatch(hooks: MatchHooks, now: number): Match {
   return new MachineRun(matchChart, hooks, now);
 }
@@ -2828,6 +2829,7 @@ const presenceChart: MachineChart<PresenceState, Record<string, never>, Presence
   context: {},
   queue: 4,
   history: [],
+  hooks: ["reportTimeOut", "vacate"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2916,7 +2918,7 @@ const presenceChart: MachineChart<PresenceState, Record<string, never>, Presence
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startPresence(hooks: PresenceHooks, now: number): Presence {
   return new MachineRun(presenceChart, hooks, now);
 }
@@ -4584,7 +4586,11 @@ export type WireErrorCode =
   /** A constant, such as a sync byte or a footer, has another value. */
   | "WRONG_CONSTANT"
   /** A length or a count does not agree with what it measures. */
-  | "BAD_LENGTH";
+  | "BAD_LENGTH"
+  /** A machine was not given an action or a guard that it uses. */
+  | "MISSING_HOOK"
+  /** The machine has not started. */
+  | "NOT_STARTED";
 
 /** A value or bytes that were refused. */
 export class WireError extends Error {
@@ -4771,6 +4777,8 @@ interface MachineChart<State extends string, Context, Event, Hooks> {
   context: Context;
   queue: number;
   history: string[];
+  /** The actions and guards that it calls. */
+  hooks: (keyof Hooks & string)[];
   onTransition: keyof Hooks;
   /** Throws unless the event is known and its fields are in range. */
   check(event: Event): void;
@@ -4816,8 +4824,13 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   private moved = false;
 
   constructor(chart: MachineChart<State, Context, Event, Hooks>, hooks: Hooks, now: number) {
+    // Every object inherits functions such as `toString`, which do not count.
+    const missing = chart.hooks.find(
+      (name) => typeof hooks?.[name] !== "function" || hooks[name] === ({} as Hooks)[name],
+    );
+    if (missing) throw new WireError("MISSING_HOOK", missing);
     this.chart = chart;
-    this.hooks = hooks;
+    this.hooks = hooks ?? ({} as Hooks);
     this.state = this.node("#").leaf;
     this.context = { ...chart.context };
     this.history = [...chart.history];
@@ -4879,9 +4892,14 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     this.context = { ...this.context, ...Object.fromEntries(values) };
   }
 
-  /** Calls an action or a guard. A guard that throws has failed. */
-  call(name: keyof Hooks, ...args: unknown[]): boolean {
-    return Boolean(this.attempt(() => (this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args)));
+  /** Calls an action. If it throws, the step goes on. */
+  call(name: keyof Hooks, ...args: unknown[]): void {
+    this.attempt(() => this.holds(name, ...args));
+  }
+
+  /** Calls a guard. If it throws, no transition is taken: a later one must not win for want of an answer. */
+  holds(name: keyof Hooks, ...args: unknown[]): boolean {
+    return Boolean((this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args));
   }
 
   startTimer(slot: number, owner: string, delay: number): void {
@@ -4940,7 +4958,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     take: (node: ReturnType<typeof this.node>) => unknown,
   ): boolean {
     const from = this.state;
-    if (!names.some((name) => take(this.node(name)))) return false;
+    if (!this.attempt(() => names.some((name) => take(this.node(name))))) return false;
     this.moved = true;
     if (this.hooks[this.chart.onTransition]) this.call(this.chart.onTransition, from, this.state, event);
     return true;

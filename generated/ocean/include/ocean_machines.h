@@ -15,6 +15,21 @@ extern "C" {
  * outermost one both return QUEUE_FULL. An event with a field out of range is refused, and changes nothing.
  */
 
+/** What the engine keeps for an instance. */
+typedef struct {
+    const void *chart; /* NULL until the instance has started. */
+    uint16_t leaf;     /* The active leaf, as a node of the machine. */
+    uint8_t first;
+    uint8_t waiting;
+    bool busy;
+    bool overflowed;
+} ocean_engine_core_t;
+
+typedef struct {
+    uint32_t deadline;
+    uint16_t owner; /* The node that started it, or 0 while it is stopped. */
+} ocean_engine_timer_t;
+
 /**
  * The machine Cursor.
  *
@@ -45,7 +60,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_CURSOR_IN_FADING = 6,
 } ocean_cursor_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*fire)(ocean_cursor_t *m, const ocean_cursor_event_t *event);
     void (*flash)(ocean_cursor_t *m, const ocean_cursor_event_t *event);
@@ -56,6 +71,7 @@ typedef struct {
 } ocean_cursor_hooks_t;
 
 #define OCEAN_CURSOR_QUEUE_SIZE 4
+#define OCEAN_CURSOR_TIMER_SLOTS 1
 
 struct ocean_cursor_t {
     /* The application may read these, and set `user`. */
@@ -63,22 +79,19 @@ struct ocean_cursor_t {
     ocean_cursor_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_cursor_hooks_t hooks;
-    ocean_cursor_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_cursor_node_t owner; /* OCEAN_CURSOR_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_CURSOR_TIMER_SLOTS];
     ocean_cursor_event_t queue[OCEAN_CURSOR_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_cursor_start(ocean_cursor_t *m, const ocean_cursor_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_cursor_send(ocean_cursor_t *m, const ocean_cursor_event_t *event, uint32_t now);
@@ -122,7 +135,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_VOLLEY_IN_PARTIAL = 6,
 } ocean_volley_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*arm)(ocean_volley_t *m, const ocean_volley_event_t *event);
     void (*disarm)(ocean_volley_t *m, const ocean_volley_event_t *event);
@@ -139,28 +152,26 @@ typedef struct {
 } ocean_volley_hooks_t;
 
 #define OCEAN_VOLLEY_QUEUE_SIZE 4
+#define OCEAN_VOLLEY_TIMER_SLOTS 1
 
 struct ocean_volley_t {
     /* The application may read these, and set `user`. */
     ocean_volley_state_t state;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_volley_hooks_t hooks;
-    ocean_volley_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_volley_node_t owner; /* OCEAN_VOLLEY_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_VOLLEY_TIMER_SLOTS];
     ocean_volley_event_t queue[OCEAN_VOLLEY_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_volley_start(ocean_volley_t *m, const ocean_volley_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_volley_send(ocean_volley_t *m, const ocean_volley_event_t *event, uint32_t now);
@@ -202,7 +213,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_VOLUME_DIAL_IN_TURNING = 3,
 } ocean_volume_dial_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*play_tone)(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event);
     void (*store)(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event);
@@ -212,6 +223,7 @@ typedef struct {
 } ocean_volume_dial_hooks_t;
 
 #define OCEAN_VOLUME_DIAL_QUEUE_SIZE 4
+#define OCEAN_VOLUME_DIAL_TIMER_SLOTS 1
 
 struct ocean_volume_dial_t {
     /* The application may read these, and set `user`. */
@@ -219,27 +231,28 @@ struct ocean_volume_dial_t {
     ocean_volume_dial_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_volume_dial_hooks_t hooks;
-    ocean_volume_dial_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_volume_dial_node_t owner; /* OCEAN_VOLUME_DIAL_OUTSIDE while it is stopped. */
-    } timers[1];
-    ocean_volume_dial_event_t queue[OCEAN_VOLUME_DIAL_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_VOLUME_DIAL_TIMER_SLOTS];
+    ocean_volume_dial_event_t queue[OCEAN_VOLUME_DIAL_QUEUE_SIZE + 1];
+            /* One more, for the event that is being handled. */
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
-ocean_err_t ocean_volume_dial_start(ocean_volume_dial_t *m, const ocean_volume_dial_hooks_t *hooks, void *user, uint32_t now);
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_volume_dial_start(ocean_volume_dial_t *m, const ocean_volume_dial_hooks_t *hooks, void *user,
+        uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_volume_dial_send(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event, uint32_t now);
-ocean_err_t ocean_volume_dial_send_load(ocean_volume_dial_t *m, const ocean_volume_dial_load_event_t *value, uint32_t now);
-ocean_err_t ocean_volume_dial_send_turn(ocean_volume_dial_t *m, const ocean_volume_dial_turn_event_t *value, uint32_t now);
+ocean_err_t ocean_volume_dial_send_load(ocean_volume_dial_t *m, const ocean_volume_dial_load_event_t *value,
+        uint32_t now);
+ocean_err_t ocean_volume_dial_send_turn(ocean_volume_dial_t *m, const ocean_volume_dial_turn_event_t *value,
+        uint32_t now);
 /** Fires each timer that is due by `now`, as of its own deadline. */
 ocean_err_t ocean_volume_dial_tick(ocean_volume_dial_t *m, uint32_t now);
 /** When to tick next. False if no timer runs. */
@@ -275,7 +288,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_DIMMER_IN_TURNING = 3,
 } ocean_dimmer_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*store)(ocean_dimmer_t *m, const ocean_dimmer_event_t *event);
     /** Called after each transition, for logs. */
@@ -284,6 +297,7 @@ typedef struct {
 } ocean_dimmer_hooks_t;
 
 #define OCEAN_DIMMER_QUEUE_SIZE 4
+#define OCEAN_DIMMER_TIMER_SLOTS 1
 
 struct ocean_dimmer_t {
     /* The application may read these, and set `user`. */
@@ -291,22 +305,19 @@ struct ocean_dimmer_t {
     ocean_dimmer_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_dimmer_hooks_t hooks;
-    ocean_dimmer_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_dimmer_node_t owner; /* OCEAN_DIMMER_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_DIMMER_TIMER_SLOTS];
     ocean_dimmer_event_t queue[OCEAN_DIMMER_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_dimmer_start(ocean_dimmer_t *m, const ocean_dimmer_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_dimmer_send(ocean_dimmer_t *m, const ocean_dimmer_event_t *event, uint32_t now);
@@ -355,7 +366,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_MENU_IN_SEQUEL = 8,
 } ocean_menu_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*point_at_last_size)(ocean_menu_t *m, const ocean_menu_event_t *event);
     void (*choose_board)(ocean_menu_t *m, const ocean_menu_event_t *event);
@@ -376,22 +387,18 @@ struct ocean_menu_t {
     ocean_menu_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_menu_hooks_t hooks;
-    ocean_menu_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_menu_node_t owner; /* OCEAN_MENU_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
     ocean_menu_event_t queue[OCEAN_MENU_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_menu_start(ocean_menu_t *m, const ocean_menu_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_menu_send(ocean_menu_t *m, const ocean_menu_event_t *event, uint32_t now);
@@ -442,7 +449,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_PLACING_IN_COMPLETE = 6,
 } ocean_placing_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*clear)(ocean_placing_t *m, const ocean_placing_event_t *event);
     void (*ask_fleet)(ocean_placing_t *m, const ocean_placing_event_t *event);
@@ -463,6 +470,7 @@ typedef struct {
 } ocean_placing_hooks_t;
 
 #define OCEAN_PLACING_QUEUE_SIZE 4
+#define OCEAN_PLACING_TIMER_SLOTS 1
 
 struct ocean_placing_t {
     /* The application may read these, and set `user`. */
@@ -470,29 +478,27 @@ struct ocean_placing_t {
     ocean_placing_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_placing_hooks_t hooks;
-    ocean_placing_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_placing_node_t owner; /* OCEAN_PLACING_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_PLACING_TIMER_SLOTS];
     ocean_placing_event_t queue[OCEAN_PLACING_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_placing_start(ocean_placing_t *m, const ocean_placing_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_placing_send(ocean_placing_t *m, const ocean_placing_event_t *event, uint32_t now);
 ocean_err_t ocean_placing_send_begin(ocean_placing_t *m, uint32_t now);
 ocean_err_t ocean_placing_send_point(ocean_placing_t *m, const ocean_placing_point_event_t *value, uint32_t now);
 ocean_err_t ocean_placing_send_press(ocean_placing_t *m, uint32_t now);
-ocean_err_t ocean_placing_send_press_cell(ocean_placing_t *m, const ocean_placing_press_cell_event_t *value, uint32_t now);
+ocean_err_t ocean_placing_send_press_cell(ocean_placing_t *m, const ocean_placing_press_cell_event_t *value,
+        uint32_t now);
 ocean_err_t ocean_placing_send_fleet_arrived(ocean_placing_t *m, uint32_t now);
 /** Fires each timer that is due by `now`, as of its own deadline. */
 ocean_err_t ocean_placing_tick(ocean_placing_t *m, uint32_t now);
@@ -551,7 +557,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_FLOW_IN_OVER = 11,
 } ocean_flow_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*clear_notices)(ocean_flow_t *m, const ocean_flow_event_t *event);
     void (*keep_rules)(ocean_flow_t *m, const ocean_flow_event_t *event);
@@ -590,6 +596,7 @@ typedef struct {
 } ocean_flow_hooks_t;
 
 #define OCEAN_FLOW_QUEUE_SIZE 4
+#define OCEAN_FLOW_TIMER_SLOTS 2
 
 struct ocean_flow_t {
     /* The application may read these, and set `user`. */
@@ -597,29 +604,27 @@ struct ocean_flow_t {
     ocean_flow_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_flow_hooks_t hooks;
-    ocean_flow_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_flow_node_t owner; /* OCEAN_FLOW_OUTSIDE while it is stopped. */
-    } timers[2];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_FLOW_TIMER_SLOTS];
     ocean_flow_event_t queue[OCEAN_FLOW_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_flow_start(ocean_flow_t *m, const ocean_flow_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_flow_send(ocean_flow_t *m, const ocean_flow_event_t *event, uint32_t now);
 ocean_err_t ocean_flow_send_claim_host(ocean_flow_t *m, const ocean_flow_claim_host_event_t *value, uint32_t now);
 ocean_err_t ocean_flow_send_set_rules(ocean_flow_t *m, const ocean_flow_set_rules_event_t *value, uint32_t now);
 ocean_err_t ocean_flow_send_choose_board(ocean_flow_t *m, const ocean_flow_choose_board_event_t *value, uint32_t now);
-ocean_err_t ocean_flow_send_ask_auto_fleet(ocean_flow_t *m, const ocean_flow_ask_auto_fleet_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_ask_auto_fleet(ocean_flow_t *m, const ocean_flow_ask_auto_fleet_event_t *value,
+        uint32_t now);
 ocean_err_t ocean_flow_send_commit_fleet(ocean_flow_t *m, const ocean_flow_commit_fleet_event_t *value, uint32_t now);
 ocean_err_t ocean_flow_send_shoot(ocean_flow_t *m, const ocean_flow_shoot_event_t *value, uint32_t now);
 ocean_err_t ocean_flow_send_end_game(ocean_flow_t *m, const ocean_flow_end_game_event_t *value, uint32_t now);
@@ -673,7 +678,7 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_MODES_IN_LINK_LOST = 12,
 } ocean_modes_node_t;
 
-/** `event` is NULL at the start and for a timer. An action that is NULL is skipped, and a guard that is NULL fails. */
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
 typedef struct {
     void (*claim_host)(ocean_modes_t *m, const ocean_modes_event_t *event);
     void (*dim)(ocean_modes_t *m, const ocean_modes_event_t *event);
@@ -705,6 +710,7 @@ typedef struct {
 } ocean_modes_hooks_t;
 
 #define OCEAN_MODES_QUEUE_SIZE 4
+#define OCEAN_MODES_TIMER_SLOTS 1
 
 struct ocean_modes_t {
     /* The application may read these, and set `user`. */
@@ -712,22 +718,19 @@ struct ocean_modes_t {
     ocean_modes_context_t context;
     uint32_t now; /* The time of the latest step: for a timer, its deadline. */
     void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
 
     /* The rest is the machine's own. */
     ocean_modes_hooks_t hooks;
-    ocean_modes_node_t leaf;
-    struct {
-        uint32_t deadline;
-        ocean_modes_node_t owner; /* OCEAN_MODES_OUTSIDE while it is stopped. */
-    } timers[1];
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_MODES_TIMER_SLOTS];
     ocean_modes_event_t queue[OCEAN_MODES_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
-    uint8_t first;
-    uint8_t waiting;
-    bool busy;
-    bool overflowed;
 };
 
-/** Sets up an instance and enters the initial state. It copies `hooks`, which may be NULL. Not for use in an action. */
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
 ocean_err_t ocean_modes_start(ocean_modes_t *m, const ocean_modes_hooks_t *hooks, void *user, uint32_t now);
 /** Fires the timers that were due before `now`, then handles the event. */
 ocean_err_t ocean_modes_send(ocean_modes_t *m, const ocean_modes_event_t *event, uint32_t now);

@@ -27,6 +27,8 @@ const char *ocean_err_name(ocean_err_t value)
     case OCEAN_ERR_TIMEOUT: return "TIMEOUT";
     case OCEAN_ERR_WRONG_CONSTANT: return "WRONG_CONSTANT";
     case OCEAN_ERR_BAD_LENGTH: return "BAD_LENGTH";
+    case OCEAN_ERR_MISSING_HOOK: return "MISSING_HOOK";
+    case OCEAN_ERR_NOT_STARTED: return "NOT_STARTED";
     default: return "?";
     }
 }

@@ -47,7 +47,7 @@ const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t offset, siz
         return NULL;
     }
     const uint8_t *at = core->queue + core->queue_head + offset;
-    *len = ocean_link_get32(at);
+    *len = (size_t)ocean_link_get32(at);
     return at + OCEAN_LINK_LENGTH_SIZE;
 }
 

@@ -2503,6 +2503,7 @@ const cursorChart: MachineChart<CursorState, CursorContext, CursorEvent, CursorH
   context: { cell: 0 },
   queue: 4,
   history: [],
+  hooks: ["fire", "flash", "isFired"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2521,7 +2522,7 @@ const cursorChart: MachineChart<CursorState, CursorContext, CursorEvent, CursorH
       handle(m, event) {
         switch (event.kind) {
           case "Press":
-            if (m.call("isFired", event)) {
+            if (m.holds("isFired", event)) {
               m.leave("#", event);
               m.call("flash", event);
               m.enter("#", "AlreadyFired", event);
@@ -2576,7 +2577,7 @@ const cursorChart: MachineChart<CursorState, CursorContext, CursorEvent, CursorH
               m.enter("#", "Idle", event);
               return true;
             }
-            if (m.call("isFired", event)) {
+            if (m.holds("isFired", event)) {
               m.leave("#", event);
               m.call("flash", event);
               m.enter("#", "AlreadyFired", event);
@@ -2633,7 +2634,7 @@ const cursorChart: MachineChart<CursorState, CursorContext, CursorEvent, CursorH
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startCursor(hooks: CursorHooks, now: number): Cursor {
   return new MachineRun(cursorChart, hooks, now);
 }
@@ -2666,6 +2667,7 @@ const volleyChart: MachineChart<VolleyState, Record<string, never>, VolleyEvent,
   context: {},
   queue: 4,
   history: [],
+  hooks: ["arm", "disarm", "clear", "fire", "flash", "isFired", "isArmed", "isEmpty", "isFull"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2686,19 +2688,19 @@ const volleyChart: MachineChart<VolleyState, Record<string, never>, VolleyEvent,
       handle(m, event) {
         switch (event.kind) {
           case "Press":
-            if (m.call("isFired", event)) {
+            if (m.holds("isFired", event)) {
               m.leave("#", event);
               m.call("flash", event);
               m.enter("#", "AlreadyFired", event);
               return true;
             }
-            if (m.call("isArmed", event)) {
+            if (m.holds("isArmed", event)) {
               m.leave("#", event);
               m.call("disarm", event);
               m.enter("#", "Arming", event);
               return true;
             }
-            if (m.call("isFull", event)) {
+            if (m.holds("isFull", event)) {
               m.leave("#", event);
               m.call("flash", event);
               m.enter("#", "Full", event);
@@ -2709,12 +2711,12 @@ const volleyChart: MachineChart<VolleyState, Record<string, never>, VolleyEvent,
             m.enter("#", "Arming", event);
             return true;
           case "Commit":
-            if (m.call("isEmpty", event)) {
+            if (m.holds("isEmpty", event)) {
               m.leave("#", event);
               m.enter("#", "Empty", event);
               return true;
             }
-            if (m.call("isFull", event)) {
+            if (m.holds("isFull", event)) {
               m.leave("#", event);
               m.call("fire", event);
               m.enter("#", "Arming", event);
@@ -2815,7 +2817,7 @@ const volleyChart: MachineChart<VolleyState, Record<string, never>, VolleyEvent,
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startVolley(hooks: VolleyHooks, now: number): Volley {
   return new MachineRun(volleyChart, hooks, now);
 }
@@ -2843,6 +2845,7 @@ const volumeDialChart: MachineChart<VolumeDialState, VolumeDialContext, VolumeDi
   context: { level: 3 },
   queue: 4,
   history: [],
+  hooks: ["playTone", "store"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2909,7 +2912,7 @@ const volumeDialChart: MachineChart<VolumeDialState, VolumeDialContext, VolumeDi
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startVolumeDial(hooks: VolumeDialHooks, now: number): VolumeDial {
   return new MachineRun(volumeDialChart, hooks, now);
 }
@@ -2934,6 +2937,7 @@ const dimmerChart: MachineChart<DimmerState, DimmerContext, DimmerEvent, DimmerH
   context: { level: 6 },
   queue: 4,
   history: [],
+  hooks: ["store"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -2993,7 +2997,7 @@ const dimmerChart: MachineChart<DimmerState, DimmerContext, DimmerEvent, DimmerH
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startDimmer(hooks: DimmerHooks, now: number): Dimmer {
   return new MachineRun(dimmerChart, hooks, now);
 }
@@ -3029,6 +3033,7 @@ const menuChart: MachineChart<MenuState, MenuContext, MenuEvent, MenuHooks> = {
   context: { item: "StartGame", adjusting: false },
   queue: 4,
   history: [],
+  hooks: ["pointAtLastSize", "chooseBoard", "toggleRule", "restart", "backToTitle", "chooseNext"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -3220,7 +3225,7 @@ const menuChart: MachineChart<MenuState, MenuContext, MenuEvent, MenuHooks> = {
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startMenu(hooks: MenuHooks, now: number): Menu {
   return new MachineRun(menuChart, hooks, now);
 }
@@ -3262,6 +3267,7 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
   context: { item: "Auto", untouched: true },
   queue: 4,
   history: [],
+  hooks: ["clear", "askFleet", "takeFleet", "openMenu", "pickNextHull", "toggleCell", "lift", "putDown", "commit", "isShip", "isLegal", "isComplete"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -3395,7 +3401,7 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
             m.call("takeFleet", event);
             return true;
           case "PressCell":
-            if (m.call("isShip", event)) {
+            if (m.holds("isShip", event)) {
               m.leave("#", event);
               m.call("lift", event);
               m.enter("#", "Picking", event);
@@ -3422,14 +3428,14 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
               m.enter("#", "Method", event);
               return true;
             }
-            if (m.call("isLegal", event)) {
+            if (m.holds("isLegal", event)) {
               m.call("putDown", event);
               m.call("pickNextHull", event);
               return true;
             }
             return false;
           case "PressCell":
-            if (m.call("isShip", event)) {
+            if (m.holds("isShip", event)) {
               m.assign(() => ({ item: "Manual" }));
               m.call("putDown", event);
               m.call("lift", event);
@@ -3443,7 +3449,7 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
         }
       },
       always(m, event) {
-        if (m.call("isComplete", event)) {
+        if (m.holds("isComplete", event)) {
           m.leave("#", event);
           m.enter("#", "Complete", event);
           return true;
@@ -3468,7 +3474,7 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
             m.enter("#", "Method", event);
             return true;
           case "PressCell":
-            if (m.call("isShip", event)) {
+            if (m.holds("isShip", event)) {
               m.leave("#", event);
               m.call("lift", event);
               m.enter("#", "Picking", event);
@@ -3483,7 +3489,7 @@ const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, Pla
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startPlacing(hooks: PlacingHooks, now: number): Placing {
   return new MachineRun(placingChart, hooks, now);
 }
@@ -3548,6 +3554,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
   context: { host: 0, turn: 0 },
   queue: 4,
   history: [],
+  hooks: ["clearNotices", "keepRules", "setUpGame", "clearFleets", "suggestFleet", "keepFleet", "refuseFleet", "startBattle", "takePlayersShots", "takeBrainsShots", "refuseShot", "launch", "landShot", "playWinner", "sayWhoEnded", "isPlayer", "mayChoose", "mayTakeOver", "isPlacing", "isLegalFleet", "bothReady", "isLegalShot", "isBrainsTurn", "isMuted", "hasShotsInFlight", "isWon", "keepsTurn"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -3591,7 +3598,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "ClaimHost":
-            if (m.call("mayTakeOver", event)) {
+            if (m.holds("mayTakeOver", event)) {
               m.leave("#", event);
               m.assign(() => ({ host: event.value.seat }));
               m.enter("#", "HostMenu", event);
@@ -3658,13 +3665,13 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "EndGame":
-            if (m.call("isPlayer", event) && event.value.ending === "Restart") {
+            if (m.holds("isPlayer", event) && event.value.ending === "Restart") {
               m.leave("Game", event);
               m.call("sayWhoEnded", event);
               m.enter("Game", "Placing", event);
               return true;
             }
-            if (m.call("isPlayer", event)) {
+            if (m.holds("isPlayer", event)) {
               m.leave("#", event);
               m.call("sayWhoEnded", event);
               m.enter("#", "Title", event);
@@ -3685,17 +3692,17 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "AskAutoFleet":
-            if (m.call("isPlacing", event)) {
+            if (m.holds("isPlacing", event)) {
               m.call("suggestFleet", event);
               return true;
             }
             return false;
           case "CommitFleet":
-            if (m.call("isPlacing", event) && m.call("isLegalFleet", event)) {
+            if (m.holds("isPlacing", event) && m.holds("isLegalFleet", event)) {
               m.call("keepFleet", event);
               return true;
             }
-            if (m.call("isPlacing", event)) {
+            if (m.holds("isPlacing", event)) {
               m.call("refuseFleet", event);
               return true;
             }
@@ -3705,7 +3712,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
         }
       },
       always(m, event) {
-        if (m.call("bothReady", event)) {
+        if (m.holds("bothReady", event)) {
           m.leave("Game", event);
           m.enter("Game", "Battle", event);
           return true;
@@ -3734,13 +3741,13 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "Shoot":
-            if (event.value.seat === m.context.turn && m.call("isPlayer", event) && m.call("isLegalShot", event)) {
+            if (event.value.seat === m.context.turn && m.holds("isPlayer", event) && m.holds("isLegalShot", event)) {
               m.leave("Battle", event);
               m.call("takePlayersShots", event);
               m.enter("Battle", "Launching", event);
               return true;
             }
-            if (event.value.seat === m.context.turn && m.call("isPlayer", event)) {
+            if (event.value.seat === m.context.turn && m.holds("isPlayer", event)) {
               m.call("refuseShot", event);
               return true;
             }
@@ -3752,7 +3759,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       expire(m, timer, event) {
         switch (timer) {
           case 0:
-            if (m.call("isBrainsTurn", event)) {
+            if (m.holds("isBrainsTurn", event)) {
               m.leave("Battle", event);
               m.call("takeBrainsShots", event);
               m.enter("Battle", "Launching", event);
@@ -3792,7 +3799,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       expire(m, timer, event) {
         switch (timer) {
           case 0:
-            if (m.call("isMuted", event)) {
+            if (m.holds("isMuted", event)) {
               m.leave("Battle", event);
               m.enter("Battle", "Landing", event);
               return true;
@@ -3834,7 +3841,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       expire(m, timer, event) {
         switch (timer) {
           case 0:
-            if (m.call("isMuted", event)) {
+            if (m.holds("isMuted", event)) {
               m.leave("Battle", event);
               m.enter("Battle", "Landed", event);
               return true;
@@ -3869,7 +3876,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       expire(m, timer, event) {
         switch (timer) {
           case 0:
-            if (m.call("keepsTurn", event)) {
+            if (m.holds("keepsTurn", event)) {
               m.leave("Battle", event);
               m.enter("Battle", "Aiming", event);
               return true;
@@ -3883,12 +3890,12 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
         }
       },
       always(m, event) {
-        if (m.call("hasShotsInFlight", event)) {
+        if (m.holds("hasShotsInFlight", event)) {
           m.leave("Battle", event);
           m.enter("Battle", "Landing", event);
           return true;
         }
-        if (m.call("isWon", event)) {
+        if (m.holds("isWon", event)) {
           m.leave("Game", event);
           m.enter("Game", "Over", event);
           return true;
@@ -3906,17 +3913,17 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "ChooseNext":
-            if (m.call("mayChoose", event) && event.value.next === "Rematch") {
+            if (m.holds("mayChoose", event) && event.value.next === "Rematch") {
               m.leave("Game", event);
               m.enter("Game", "Battle", event);
               return true;
             }
-            if (m.call("mayChoose", event) && event.value.next === "NewGame") {
+            if (m.holds("mayChoose", event) && event.value.next === "NewGame") {
               m.leave("Game", event);
               m.enter("Game", "Placing", event);
               return true;
             }
-            if (m.call("mayChoose", event)) {
+            if (m.holds("mayChoose", event)) {
               m.leave("#", event);
               m.enter("#", "Title", event);
               return true;
@@ -3930,7 +3937,7 @@ const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startFlow(hooks: FlowHooks, now: number): Flow {
   return new MachineRun(flowChart, hooks, now);
 }
@@ -3983,6 +3990,7 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
   context: { heardBrain: false },
   queue: 4,
   history: [],
+  hooks: ["claimHost", "dim", "openMainMenu", "openGameMenu", "openSequelMenu", "closeMenu", "pressMenu", "turnMenu", "beginPlacing", "forgetDraft", "pressPlacingCell", "pressPlacing", "turnPlacing", "pressCursor", "cancelCursor", "pressVolley", "commitVolley", "clearVolley", "showNotNow", "forgetBoard", "isMenuOpen", "isSalvo", "isOtherAway", "mayChoose"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -4143,7 +4151,7 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "PressDial":
-            if (m.call("isOtherAway", event)) {
+            if (m.holds("isOtherAway", event)) {
               m.call("claimHost", event);
               return true;
             }
@@ -4170,14 +4178,14 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
             m.call("pressPlacingCell", event);
             return true;
           case "PressDial":
-            if (m.call("isMenuOpen", event)) {
+            if (m.holds("isMenuOpen", event)) {
               m.call("pressMenu", event);
               return true;
             }
             m.call("pressPlacing", event);
             return true;
           case "TurnDial":
-            if (m.call("isMenuOpen", event)) {
+            if (m.holds("isMenuOpen", event)) {
               m.call("turnMenu", event);
               return true;
             }
@@ -4194,13 +4202,13 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "PressDial":
-            if (m.call("isMenuOpen", event)) {
+            if (m.holds("isMenuOpen", event)) {
               m.call("pressMenu", event);
               return true;
             }
             return false;
           case "TurnDial":
-            if (m.call("isMenuOpen", event)) {
+            if (m.holds("isMenuOpen", event)) {
               m.call("turnMenu", event);
               return true;
             }
@@ -4226,7 +4234,7 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "PressCell":
-            if (m.call("isSalvo", event)) {
+            if (m.holds("isSalvo", event)) {
               m.call("closeMenu", event);
               m.call("pressVolley", event);
               return true;
@@ -4235,11 +4243,11 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
             m.call("pressCursor", event);
             return true;
           case "PressDial":
-            if (m.call("isMenuOpen", event)) {
+            if (m.holds("isMenuOpen", event)) {
               m.call("pressMenu", event);
               return true;
             }
-            if (m.call("isSalvo", event)) {
+            if (m.holds("isSalvo", event)) {
               m.call("commitVolley", event);
               return true;
             }
@@ -4293,13 +4301,13 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "PressDial":
-            if (m.call("mayChoose", event)) {
+            if (m.holds("mayChoose", event)) {
               m.call("pressMenu", event);
               return true;
             }
             return false;
           case "TurnDial":
-            if (m.call("mayChoose", event)) {
+            if (m.holds("mayChoose", event)) {
               m.call("turnMenu", event);
               return true;
             }
@@ -4320,7 +4328,7 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
   },
 };
 
-/** Makes an instance, and enters its initial state. */
+/** Makes an instance, and enters its initial state. Throws MISSING_HOOK if it lacks a hook that it uses. */
 export function startModes(hooks: ModesHooks, now: number): Modes {
   return new MachineRun(modesChart, hooks, now);
 }
@@ -6049,7 +6057,11 @@ export type WireErrorCode =
   /** A constant, such as a sync byte or a footer, has another value. */
   | "WRONG_CONSTANT"
   /** A length or a count does not agree with what it measures. */
-  | "BAD_LENGTH";
+  | "BAD_LENGTH"
+  /** A machine was not given an action or a guard that it uses. */
+  | "MISSING_HOOK"
+  /** The machine has not started. */
+  | "NOT_STARTED";
 
 /** A value or bytes that were refused. */
 export class WireError extends Error {
@@ -6189,6 +6201,8 @@ interface MachineChart<State extends string, Context, Event, Hooks> {
   context: Context;
   queue: number;
   history: string[];
+  /** The actions and guards that it calls. */
+  hooks: (keyof Hooks & string)[];
   onTransition: keyof Hooks;
   /** Throws unless the event is known and its fields are in range. */
   check(event: Event): void;
@@ -6238,8 +6252,13 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   private moved = false;
 
   constructor(chart: MachineChart<State, Context, Event, Hooks>, hooks: Hooks, now: number) {
+    // Every object inherits functions such as `toString`, which do not count.
+    const missing = chart.hooks.find(
+      (name) => typeof hooks?.[name] !== "function" || hooks[name] === ({} as Hooks)[name],
+    );
+    if (missing) throw new WireError("MISSING_HOOK", missing);
     this.chart = chart;
-    this.hooks = hooks;
+    this.hooks = hooks ?? ({} as Hooks);
     this.state = this.node("#").leaf;
     this.context = { ...chart.context };
     this.history = [...chart.history];
@@ -6301,9 +6320,14 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     this.context = { ...this.context, ...Object.fromEntries(values) };
   }
 
-  /** Calls an action or a guard. A guard that throws has failed. */
-  call(name: keyof Hooks, ...args: unknown[]): boolean {
-    return Boolean(this.attempt(() => (this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args)));
+  /** Calls an action. If it throws, the step goes on. */
+  call(name: keyof Hooks, ...args: unknown[]): void {
+    this.attempt(() => this.holds(name, ...args));
+  }
+
+  /** Calls a guard. If it throws, no transition is taken: a later one must not win for want of an answer. */
+  holds(name: keyof Hooks, ...args: unknown[]): boolean {
+    return Boolean((this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args));
   }
 
   startTimer(slot: number, owner: string, delay: number): void {
@@ -6362,7 +6386,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     take: (node: ReturnType<typeof this.node>) => unknown,
   ): boolean {
     const from = this.state;
-    if (!names.some((name) => take(this.node(name)))) return false;
+    if (!this.attempt(() => names.some((name) => take(this.node(name))))) return false;
     this.moved = true;
     if (this.hooks[this.chart.onTransition]) this.call(this.chart.onTransition, from, this.state, event);
     return true;

@@ -24,7 +24,8 @@ function braces(items: string[]): string {
 
 /** Constant initializers. They go by position, as C++17 needs, except where only a name can pick a union's arm. */
 export class Initializers {
-  needsDesignators = false;
+  /** How many have been printed. */
+  designators = 0;
   needsMath = false;
   /** Each text that has been printed. */
   readonly texts: string[] = [];
@@ -73,7 +74,7 @@ export class Initializers {
         const first = type.arms.find((each) => each.type);
         if (!first) return braces([kind]);
         if (!arm.type || arm === first) return braces([kind, braces([this.of(first.type!, parts?.value)])]);
-        this.needsDesignators = true;
+        this.designators++;
         return braces([
           kind,
           braces([`.${this.names.member(arm.name, arm.type)} = ${this.of(arm.type, parts?.value)}`]),

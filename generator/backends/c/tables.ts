@@ -1,19 +1,18 @@
 import { exactValue } from "../../layout/parts.ts";
-import { snakeCase } from "../../model/names.ts";
 import type { Table } from "../../model/protocol.ts";
 import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
-import type { CNames } from "../../naming/c.ts";
-import { staticName } from "../../naming/strings.ts";
+import { type CNames, StaticNames } from "../../naming/c.ts";
 import { Code, indentLines } from "../shared/code.ts";
 import { documented } from "../shared/comments.ts";
 import { template } from "../shared/templates.ts";
 import { type CContext, type CPart, definition, header, INDENT, source } from "./context.ts";
 import { declare, docOf, spelledOut } from "./declarations.ts";
 import { Initializers } from "./initializers.ts";
+import { wrapped } from "./lines.ts";
 import { reading } from "./strings/wording.ts";
 
-/** Each table has a source file to itself, which a linker leaves out unless the table is looked up. */
+/** One source file for all tables. Each has its own array, which `--gc-sections` drops unless it is looked up. */
 export function tableFiles({ protocol: { tables }, names }: CContext): CPart {
   if (tables.length === 0) return { files: {} };
   const { prefix } = names;
@@ -23,10 +22,24 @@ export function tableFiles({ protocol: { tables }, names }: CContext): CPart {
     const { typedef, signature } = lookupOf(table, names);
     return [typedef, documented(`${signature};`, docOf(table.doc, table.value))].filter(Boolean).join("\n");
   });
-  const files = { [`include/${prefix}_tables.h`]: header([`"${prefix}_types.h"`], [contract, ...declarations]) };
-  for (const table of tables) files[`src/${prefix}_table_${snakeCase(table.name)}.c`] = tableSource(table, names);
-  return { files };
+  const [initializers, statics] = [new Initializers(names), new StaticNames(names)];
+  const definitions = tables.flatMap((table) => tableSource(table, names, initializers, statics));
+  const includes = [`"${prefix}_tables.h"`, ...(initializers.needsMath ? ["<math.h>"] : [])];
+  const designators = initializers.designators > 0 ? DESIGNATED : "";
+  return {
+    files: {
+      [`include/${prefix}_tables.h`]: wrapped(header([`"${prefix}_types.h"`], [contract, ...declarations])),
+      [`src/${prefix}_tables.c`]: wrapped(source(includes, [designators, ...definitions])),
+    },
+  };
 }
+
+const DESIGNATED = `/* Only a designator can pick a union's arm. C++ has them from C++20, and GCC and Clang before that. */
+#if defined(__cplusplus) && defined(__GNUC__)
+#define WIRE_DESIGNATED __extension__
+#else
+#define WIRE_DESIGNATED
+#endif`;
 
 const isScalar = ({ kind }: Type): boolean => ["bool", "int", "uint", "sint", "float", "scaled", "enum"].includes(kind);
 
@@ -51,11 +64,11 @@ function lookupOf({ name, key, value }: Table, names: CNames): Lookup {
   return { ...lookup, signature: `${returned}${names.symbol(name)}(${names.type(key.name)} key)` };
 }
 
-function tableSource(table: Table, names: CNames): string {
+function tableSource(table: Table, names: CNames, initializers: Initializers, statics: StaticNames): string[] {
   const { key, value } = table;
   const members = key.members.toSorted((a, b) => a.value - b.value);
   const values = members.map(({ name }) => exactValue(value, own(table.rows, name)));
-  const initializers = new Initializers(names);
+  const designatorsBefore = initializers.designators;
   const rows = [...values, undefined].map((row, index) => {
     const initializer = initializers.of(value, row);
     const member = `/* ${members[index]?.name ?? "Any other key"} */`;
@@ -68,8 +81,8 @@ function tableSource(table: Table, names: CNames): string {
   const longest = (): number =>
     values.reduce((most: number, text) => Math.max(most, Buffer.byteLength(text as string)), 0);
   const inner = value.kind === "text" ? `[${longest() + 1}]` : value.kind === "array" ? `[${value.length}]` : "";
-  const data = staticName("s_rows", names);
-  const keyword = initializers.needsDesignators ? "WIRE_DESIGNATED static" : "static";
+  const data = statics.fresh("s", table.name, "rows");
+  const keyword = initializers.designators > designatorsBefore ? "WIRE_DESIGNATED static" : "static";
   const fields = value.kind === "struct" ? value.fields.map((field) => names.member(field.name, field.type)) : [];
   const array = `${keyword} const ${element} ${data}[${rows.length}]${inner} = {\n${indentLines(rows.join("\n"), INDENT)}\n};`;
 
@@ -83,12 +96,8 @@ function tableSource(table: Table, names: CNames): string {
     members.forEach(({ name }, index) => code.line(`case ${names.macro(key.name, name)}: ${row(index)}`));
     code.line(`default: ${row(members.length)}\n}`);
   }
-  return source(
-    [`"${names.prefix}_tables.h"`, ...(initializers.needsMath ? ["<math.h>"] : [])],
-    [
-      initializers.needsDesignators ? template("c", "designators.c", {}).trimEnd() : "",
-      documented(array, fields.length > 0 ? `Each row has ${fields.join(", ")}.` : undefined),
-      definition(signature, String(code)),
-    ],
-  );
+  return [
+    documented(array, fields.length > 0 ? `Each row has ${fields.join(", ")}.` : undefined),
+    definition(signature, String(code)),
+  ];
 }

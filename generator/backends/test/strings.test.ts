@@ -128,21 +128,20 @@ test("C is safe on a bad kind, locale, member, count or text", async () => {
 test("a device links only the wording and tables that it calls, and the formatter needs no printf or heap", () => {
   const include = `-I${join(ocean.folder, "include")}`;
   const cwd = scratch();
-  run("gcc", ["-std=c99", "-Os", "-ffreestanding", "-fno-stack-protector", "-c", include, ...sourcesOf(ocean)], {
-    cwd,
-  });
+  const flags = ["-std=c99", "-Os", "-ffreestanding", "-fno-stack-protector", "-ffunction-sections", "-fdata-sections"];
+  run("gcc", [...flags, "-c", include, ...sourcesOf(ocean)], { cwd });
   run("ar", ["rcs", "libocean.a", ...sourcesOf(ocean).map((path) => path.replace(/^.*[\\/](.*)c$/, "$1o"))], { cwd });
   const link = (body) => {
     const main = `#include "ocean.h"\nint main(void) { ocean_show_t m = {0}; uint8_t b[99]; size_t n; return (int)${body}; }`;
-    run("gcc", [include, "-x", "c", "-", "-L.", "-locean", "-o", "program"], { cwd, input: main });
+    run("gcc", [include, "-x", "c", "-", "-L.", "-locean", "-Wl,--gc-sections", "-o", "program"], { cwd, input: main });
     const binary = readFileSync(join(cwd, "program"));
     return ["ALREADY FIRED", "КРЕЙСЕР", "ocean_palette", "ocean_length"].filter((text) => binary.includes(text));
   };
   assert.equal(link("ocean_show_encode(&m, b, sizeof b, &n) + *ocean_notice_kind_name(m.notice.kind)"), []);
   assert.equal(link("ocean_length(OCEAN_SHIP_CRUISER)"), ["ocean_length"]);
   assert.equal(link("ocean_notice_format(&m.notice, OCEAN_LOCALE_EN, (char *)b, 9)"), ["ALREADY FIRED", "КРЕЙСЕР"]);
-  const needed = run("nm", ["-uj", "ocean_strings_notice.o"], { cwd }).match(/^[a-z]\w+$/gm);
-  assert.equal(needed.filter((name) => !name.endsWith("_label")).sort(), ["memcpy", "strlen"]);
+  const needed = run("nm", ["-uj", "ocean_strings.o"], { cwd }).match(/^[a-z]\w+$/gm);
+  assert.equal(needed.sort(), ["memcpy", "strlen"]);
 });
 
 test("a bundle holds only the wording and tables that it uses", () => {

@@ -46,6 +46,8 @@ export interface Branch {
 
 export interface Timer {
   owner: Node;
+  /** Its key under `after`. */
+  name: string;
   /** Timers that cannot run together share a slot. Of those that run, one in a lower slot was started earlier. */
   slot: number;
   delay: Term;
@@ -85,6 +87,8 @@ export interface Chart {
   timerSlots: number;
   /** For each event, the values to check on arrival, since the ranges of all terms rest on them. */
   checks: Map<MachineEvent, Read[]>;
+  /** The actions and guards that some step calls. The machine does not start without them. */
+  hooks: string[];
 }
 
 export const isLeaf = (node: Node): boolean => node.leaf === node;
@@ -100,8 +104,13 @@ export function branchesOf(node: Node): Branch[] {
   return [...[...node.on, ...node.timers].flatMap(({ branches }) => branches), ...node.always];
 }
 
+/** A term, and each within it. */
+export function termsIn(term: Term): Term[] {
+  return [term, ...("args" in term ? term.args.flatMap(termsIn) : [])];
+}
+
 export function readsIn(term: Term): Read[] {
-  return term.op === "read" ? [term] : "args" in term ? term.args.flatMap(readsIn) : [];
+  return termsIn(term).filter((inner) => inner.op === "read");
 }
 
 /** The fields of the context that a term depends on. */

@@ -14,6 +14,7 @@ import {
   type Scalar,
   type Step,
   type Term,
+  termsIn,
   type Timer,
 } from "./chart.ts";
 import { type Facts, NO_FACTS, surviving } from "./facts.ts";
@@ -68,7 +69,15 @@ class Lowering {
     for (const node of nodes) this.#lowerNode(node);
     for (const history of histories) history.parent.exit.push({ do: "remember", history });
     const timerSlots = nodes.reduce((most, { timers }) => Math.max(most, (timers.at(-1)?.slot ?? -1) + 1), 0);
-    const chart = { machine: this.#machine, nodes, histories, timerSlots, checks: checksOf(this.#machine, nodes) };
+    const machine = this.#machine;
+    const chart = {
+      machine,
+      nodes,
+      histories,
+      timerSlots,
+      checks: checksOf(machine, nodes),
+      hooks: hooksOf(machine, nodes),
+    };
     return { chart, diagnostics: this.#diagnostics, targets: this.#targets };
   }
 
@@ -80,6 +89,7 @@ class Lowering {
       const branches = this.#branches(node, handler.transitions, terms);
       return this.#attempt(() => ({
         owner: node,
+        name: handler.name,
         slot: firstSlot + index,
         delay: this.#delay(handler, terms),
         branches,
@@ -175,4 +185,16 @@ function checksOf({ events }: Machine, nodes: Node[]): Chart["checks"] {
     (guard ? [guard, ...assigned] : assigned).flatMap(readsIn).forEach(add);
   }
   return new Map([...checks].map(([event, reads]) => [event, [...reads.values()]]));
+}
+
+function hooksOf({ actions, guards }: Machine, nodes: Node[]): string[] {
+  const branches = nodes.flatMap(branchesOf);
+  const steps = [...nodes.flatMap(({ entry, exit }) => [...entry, ...exit]), ...branches.flatMap((each) => each.steps)];
+  const called = new Set([
+    ...steps.flatMap((step) => (step.do === "action" ? step.name : [])),
+    ...branches
+      .flatMap(({ guard }) => (guard ? termsIn(guard) : []))
+      .flatMap((term) => (term.op === "call" ? term.name : [])),
+  ]);
+  return [...actions, ...guards].map(({ name }) => name).filter((name) => called.has(name));
 }

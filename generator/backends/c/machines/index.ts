@@ -1,46 +1,59 @@
-import { branchesOf, type Chart, isLeaf } from "../../../lower/machines/chart.ts";
+import { type Chart, isLeaf } from "../../../lower/machines/chart.ts";
 import { chartsOf } from "../../../lower/machines/index.ts";
-import { MachineCNames } from "../../../naming/machines.ts";
+import { StaticNames } from "../../../naming/c.ts";
+import { engineTypes, MachineCNames } from "../../../naming/machines.ts";
 import { indentLines } from "../../shared/code.ts";
 import { docComment, documented } from "../../shared/comments.ts";
 import { template } from "../../shared/templates.ts";
-import { type CContext, type CPart, header, INDENT, source } from "../context.ts";
+import { type CContext, copied, type CPart, header, INDENT, source } from "../context.ts";
 import { enumDefinition, nameFunction } from "../enums.ts";
+import { wrapped } from "../lines.ts";
 import { scalarLiteral } from "../literals.ts";
 import { senders, senderSignature } from "./senders.ts";
 import { stateFunctions } from "./states.ts";
 import { StepPrinter } from "./steps.ts";
+import { TermPrinter } from "./terms.ts";
 
-/** One header for all machines, and a source file for each. */
+/** One header and one source file for all machines, and the engine that runs them. */
 export function machineFiles({ protocol, names: all }: CContext): CPart {
   const machines = chartsOf(protocol).map((chart) => ({ chart, names: new MachineCNames(chart.machine, all) }));
   if (machines.length === 0) return { files: {} };
-  const include = `${all.prefix}_machines.h`;
+  const { prefix } = all;
+  const types = engineTypes(all);
+  const [statics, terms] = [new StaticNames(all), new TermPrinter(all)];
   const declarations = machines.map(({ chart, names }) => declaration(chart, names));
-  const files = {
-    [`include/${include}`]: header(
-      [`"${all.prefix}_types.h"`],
-      [template("c", "machines.h", {}).trimEnd(), ...declarations],
-    ),
+  const definitions = machines.map(({ chart, names }) => implementation(chart, names, statics, terms));
+  const engine = copied("backends/c/support/wp_engine.h", all).replace(
+    /\w+_engine_(core|timer)_t/g,
+    (_, part: "core" | "timer") => types[part],
+  );
+  return {
+    files: {
+      [`include/${prefix}_machines.h`]: wrapped(
+        header([`"${prefix}_types.h"`], [template("c", "machines.h", types).trimEnd(), ...declarations]),
+      ),
+      [`src/${prefix}_machines.c`]: wrapped(
+        source([`"${prefix}_engine.h"`, "<string.h>"], [...terms.helpers.values(), ...definitions]),
+      ),
+      [`src/${prefix}_engine.h`]: wrapped(engine),
+    },
   };
-  for (const { chart, names } of machines) {
-    files[`src/${names.file}`] = source([`"${include}"`, "<string.h>"], [implementation(chart, names)]);
-  }
-  return { files };
 }
 
 /** What both templates use. */
 function shared({ machine, timerSlots, histories }: Chart, names: MachineCNames): object {
   const { all } = names;
+  const slots = (what: string, count: number): object | false =>
+    count > 0 && { name: all.extraMacro(machine.name, what, "Slots"), count };
   return {
     ...names.fixed,
+    ...engineTypes(all),
     errorType: all.errorType,
-    ok: all.ok,
-    queueFull: all.error("QUEUE_FULL"),
+    missingHook: all.error("MISSING_HOOK"),
     stateType: all.type(machine.state.name),
     onTransition: names.onTransition,
-    timerSlots: Math.max(timerSlots, 1),
-    historySlots: histories.length,
+    timerSlots: slots("Timer", timerSlots),
+    historySlots: slots("History", histories.length),
   };
 }
 
@@ -83,11 +96,10 @@ function declaration(chart: Chart, names: MachineCNames): string {
   }).trimEnd();
 }
 
-function implementation(chart: Chart, names: MachineCNames): string {
+function implementation(chart: Chart, names: MachineCNames, statics: StaticNames, terms: TermPrinter): string {
   const { machine, nodes, histories } = chart;
   const { all, fixed } = names;
-  const printer = new StepPrinter(names, machine.context && all.type(machine.context.name));
-  const functions = stateFunctions(chart, names, printer);
+  const printer = new StepPrinter(chart, names, statics, terms);
   const rows = [undefined, ...nodes].map((node) => {
     const { leaf } = node ?? nodes[0]!;
     return {
@@ -103,13 +115,20 @@ function implementation(chart: Chart, names: MachineCNames): string {
   const cases = machine.events.map((event, value) => ({ symbol: names.event(event), text: event.name, value }));
   return template("c", "machine.c", {
     ...shared(chart, names),
-    ...functions,
+    ...stateFunctions(chart, names, printer),
+    name: machine.name,
+    slots: [...printer.slots].map(([{ slot }, name]) => `${name} = ${slot}`),
     rows,
-    helpers: [...printer.terms.helpers.values()],
-    leaves: nodes.flatMap(branchesOf).some(({ steps }) => steps.some((step) => step.do === "leave")),
-    hasAlways: nodes.some(({ always }) => always.length > 0),
-    hasEvents: cases.length > 0,
-    initial: [...context, ...histories.map(({ slot, first }) => `m->history[${slot}] = ${printer.node(first)};`)],
+    nodes: statics.fresh("s", machine.name, "nodes"),
+    states: printer.states,
+    chart: statics.fresh("s", machine.name, "chart"),
+    report: printer.own("report"),
+    initial: [
+      `m->state = ${rows[0]!.state};`,
+      ...context,
+      ...histories.map((history) => `m->history[${printer.slots.get(history)}] = ${printer.node(history.first)};`),
+    ],
+    needed: chart.hooks.map((name) => all.member(name)),
     senders: senders(chart, names),
     nameFunction: nameFunction(`const char *${fixed.eventName}(${fixed.kindType} value)`, cases),
   }).trimEnd();

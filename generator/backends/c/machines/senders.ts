@@ -6,8 +6,8 @@ import type { MachineCNames } from "../../../naming/machines.ts";
 import { Code } from "../../shared/code.ts";
 import { definition, INDENT } from "../context.ts";
 import { storageRange } from "../declarations.ts";
+import { switchOn } from "../lines.ts";
 import { integerLiteral } from "../literals.ts";
-import { switchOn } from "./states.ts";
 import { readText } from "./terms.ts";
 
 export function senderSignature(event: MachineEvent, names: MachineCNames): string {
@@ -21,11 +21,11 @@ export function senders({ machine: { events }, checks }: Chart, names: MachineCN
   const each = events.map((event) => {
     const code = new Code(INDENT);
     for (const read of checks.get(event)!) check(code, read, all);
-    code.line(`${fixed.eventType} *slot = reserve(m, now);`);
-    code.when("!slot", `return ${all.error("QUEUE_FULL")};`);
+    code.line(`${fixed.eventType} *slot = (${fixed.eventType} *)wire_reserve(&m->core, now);`);
+    code.when("!slot", "return wire_refusal(&m->core);");
     code.line(`slot->kind = ${names.event(event)};`);
     if (event.type) code.line(`slot->value.${all.member(event.name)} = *value;`);
-    code.line("return finish(m);");
+    code.line("return wire_finish_call(&m->core);");
     return definition(senderSignature(event, names), String(code));
   });
 

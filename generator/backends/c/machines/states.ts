@@ -1,47 +1,57 @@
 import type { Branch, Chart, Node, Step } from "../../../lower/machines/chart.ts";
-import { snakeCase } from "../../../model/names.ts";
 import type { MachineCNames } from "../../../naming/machines.ts";
 import type { Code } from "../../shared/code.ts";
+import { type Case, switchOn } from "../lines.ts";
 import type { StepPrinter } from "./steps.ts";
 
-type Case = [label: string, write: () => void];
-
-/** One way for a state to be asked for a transition. */
-interface Trigger {
-  name: string;
-  /** What it takes after the machine. */
-  parameters: string[];
-  /** Undefined if the state has no such transitions. */
-  writer(node: Node): ((code: Code) => void) | undefined;
-}
-
-export function switchOn(code: Code, subject: string, cases: Case[], otherwise: string): void {
-  code.line(`switch (${subject}) {`);
-  for (const [label, write] of cases) {
-    code.line(`case ${label}:`);
-    code.indented(write);
-  }
-  code.line("default:");
-  code.indented(() => code.line(otherwise));
-  code.line("}");
+/** What the engine calls, by the members of its chart, and the definitions behind those names. */
+interface StateFunctions {
+  callbacks: Record<"run_entry" | "run_exit" | "handle" | "expire" | "always", string>;
+  functions: string[];
 }
 
 /** The functions that hold what the declaration says: entry and exit actions, and each state's transitions. */
-export function stateFunctions({ nodes }: Chart, names: MachineCNames, printer: StepPrinter): Record<string, string> {
-  const { type, nodeType, eventType } = names.fixed;
-  const [machine, node, event] = [`${type} *m`, `${nodeType} node`, `const ${eventType} *event`];
+export function stateFunctions({ nodes }: Chart, names: MachineCNames, printer: StepPrinter): StateFunctions {
+  const functions: string[] = [];
+  const define = (returns: string, name: string, parameters: string[], write: (code: Code) => void): string => {
+    functions.push(printer.function(returns, name, parameters, write));
+    return name;
+  };
+  const fromEngine = (last: string): string[] => ["void *machine", "unsigned node", last];
+  const cause = "const void *cause";
+  const event = `const ${names.fixed.eventType} *event`;
 
-  const actions = (name: string, stepsOf: (node: Node) => Step[]): string =>
-    printer.function("void", name, [machine, node, event], (code) => {
-      const run = (item: Node) => () => {
-        printer.steps(code, stepsOf(item));
+  const actions = (what: string, stepsOf: (node: Node) => Step[], first?: string): string => {
+    const owners = nodes.filter((node) => stepsOf(node).length > 0);
+    if (owners.length === 0 && !first) return "NULL";
+    return define("void", printer.own(what), fromEngine(cause), (code) => {
+      const run = (node: Node) => () => {
+        printer.steps(code, stepsOf(node));
         code.line("break;");
       };
-      const cases = nodes
-        .filter((item) => stepsOf(item).length > 0)
-        .map((item): Case => [printer.node(item), run(item)]);
+      if (first) code.line(first);
+      const cases = owners.map((node): Case => [printer.node(node), run(node)]);
       if (cases.length > 0) switchOn(code, "node", cases, "break;");
     });
+  };
+
+  /** A function for each state that has such transitions, and one that picks among those. */
+  const transitions = (what: string, writer: (node: Node) => ((code: Code) => void) | undefined): string => {
+    const [own, given, passed] =
+      what === "expire" ? ["size_t timer", "size_t timer", "timer"] : [event, cause, "event"];
+    const each = nodes.filter(writer).map((node) => {
+      const name = node.parent ? printer.own(what, "in", node.state.name) : printer.own(what, "anywhere");
+      return { node, name: define("bool", name, [`${names.fixed.type} *m`, own], writer(node)!) };
+    });
+    if (each.length === 0) return "NULL";
+    return define("bool", printer.own(what), fromEngine(given), (code) => {
+      const cases = each.map(({ node, name }): Case => [
+        printer.node(node),
+        () => code.line(`return ${name}(m, ${passed});`),
+      ]);
+      switchOn(code, "node", cases, "return false;");
+    });
+  };
 
   const selecting = (subject: string, choices: [string, Branch[]][]): ((code: Code) => void) | undefined => {
     const cases = (code: Code): Case[] =>
@@ -49,54 +59,24 @@ export function stateFunctions({ nodes }: Chart, names: MachineCNames, printer: 
     return choices.length === 0 ? undefined : (code) => switchOn(code, subject, cases(code), "return false;");
   };
 
-  const transitions = ({ name, parameters, writer }: Trigger): string => {
-    const owners = nodes.filter(writer);
-    const nameOf = ({ state }: Node): string =>
-      state.name ? `${name}_in_${snakeCase(state.name)}` : `${name}_anywhere`;
-    const args = ["m", ...parameters.map((parameter) => /\w+$/.exec(parameter)![0])].join(", ");
-    const dispatcher = printer.function("bool", name, [machine, node, ...parameters], (code) => {
-      const cases = owners.map((item): Case => [
-        printer.node(item),
-        () => code.line(`return ${nameOf(item)}(${args});`),
-      ]);
-      if (cases.length > 0) switchOn(code, "node", cases, "return false;");
-      else code.line("return false;");
-    });
-    const each = owners.map((item) => printer.function("bool", nameOf(item), [machine, ...parameters], writer(item)!));
-    return [...each, dispatcher].join("\n\n");
+  const callbacks = {
+    run_entry: actions("entry", (node) => node.entry, `m->state = ${printer.states}[m->core.leaf];`),
+    run_exit: actions("exit", (node) => node.exit),
+    handle: transitions("handle", ({ on }) =>
+      selecting(
+        "event->kind",
+        on.map((item) => [names.event(item.event), item.branches]),
+      ),
+    ),
+    expire: transitions("expire", ({ timers }) =>
+      selecting(
+        "timer",
+        timers.map((timer) => [printer.slots.get(timer)!, timer.branches]),
+      ),
+    ),
+    always: transitions("always", ({ always }) =>
+      always.length === 0 ? undefined : (code) => printer.branches(code, always),
+    ),
   };
-
-  const triggers: Trigger[] = [
-    {
-      name: "handle",
-      parameters: [event],
-      writer: ({ on }) =>
-        selecting(
-          "event->kind",
-          on.map((item) => [names.event(item.event), item.branches]),
-        ),
-    },
-    {
-      name: "expire",
-      parameters: ["size_t timer", event],
-      writer: ({ timers }) =>
-        selecting(
-          "timer",
-          timers.map(({ slot, branches }) => [String(slot), branches]),
-        ),
-    },
-    {
-      name: "always",
-      parameters: [event],
-      writer: ({ always }) => (always.length === 0 ? undefined : (code) => printer.branches(code, always)),
-    },
-  ];
-  const [handle, expire, always] = triggers.map(transitions) as [string, string, string];
-  return {
-    entry: actions("run_entry", (item) => item.entry),
-    exit: actions("run_exit", (item) => item.exit),
-    handle,
-    expire,
-    always,
-  };
+  return { callbacks, functions };
 }

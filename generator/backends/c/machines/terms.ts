@@ -8,8 +8,17 @@ import { grouped } from "../../shared/code.ts";
 import { definition, INDENT } from "../context.ts";
 import { integerType } from "../declarations.ts";
 
-/** Without INT32_MIN, which cannot be negated, nor divided by -1. */
-const NARROW: Range = { min: 1n - 2n ** 31n, max: 2n ** 31n - 1n };
+/** The bits that a C expression has at least. C promises no more than 16 for `int`. */
+type Width = 16 | 32 | 64;
+
+/** The narrowest signed type that holds some ranges. Its least number is left out: it cannot be negated, nor divided by -1. */
+function widthOf(...ranges: (Range | undefined)[]): Width {
+  const holds = (bits: bigint): boolean =>
+    ranges.every((range) => !range || isWithin(range, { min: 1n - 2n ** (bits - 1n), max: 2n ** (bits - 1n) - 1n }));
+  return holds(16n) ? 16 : holds(32n) ? 32 : 64;
+}
+
+const widest = (...widths: number[]): Width => Math.max(16, ...widths) as Width;
 
 const HELPERS = {
   min: "a < b ? a : b",
@@ -25,8 +34,7 @@ interface Printed {
   text: string;
   /** Its outermost operator, as `needsBrackets` names it. */
   op: string;
-  /** Whether it has 64 bits. */
-  wide: boolean;
+  width: Width;
 }
 
 /** `value` is the C for the event's value, with its dot or arrow. */
@@ -36,7 +44,7 @@ export function readText({ event, fields, part }: Read, names: CNames, value?: s
   return start + [...members, ...(part ? [part === "length" ? "count" : part] : [])].join(".");
 }
 
-/** Prints terms in signed arithmetic: 32 bits where the ranges allow, and else 64. */
+/** Prints terms in signed arithmetic, with a cast wherever a step could overflow the type that its operands have. */
 export class TermPrinter {
   /** The definitions of the functions that the printed terms call. */
   readonly helpers = new Map<string, string>();
@@ -64,43 +72,40 @@ export class TermPrinter {
   }
 
   #print(term: Term, before: string | undefined): Printed {
-    const atom = (text: string, wide = false): Printed => ({ text, op: "", wide });
+    const atom = (text: string, width: Width = 16): Printed => ({ text, op: "", width });
     if (term.op === "constant") {
-      const wide = term.range !== undefined && !isWithin(term.range, NARROW);
-      return atom(wide ? `INT64_C(${term.value})` : String(term.value), wide);
+      const width = widthOf(term.range);
+      return atom(width === 64 ? `INT64_C(${term.value})` : String(term.value), width);
     }
     if (term.op === "member") return atom(this.#names.macro(term.type!.name, term.name));
-    if (term.op === "call") {
-      const hook = `m->hooks.${this.#names.member(term.name)}`;
-      return { text: `${hook} && ${hook}(m, event)`, op: "&&", wide: false };
-    }
+    if (term.op === "call") return atom(`m->hooks.${this.#names.member(term.name)}(m, event)`);
     if (term.op === "read") {
       const text = this.#read(term, before);
       if (term.type.kind === "bool" || term.type.kind === "enum") return atom(text);
       const { signed, bits } = storageOf(rangeOf(term.type));
-      if (signed || bits < 32) return atom(text, bits === 64);
-      return isWithin(term.range!, NARROW) ? atom(`(int32_t)${text}`) : atom(`(int64_t)${text}`, true);
+      if (signed || bits === 8) return atom(text, widest(bits));
+      // Where `int` has 16 bits, a uint16_t would make the arithmetic around it unsigned.
+      const width = widest(32, widthOf(term.range));
+      return atom(`(int${width}_t)${text}`, width);
     }
 
     const args = term.args.map((arg) => this.#print(arg, before));
-    const isLarge = [term, ...term.args].some(({ range }) => range && !isWithin(range, NARROW));
-    const wide = term.range !== undefined && (isLarge || args.some((arg) => arg.wide));
+    const operands = term.op === "?:" ? args.slice(1) : args;
+    const given = widest(...operands.map((arg) => arg.width));
+    const width = term.range ? widest(given, widthOf(term.range, ...term.args.map(({ range }) => range))) : 16;
     if (Object.hasOwn(HELPERS, term.op)) {
-      return atom(`${this.#helper(term.op as "min", wide)}(${args.map(({ text }) => text).join(", ")})`, wide);
+      const bits = widest(width, 32);
+      return atom(`${this.#helper(term.op as "min", bits)}(${args.map(({ text }) => text).join(", ")})`, bits);
     }
     const op = term.op === "trunc" ? "/" : term.op;
-    if (wide && !args.some((arg) => arg.wide)) {
-      const first = op === "?:" ? 1 : 0;
-      args[first] = atom(`(int64_t)${grouped(args[first]!.text)}`);
-    }
+    if (width > given) args[args.length - operands.length] = atom(`(int${width}_t)${grouped(operands[0]!.text)}`);
     const [a, b, c] = args.map((arg, index) => (needsBrackets(op, arg.op, index === 0) ? `(${arg.text})` : arg.text));
-    if (op === "!" || op === "negate") return { text: (op === "!" ? "!" : "-") + a, op, wide };
-    return { text: op === "?:" ? `${a} ? ${b} : ${c}` : `${a} ${SYMBOLS[op] ?? op} ${b}`, op, wide };
+    if (op === "!" || op === "negate") return { text: (op === "!" ? "!" : "-") + a, op, width };
+    return { text: op === "?:" ? `${a} ? ${b} : ${c}` : `${a} ${SYMBOLS[op] ?? op} ${b}`, op, width };
   }
 
-  #helper(op: keyof typeof HELPERS, wide: boolean): string {
-    const bits = wide ? 64 : 32;
-    const [name, type] = [`${HELPER_NAMES[op]}${bits}`, `int${bits}_t`];
+  #helper(op: keyof typeof HELPERS, bits: Width): string {
+    const [name, type] = [`wire_${HELPER_NAMES[op]}${bits}`, `int${bits}_t`];
     const parameters = op === "abs" ? `${type} a` : `${type} a, ${type} b`;
     this.helpers.set(name, definition(`static ${type} ${name}(${parameters})`, `${INDENT}return ${HELPERS[op]};`));
     return name;

@@ -1,15 +1,19 @@
 import { lowerStrings, type LoweredTable } from "../../../lower/strings/index.ts";
-import { snakeCase } from "../../../model/names.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { localeMacro, localeType } from "../../../naming/strings.ts";
 import { documented } from "../../shared/comments.ts";
-import { template } from "../../shared/templates.ts";
 import { type CContext, copied, type CPart, header, source } from "../context.ts";
 import { enumDefinition, nameFunction } from "../enums.ts";
-import { formatSignature, formatter } from "./formatter.ts";
-import { labelDefinition, labelSignature } from "./labels.ts";
+import { wrapped } from "../lines.ts";
+import { formatSignature, Formatters, labelSignature } from "./formatter.ts";
 
-/** Each table has a source file to itself, which a linker leaves out unless the table's formatter is called. */
+const CONTRACT = `/*
+ * A formatter writes UTF-8 as snprintf would: at most \`cap\` bytes, the terminator among them. It returns the length of
+ * the whole text, so a result of \`cap\` or more means that it was cut. It is never cut inside a character.
+ * \`buf\` may be NULL if \`cap\` is 0. A locale that a table lacks gives the table's first, and an unknown entry gives "?".
+ */`;
+
+/** One source file for all wording. `--gc-sections` drops a table's share unless its formatter is called. */
 export function stringFiles({ protocol, names }: CContext): CPart {
   const { locales, tables, labels } = lowerStrings(protocol);
   if (tables.length === 0) return { files: {} };
@@ -24,25 +28,24 @@ export function stringFiles({ protocol, names }: CContext): CPart {
   ];
   const declarations = [
     localeLines.join("\n"),
-    template("c", "strings.h", {}).trimEnd(),
+    CONTRACT,
     ...tables.map((table) => declaration(table, names)),
     ...labels.map((each) =>
       documented(`${labelSignature(each, names)};`, `What a member of ${each.type.name} is called. Never NULL.`),
     ),
   ];
 
-  const files = {
-    [`include/${prefix}_strings.h`]: header([`"${prefix}_types.h"`], declarations),
-    [`src/${prefix}_locale.c`]: source([own], [nameFunction(nameSignature, members)]),
-    [`src/${prefix}_text.h`]: copied("backends/c/support/wp_text.h", names),
+  const formatters = new Formatters(names);
+  for (const each of labels) formatters.addLabels(each);
+  for (const table of tables) formatters.addTable(table);
+  const definitions = [nameFunction(nameSignature, members), ...formatters.blocks];
+  return {
+    files: {
+      [`include/${prefix}_strings.h`]: wrapped(header([`"${prefix}_types.h"`], declarations)),
+      [`src/${prefix}_strings.c`]: wrapped(source([own, `"${prefix}_text.h"`], definitions)),
+      [`src/${prefix}_text.h`]: copied("backends/c/support/wp_text.h", names),
+    },
   };
-  for (const table of tables) {
-    const path = `src/${prefix}_strings_${snakeCase(table.type.name)}.c`;
-    files[path] = source([own, `"${prefix}_text.h"`], formatter(table, names));
-  }
-  const definitions = labels.map((each) => labelDefinition(each, names));
-  if (labels.length > 0) files[`src/${prefix}_labels.c`] = source([own], definitions);
-  return { files };
 }
 
 function declaration({ type, phrases, bytes }: LoweredTable, names: CNames): string {

@@ -1,26 +1,78 @@
-/* What the formatters of string tables share. */
+/*
+ * What the formatters of string tables share. A text is stored as UTF-8, with marks between its characters, in bytes
+ * that can begin no character. A step asks the entry's code to show an argument, or to choose a branch:
+ *
+ *     WIRE_PLURAL_1 WIRE_CASE "no shots" WIRE_ONE "one shot" WIRE_OTHER WIRE_SHOW_1 " shots" WIRE_DONE " left" WIRE_END
+ */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-typedef enum {
-    WIRE_ZERO,
-    WIRE_ONE,
-    WIRE_TWO,
-    WIRE_FEW,
-    WIRE_MANY,
-    WIRE_OTHER
-} wire_plural_t;
+#if defined(__GNUC__)
+/* A page can be longer than the 4,095 bytes that C99 promises for a literal. */
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+#endif
+
+#define WIRE_ZERO "\370"
+#define WIRE_ONE "\371"
+#define WIRE_TWO "\372"
+#define WIRE_FEW "\373"
+#define WIRE_MANY "\374"
+#define WIRE_OTHER "\375" /* The last branch, which is taken if no other is. */
+#define WIRE_CASE "\376"  /* An exact number, or a case of a select. */
+#define WIRE_DONE "\377"  /* Ends a choice. */
+#define WIRE_END "\000"
+
+/* The same marks as numbers. */
+#define WIRE_TO_ZERO 0xF8u
+#define WIRE_TO_ONE 0xF9u
+#define WIRE_TO_TWO 0xFAu
+#define WIRE_TO_FEW 0xFBu
+#define WIRE_TO_MANY 0xFCu
+#define WIRE_TO_OTHER 0xFDu
+#define WIRE_TO_ANY_CASE 0xFEu
+#define WIRE_TO_DONE 0xFFu
+
+/* A choice's cases count from 0. */
+#define WIRE_TO_CASE(index) (0x100u + (index))
+
+/* A step is its number on top of one of the first two. Each WIRE_MORE_STEPS before it adds WIRE_STEPS_PER_BYTE. */
+#define WIRE_SHOWING_STEP 0x80u
+#define WIRE_CHOOSING_STEP 0xA0u
+#define WIRE_MORE_STEPS 0xF5u
+#define WIRE_STEPS_PER_BYTE 32u
+
+/* The texts that one array holds, back to back. A pointer to each text would cost more than all the code. */
+#define WIRE_PAGE_SIZE 16u
 
 /* A text on its way into a buffer. */
 typedef struct {
     char *buf;
     size_t cap;
-    size_t kept;   /* The bytes in the buffer. */
-    size_t length; /* The bytes of the whole text. Once this is ahead, nothing more is kept. */
+    size_t kept;      /* The bytes in the buffer. */
+    size_t length;    /* The bytes of the whole text. Once this is ahead, nothing more is kept. */
+    const char *rest; /* What is left of the stored text. */
+    unsigned step;    /* The step that it has come to. */
 } wire_out_t;
+
+static inline const char *wire_find(const char *const *pages, uint32_t count, uint32_t entry)
+{
+    if (entry >= count)
+        return "?";
+    const char *text = pages[entry / WIRE_PAGE_SIZE];
+    for (uint32_t before = entry % WIRE_PAGE_SIZE; before > 0; before--)
+        text += strlen(text) + 1;
+    return text;
+}
+
+static inline wire_out_t wire_open(char *buf, size_t cap, const char *text)
+{
+    wire_out_t out = {buf, buf ? cap : 0, 0, 0, text, 0};
+    return out;
+}
 
 /* The size of some UTF-8 without any unfinished character at its end. */
 static inline size_t wire_whole(const char *text, size_t size)
@@ -51,6 +103,54 @@ static inline void wire_say_bytes(wire_out_t *out, const char *text, size_t size
 static inline void wire_say(wire_out_t *out, const char *text)
 {
     wire_say_bytes(out, text, strlen(text));
+}
+
+/* The bytes before the next mark, or the end. */
+static inline size_t wire_plain_size(const char *text)
+{
+    for (size_t size = 0;;) {
+        const uint8_t byte = (uint8_t)text[size];
+        if (byte == 0 || (byte >= 0x80 && byte < 0xC0) || byte >= WIRE_MORE_STEPS)
+            return size;
+        size += byte < 0x80 ? 1u : byte < 0xE0 ? 2u : byte < 0xF0 ? 3u : 4u;
+    }
+}
+
+/* Skips to a branch of the choice in hand. With WIRE_TO_DONE, it skips the rest of the choice. */
+static inline void wire_choose(wire_out_t *out, unsigned branch)
+{
+    unsigned depth = 0, cases = 0;
+    for (;;) {
+        out->rest += wire_plain_size(out->rest);
+        const unsigned mark = (uint8_t)*out->rest++;
+        if (mark >= WIRE_CHOOSING_STEP && mark < WIRE_MORE_STEPS) {
+            depth++;
+        } else if (depth > 0) {
+            depth -= mark == WIRE_TO_DONE;
+        } else if ((mark == WIRE_TO_ANY_CASE ? WIRE_TO_CASE(cases++) : mark) == branch ||
+                   (mark == WIRE_TO_OTHER && branch != WIRE_TO_DONE)) {
+            return;
+        }
+    }
+}
+
+/* Writes the text up to its next step. False at its end. */
+static inline bool wire_next(wire_out_t *out)
+{
+    for (out->step = 0;;) {
+        const size_t size = wire_plain_size(out->rest);
+        wire_say_bytes(out, out->rest, size);
+        const unsigned mark = (uint8_t)out->rest[size];
+        out->rest += size + 1;
+        if (mark < WIRE_MORE_STEPS) {
+            out->step += mark % WIRE_STEPS_PER_BYTE;
+            return mark != 0;
+        }
+        if (mark == WIRE_MORE_STEPS)
+            out->step += WIRE_STEPS_PER_BYTE;
+        else if (mark != WIRE_TO_DONE)
+            wire_choose(out, WIRE_TO_DONE);
+    }
 }
 
 /* An argument of at most `max` bytes, which may lack its terminator. */

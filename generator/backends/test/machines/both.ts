@@ -56,7 +56,7 @@ async function inTypeScript(generated: Generated, script: Script): Promise<strin
 
 function inC(generated: Generated, script: Script): string {
   const { start = 0, sends = {}, holding = [] } = script;
-  const { name, actions, events, state } = machineOf(generated, script);
+  const { name, actions, guards, events, state } = machineOf(generated, script);
   const symbol = (...parts) => [generated.protocol.name, ...parts].map(snakeCase).join("_");
   const parameters = `${symbol(name, "t")} *m, const ${symbol(name, "event_t")} *event`;
   const callbacks = actions.map((item) => {
@@ -67,7 +67,7 @@ function inC(generated: Generated, script: Script): string {
   });
   const hooks = [
     ...actions.map((item) => `.${snakeCase(item.name)} = do_${item.name}`),
-    ...holding.map((guard) => `.${snakeCase(guard)} = holds`),
+    ...guards.map((item) => `.${snakeCase(item.name)} = ${holding.includes(item.name) ? "holds" : "fails"}`),
   ];
   const calls = script.calls.map(([now, kind, value]) => {
     const type = events.find((event) => event.name === kind)?.type;
@@ -82,6 +82,7 @@ function inC(generated: Generated, script: Script): string {
   return runC(
     generated,
     body,
-    `${callbacks.join("\n")}\nstatic bool holds(const ${parameters}) { return true; }`,
+    `${callbacks.join("\n")}\nstatic bool holds(const ${parameters}) { return true; }
+    static bool fails(const ${parameters}) { return false; }`,
   ).trim();
 }

@@ -36,7 +36,8 @@ test("ordinary names work, and stay text in the diagram", async () => {
   );
   assertCleanC(generated);
   assertCleanTypeScript(generated);
-  const machine = (await importGenerated(generated)).startError({}, 0);
+  const hooks = Object.fromEntries(["delete", "onTransition", "errno", "if"].map((name) => [name, () => true]));
+  const machine = (await importGenerated(generated)).startError(hooks, 0);
   machine.send({ kind: "class", value: { class: 7, kind: true } }, 0);
   assert.equal([machine.state, machine.context.default, machine.context.event], ["end", 7, 0]);
   const diagram = /### Error\n[^]*?```mermaid\n([^]*?)```/.exec(

@@ -65,11 +65,12 @@ test("each seat has its own reconnect clock, and its actions drive the match", (
   const relay = (action, event) =>
     `static void ${action}(games_seat_t *seat, const games_seat_event_t *event) { games_match_send_${event}(seat->user, seat->now); }`;
   const body = `
+    void announce(games_match_t *m, const games_match_event_t *event) {}
     games_match_t match;
     games_seat_t red, blue;
     uint32_t deadline;
     games_seat_hooks_t hooks = {.lost = lost, .back = back, .expired = expired};
-    games_match_start(&match, NULL, NULL, 0);
+    games_match_start(&match, &(games_match_hooks_t){announce}, NULL, 0);
     games_seat_start(&red, &hooks, &match, 0);
     games_seat_start(&blue, &hooks, &match, 0);
     games_match_send_start(&match, 0);

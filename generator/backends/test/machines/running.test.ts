@@ -76,6 +76,17 @@ export const Store = machine({
     },
   },
 });
+export const Oven = machine({
+  events: { Heat: {} },
+  actions: ["alarm", "toString", "spare"],
+  guards: ["tooHot"],
+  initial: "Idle",
+  states: {
+    Heating: { exit: "toString", on: { Heat: "Idle" } },
+    Idle: { on: { Heat: [{ guard: "tooHot", target: "Fault" }, "Heating"] } },
+    Fault: { entry: "alarm" },
+  },
+});
 export default protocol({ name: "demo" });`);
 const module = await importGenerated(demo);
 
@@ -137,15 +148,69 @@ test("history that is targeted from inside its parent leaves a state before it e
   assert.is(await inBoth(demo, { machine: "Tabs", calls }), "enter@1 Two leave@2 Shut enter@3 Two leave@4 enter@4 Two");
 });
 
+test("a machine does not start without a guard or an action that it uses, and names it", () => {
+  const before = `static void act(demo_oven_t *m, const demo_oven_event_t *event) {}
+    static bool cold(const demo_oven_t *m, const demo_oven_event_t *event) { return false; }
+    static void heat(const demo_oven_hooks_t *hooks) {
+      demo_oven_t oven;
+      printf("%s ", demo_err_name(demo_oven_start(&oven, hooks, NULL, 0)));
+      printf("%s ", demo_err_name(demo_oven_send_heat(&oven, 1)));
+      printf("%s ", demo_err_name(demo_oven_tick(&oven, 2)));
+      printf("%s %d %s\\n", demo_oven_state_name(oven.state), demo_oven_is_in(&oven, DEMO_OVEN_ROOT), oven.missing_hook ?: "-");
+    }`;
+  const body = `heat(&(demo_oven_hooks_t){.alarm = act, .to_string = act});
+    heat(&(demo_oven_hooks_t){.alarm = act, .too_hot = cold});
+    heat(NULL);
+    heat(&(demo_oven_hooks_t){.alarm = act, .to_string = act, .too_hot = cold});`;
+  const missing = ["too_hot", "to_string", "alarm"].map(
+    (name) => `MISSING_HOOK NOT_STARTED NOT_STARTED Idle 0 ${name}`,
+  );
+  assert.equal(runC(demo, body, before).trim().split("\n"), [...missing, "OK OK OK Heating 1 -"]);
+
+  const [alarm, toString, tooHot] = [() => {}, () => {}, () => false];
+  const lacking = [
+    ["tooHot", { alarm, toString }],
+    ["tooHot", { alarm, toString, tooHot: false }],
+    ["toString", { alarm, tooHot }],
+    ["alarm", undefined],
+  ];
+  for (const [name, hooks] of lacking) {
+    assert.throws(
+      () => module.startOven(hooks, 0),
+      ({ code, path }) => code === "MISSING_HOOK" && path === name,
+    );
+  }
+  assert.is(module.startOven({ alarm, toString, tooHot }, 0).state, "Idle");
+});
+
+test("a C instance that was never started refuses events, and a copy of a running one runs by itself", () => {
+  const body = `static demo_clock_t zeroed, first, copy;
+    static demo_dog_t dog;
+    printf("%s %s ", demo_err_name(demo_clock_tick(&zeroed, 1)), demo_err_name(demo_dog_send_feed(&dog, 1)));
+    demo_clock_start(&first, &(demo_clock_hooks_t){beat}, NULL, 0);
+    copy = first;
+    demo_clock_tick(&copy, 250);
+    printf("%u %u", first.now, copy.now);`;
+  const hook = 'static void beat(demo_clock_t *m, const demo_clock_event_t *event) { printf("%u ", m->now); }';
+  assert.is(runC(demo, body, hook), "NOT_STARTED NOT_STARTED 100 200 0 250");
+});
+
+test("after a guard that throws, no later transition is taken", () => {
+  const oven = module.startOven({ alarm() {}, toString() {}, tooHot: () => JSON.parse("{") }, 0);
+  assert.throws(() => oven.send({ kind: "Heat" }, 0), /JSON/);
+  assert.is(oven.state, "Idle");
+});
+
 test("an unknown event is refused, and changes nothing", () => {
   const body = `demo_dog_t dog;
-    demo_dog_start(&dog, NULL, NULL, 0);
+    demo_dog_start(&dog, &(demo_dog_hooks_t){bark}, NULL, 0);
     for (int kind = 255; kind <= 256; kind++) printf("%s ", demo_err_name(demo_dog_send(&dog, &(demo_dog_event_t){kind}, 500)));
     printf("%u", dog.now);`;
-  assert.is(runC(demo, body), "UNKNOWN_EVENT UNKNOWN_EVENT 0");
+  const hook = "static void bark(demo_dog_t *m, const demo_dog_event_t *event) {}";
+  assert.is(runC(demo, body, hook), "UNKNOWN_EVENT UNKNOWN_EVENT 0");
   for (const event of [{ kind: "Starve" }, { kind: "constructor" }, undefined]) {
     assert.throws(
-      () => module.startDog({}, 0).send(event, 0),
+      () => module.startDog({ bark() {} }, 0).send(event, 0),
       (error) => error.code === "UNKNOWN_EVENT",
     );
   }
@@ -154,10 +219,11 @@ test("an unknown event is refused, and changes nothing", () => {
 test("nested fields, lengths and arms are read, and are checked on arrival", () => {
   const body = `static demo_store_t store; static demo_upload_t upload = {.data.count = 8000, .to.x = 9};
     #define SEND printf("%s ", demo_err_name(demo_store_send_upload(&store, &upload, 0)))
-    demo_store_start(&store, NULL, NULL, 0);
+    demo_store_start(&store, &(demo_store_hooks_t){write_nothing}, NULL, 0);
     SEND; upload.mode.kind = 2; SEND; upload.mode.kind = 0; upload.to.x = 0; SEND; upload.data.count = 8193; SEND;
     printf("%u", store.context.total);`;
-  assert.is(runC(demo, body), "OK UNKNOWN_ARM OUT_OF_RANGE TOO_LONG 8009");
+  const hook = "static void write_nothing(demo_store_t *m, const demo_store_event_t *event) {}";
+  assert.is(runC(demo, body, hook), "OK UNKNOWN_ARM OUT_OF_RANGE TOO_LONG 8009");
 
   const store = module.startStore({ write() {} }, 0);
   const value = { data: new Uint8Array(8000), to: { x: 9, note: "" }, mode: { kind: "Keep" } };
@@ -199,7 +265,10 @@ test("a subscriber hears once of each call that took a transition, until it leav
 });
 
 test("an action that throws leaves no step half done", () => {
-  const nest = module.startNest({ leaveFirst: () => JSON.parse("{"), enterSecond() {} }, 0);
+  const nest = module.startNest(
+    { leaveFirst: () => JSON.parse("{"), enterSecond() {}, leaveOuter() {}, timeout() {} },
+    0,
+  );
   assert.throws(() => nest.send({ kind: "Hop" }, 0), /JSON/);
   assert.equal(
     [nest.state, nest.isIn("Outer"), nest.isIn("First"), nest.nextDeadline()],
@@ -210,7 +279,7 @@ test("an action that throws leaves no step half done", () => {
 });
 
 test("with an 8 KB event, no frame is over 512 bytes, and the C needs only memcpy and memset and has no variables", () => {
-  const sources = sourcesOf(demo).filter((path) => path.includes("_machine_"));
+  const sources = sourcesOf(demo).filter((path) => path.endsWith("_machines.c"));
   for (const level of ["-O0", "-Os"]) {
     const cwd = scratch();
     run(

@@ -48,6 +48,7 @@ function machineBlock(chart: Chart, names: TsNames): string {
     doc: docComment(`The machine ${machine.name}.`, machine.doc),
     events: oneOf(eventType, choices.length > 0 ? choices : [{ text: "never", doc: undefined }]),
     hooks: [...actions.map(hook("void")), ...guards.map(hook("boolean"))],
+    needed: chart.hooks.map((name) => `"${name}"`).join(", "),
     onTransition: onTransitionInTypeScript(machine),
     context: objectLiteral(initial),
     queue: machine.queue,

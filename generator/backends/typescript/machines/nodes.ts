@@ -10,7 +10,7 @@ const nameOf = (node: Node | undefined): string => (node ? `"${node.state.name |
 function text(term: Term, context = "m.context"): string {
   return termText(term, {
     read: (read) => `${read.event ? "event.value" : context}.${pathOf(read)}`,
-    call: (name) => `m.call("${name}", event)`,
+    call: (name) => `m.holds("${name}", event)`,
   });
 }
 

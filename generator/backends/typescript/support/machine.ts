@@ -1,4 +1,4 @@
-// What generated machines share. It mirrors backends/c/templates/machine.c.hbs.
+// What generated machines share. It mirrors backends/c/support/wp_engine.h.
 
 import { outOfRange, WireError, wrongType } from "./codec.ts";
 
@@ -39,6 +39,8 @@ export interface MachineChart<State extends string, Context, Event, Hooks> {
   context: Context;
   queue: number;
   history: string[];
+  /** The actions and guards that it calls. */
+  hooks: (keyof Hooks & string)[];
   onTransition: keyof Hooks;
   /** Throws unless the event is known and its fields are in range. */
   check(event: Event): void;
@@ -93,8 +95,13 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
   private moved = false;
 
   constructor(chart: MachineChart<State, Context, Event, Hooks>, hooks: Hooks, now: number) {
+    // Every object inherits functions such as `toString`, which do not count.
+    const missing = chart.hooks.find(
+      (name) => typeof hooks?.[name] !== "function" || hooks[name] === ({} as Hooks)[name],
+    );
+    if (missing) throw new WireError("MISSING_HOOK", missing);
     this.chart = chart;
-    this.hooks = hooks;
+    this.hooks = hooks ?? ({} as Hooks);
     this.state = this.node("#").leaf;
     this.context = { ...chart.context };
     this.history = [...chart.history];
@@ -156,9 +163,14 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
     this.context = { ...this.context, ...Object.fromEntries(values) };
   }
 
-  /** Calls an action or a guard. A guard that throws has failed. */
-  call(name: keyof Hooks, ...args: unknown[]): boolean {
-    return Boolean(this.attempt(() => (this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args)));
+  /** Calls an action. If it throws, the step goes on. */
+  call(name: keyof Hooks, ...args: unknown[]): void {
+    this.attempt(() => this.holds(name, ...args));
+  }
+
+  /** Calls a guard. If it throws, no transition is taken: a later one must not win for want of an answer. */
+  holds(name: keyof Hooks, ...args: unknown[]): boolean {
+    return Boolean((this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args));
   }
 
   startTimer(slot: number, owner: string, delay: number): void {
@@ -217,7 +229,7 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
     take: (node: ReturnType<typeof this.node>) => unknown,
   ): boolean {
     const from = this.state;
-    if (!names.some((name) => take(this.node(name)))) return false;
+    if (!this.attempt(() => names.some((name) => take(this.node(name))))) return false;
     this.moved = true;
     if (this.hooks[this.chart.onTransition]) this.call(this.chart.onTransition, from, this.state, event);
     return true;

@@ -46,7 +46,7 @@ const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t offset, size_t *l
         return NULL;
     }
     const uint8_t *at = core->queue + core->queue_head + offset;
-    *len = wp_link_get32(at);
+    *len = (size_t)wp_link_get32(at);
     return at + WP_LINK_LENGTH_SIZE;
 }
 
