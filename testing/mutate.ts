@@ -74,15 +74,20 @@ function changedInteger(type: IntegerType, most: number, dice: Dice): IntegerTyp
   return { kind: "int", min: Math.min(low, high), max: Math.max(low, high) };
 }
 
-/** Adds, removes, renames or reorders named parts. It gives the former names too. */
-function changedParts<T extends { name: string }>(
-  parts: T[],
+interface Edited<T> {
+  members: T[];
+  former: Map<string, string>;
+}
+
+/** Adds, removes, renames or reorders fields, members or arms. */
+function changedMembers<T extends { name: string }>(
+  members: T[],
   fresh: (name: string) => T,
   least: number,
   dice: Dice,
-): { parts: T[]; former: Map<string, string> } {
+): Edited<T> {
   const former = new Map<string, string>();
-  let result = [...parts];
+  let result = [...members];
   for (let edits = 1 + dice.below(2); edits > 0; edits--) {
     const index = dice.below(result.length);
     const edit = result.length === 0 ? "add" : dice.pick(["add", "add", "remove", "rename", "reorder"]);
@@ -95,41 +100,51 @@ function changedParts<T extends { name: string }>(
       result[index] = { ...result[index]!, name };
     }
   }
-  return { parts: result, former: new Map([...former].filter(([name]) => result.some((part) => part.name === name))) };
+  return {
+    members: result,
+    former: new Map([...former].filter(([name]) => result.some((each) => each.name === name))),
+  };
 }
 
-function formerMembers(former: Map<string, string>): Pick<Type, "formerMembers"> {
-  return former.size === 0
-    ? {}
-    : { formerMembers: Object.fromEntries([...former].map(([name, old]) => [name, [old]])) };
+/** What a declaration says of an enum's or a union's names: the renames, and most of the time the removals. */
+function statedNames(
+  before: { name: string }[],
+  { members, former }: Edited<{ name: string }>,
+  dice: Dice,
+): Pick<Type, "formerMembers" | "removedMembers"> {
+  const removed = goneFrom(before, { members, former }).map(({ name }) => name);
+  return {
+    ...(former.size > 0 && { formerMembers: Object.fromEntries([...former].map(([name, old]) => [name, [old]])) }),
+    ...(removed.length > 0 && dice.chance(80) && { removedMembers: removed }),
+  };
+}
+
+function goneFrom<T extends { name: string }>(before: T[], { members, former }: Edited<T>): T[] {
+  const kept = new Set([...members.map(({ name }) => name), ...former.values()]);
+  return before.filter(({ name }) => !kept.has(name));
 }
 
 function changedEnum(type: EnumType, dice: Dice): EnumType {
-  const { parts, former } = changedParts(type.members, (name) => ({ name, value: 0 }), 1, dice);
+  const edited = changedMembers(type.members, (name) => ({ name, value: 0 }), 1, dice);
   const stride = dice.pick([1, 1, 1, 5]);
-  const members = parts.map(({ name }, index) => ({ name, value: index * stride }));
+  const members = edited.members.map(({ name }, index) => ({ name, value: index * stride }));
   const bits = Math.max(width(members.at(-1)!.value), dice.chance(50) ? type.bits : 0);
-  return { ...type, members, bits, ...formerMembers(former) };
+  return { ...type, members, bits, ...statedNames(type.members, edited, dice) };
 }
 
 function changedUnion(type: UnionType, dice: Dice): UnionType {
   const fresh = (name: string): Arm => ({ name, type: dice.chance(50) ? dice.draw(anyType(1)) : null });
-  const { parts, former } = changedParts(type.arms, fresh, 1, dice);
-  return { ...type, arms: parts, ...formerMembers(former) };
+  const edited = changedMembers(type.arms, fresh, 1, dice);
+  return { ...type, arms: edited.members, ...statedNames(type.arms, edited, dice) };
 }
 
 function changedStruct(type: StructType, old: StructType, dice: Dice): StructType {
-  const { parts, former } = changedParts(
-    type.fields,
-    (name): Field => ({ name, type: dice.draw(anyType(2)) }),
-    0,
-    dice,
-  );
-  const fields = parts.map((field) =>
+  const edited = changedMembers(type.fields, (name): Field => ({ name, type: dice.draw(anyType(2)) }), 0, dice);
+  const { former } = edited;
+  const fields = edited.members.map((field) =>
     former.has(field.name) ? { ...field, type: { ...field.type, formerly: [former.get(field.name)!] } } : field,
   );
-  const kept = new Set([...fields.map(({ name }) => name), ...former.values()]);
-  const removed = old.fields.filter(({ name }) => !kept.has(name) && dice.chance(60));
+  const removed = goneFrom(old.fields, edited).filter(() => dice.chance(60));
   return {
     ...type,
     fields,

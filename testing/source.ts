@@ -58,6 +58,7 @@ export function sourceOf(type: Type): string {
     type.bitOrder ? `.bitOrder("${type.bitOrder}")` : "",
     type.ignorable ? ".ignorable()" : "",
     type.formerMembers ? `.formerly(${JSON.stringify(type.formerMembers)})` : "",
+    type.removedMembers ? `.removed(${type.removedMembers.map(literal).join(", ")})` : "",
     type.formerly ? `.formerly(${type.formerly.map(literal).join(", ")})` : "",
   ].join("");
 }

@@ -67,8 +67,10 @@ export function modifiers(...names: string[]): object {
   const method = (name: string) =>
     function (this: object, ...args: unknown[]): object {
       const recipe = recipes.get(this)!;
-      // Former names add up. Any other modifier replaces its earlier use.
-      const kept = recipe.modifiers.filter((applied) => applied.name !== name || name === "formerly");
+      // Former and removed names add up. Any other modifier replaces its earlier use.
+      const kept = recipe.modifiers.filter(
+        (applied) => applied.name !== name || name === "formerly" || name === "removed",
+      );
       return register(Object.getPrototypeOf(this), this, (result) => ({
         ...recipe,
         modifiers: [...kept, { name, args: frozenCopy(args), result }],

@@ -6,6 +6,8 @@ export type Transport = "serial" | "websocket" | "packet";
 export interface ProtocolOptions {
   /** Names the output folder and starts every C symbol: lower-case letters, digits and underscores. */
   name: string;
+  /** The name that it was first released under. Its releases, its stored records and its handshake keep that name. */
+  formerly?: string;
   /** Who takes part. Left out, anyone may send anything. */
   roles?: readonly string[];
   /** Adds a link over these transports, in both languages. */

@@ -44,16 +44,18 @@ export interface WireType<Value> extends AnyType {
 export type ByteOrder = "little" | "big";
 export type BitOrder = "lsb" | "msb";
 
-/** Earlier names, under today's: `{ Heat: "On" }`. */
+/** Earlier names, under the current ones: `{ Heat: "On" }`. */
 export type Renames<Name extends string> = { readonly [Key in Name]?: string | readonly string[] };
 
 /** A type whose members or arms have names of their own. */
 export interface ChoiceType<Value, Name extends string> extends WireType<Value> {
   /** Names that the field or arm had in earlier releases. Given an object, those that its members or arms had. */
   formerly(name: string | Renames<Name>, ...more: string[]): this;
+  /** Members or arms of earlier releases that are gone, and were not renamed. They are read as the fallback. */
+  removed(name: string, ...more: string[]): this;
 }
 
-const TYPE_MODIFIERS = modifiers("default", "fallback", "ignorable", "formerly", "byteOrder", "bitOrder");
+const TYPE_MODIFIERS = modifiers("default", "fallback", "ignorable", "formerly", "removed", "byteOrder", "bitOrder");
 
 export function buildType<Result, const Args extends readonly unknown[]>(
   kind: string,

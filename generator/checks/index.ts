@@ -10,7 +10,7 @@ import { checkIds, checkReplies, checkRoles } from "./messages.ts";
 import { checkIdentifiers, checkNames, checkRecordNames } from "./names.ts";
 import { checkLinkOptions, checkProtocolName } from "./options.ts";
 import { checkShapes, checkSizes } from "./shapes.ts";
-import { checkConstants, checkModifiers, checkTables } from "./values.ts";
+import { checkConstants, checkIgnoredModifiers, checkModifiers, checkTables } from "./values.ts";
 
 type Pass = (protocol: Protocol) => Iterable<Diagnostic>;
 
@@ -30,15 +30,20 @@ const STAGES: Pass[][] = [
     checkForms,
     checkSizes,
     checkModifiers,
+    checkIgnoredModifiers,
     checkTables,
   ],
   [checkStrings, checkMachines, checkNames, checkLink, checkEnvelopes],
   [checkFrames],
 ];
 
-export function checkProtocol(protocol: Protocol): Diagnostic[] {
+/** A release cannot be changed, so it is not held to rules that may have come after it and that no bridge relies on. */
+const SOURCE_ONLY: Pass[] = [checkProtocolName, checkIgnoredModifiers];
+
+export function checkProtocol(protocol: Protocol, origin: "source" | "snapshot" = "source"): Diagnostic[] {
+  const skipped = origin === "snapshot" ? SOURCE_ONLY : [];
   for (const passes of STAGES) {
-    const found = passes.flatMap((pass) => [...pass(protocol)]);
+    const found = passes.filter((pass) => !skipped.includes(pass)).flatMap((pass) => [...pass(protocol)]);
     if (found.length > 0) return distinct(found);
   }
   return [];

@@ -1,7 +1,7 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
-import { LINK, nameKey } from "../model/link.ts";
-import type { Message, Protocol } from "../model/protocol.ts";
-import { wireSize, type Extent } from "../model/sizes.ts";
+import { checkPacket, LINK, nameKey } from "../model/link.ts";
+import type { Protocol } from "../model/protocol.ts";
+import { wireSize } from "../model/sizes.ts";
 import { repeats } from "./walk.ts";
 
 export function* checkLink(protocol: Protocol): Iterable<Diagnostic> {
@@ -17,22 +17,4 @@ export function* checkLink(protocol: Protocol): Iterable<Diagnostic> {
       yield diagnostic("same-key", at, { what, first, second: again });
   }
   for (const message of messages) yield* checkPacket(protocol, message, 1 + wireSize(message.type).max, []);
-}
-
-/** The older layouts, which are known only once the bridges are built. A packet link may be told to send them. */
-export function checkBridgedPackets(compiled: {
-  protocol: Protocol;
-  messages: { unit: Message; bridges: { size: Extent; releases: string[] }[] }[];
-}): Diagnostic[] {
-  return compiled.messages.flatMap(({ unit, bridges }) =>
-    bridges.flatMap(({ size, releases }) => checkPacket(compiled.protocol, unit, size.max, releases)),
-  );
-}
-
-function checkPacket({ link, messages }: Protocol, message: Message, size: number, releases: string[]): Diagnostic[] {
-  const isTagged = message.reply !== undefined || messages.some(({ reply }) => reply === message.name);
-  const overhead = LINK.fingerprintBytes + (isTagged ? LINK.packetTagBytes : 0);
-  const maxSize = link?.maxSize ?? Infinity;
-  if (size + overhead <= maxSize) return [];
-  return [diagnostic("packet-too-large", message.at, { message: message.name, size, overhead, maxSize, releases })];
 }

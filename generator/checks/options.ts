@@ -16,10 +16,13 @@ const TAKEN: [string, RegExp][] = [
   ],
 ];
 
-export function checkProtocolName({ name, at }: Protocol): Diagnostic[] {
+const isSafe = (name: string): boolean => name.length <= 64 && /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/.test(name);
+
+export function checkProtocolName({ name, formerly, at }: Protocol): Diagnostic[] {
+  // A former name starts no symbol, so it may be one that is taken.
+  if (formerly !== undefined && !isSafe(formerly)) return [diagnostic("bad-protocol-name", at, { name: formerly })];
   const takenBy = TAKEN.find(([, pattern]) => pattern.test(name))?.[0];
-  const isSafe = name.length <= 64 && /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/.test(name);
-  return isSafe && !takenBy ? [] : [diagnostic("bad-protocol-name", at, { name, takenBy })];
+  return isSafe(name) && !takenBy ? [] : [diagnostic("bad-protocol-name", at, { name, takenBy })];
 }
 
 const TRANSPORTS: Transport[] = ["serial", "websocket", "packet"];

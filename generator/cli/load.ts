@@ -3,7 +3,7 @@ import { join, sep } from "node:path";
 import { digestOf } from "../backends/component/digest.ts";
 import type { Compiled } from "../compile.ts";
 import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
-import type { Protocol } from "../model/protocol.ts";
+import { identityOf, type Protocol } from "../model/protocol.ts";
 import { writeSnapshot } from "../model/snapshot/write.ts";
 import { packagePath } from "../package-root.ts";
 import { isFile, realPath } from "./paths.ts";
@@ -41,21 +41,21 @@ export async function declared(entry: string): Promise<Declared> {
 /** Plans a declaration's layouts, and its bridges to the releases under `root`, as if `releasing` were among them. */
 export async function load(entry: string, root: string, releasing?: string): Promise<Loaded> {
   const { compile } = await import("../compile.ts");
-  const { checkBridgedPackets } = await import("../checks/link.ts");
   const { protocol, diagnostics: mistakes, inputs } = await declared(entry);
   if (!protocol || mistakes.length > 0) return { diagnostics: mistakes, inputs };
 
-  const schemas = schemasOf(root, protocol.name);
+  const schemas = schemasOf(root, identityOf(protocol));
   const files = readFrozenFiles(schemas);
   if (releasing !== undefined && !labelsIn(files).some((label) => isSameLabel(label, releasing))) {
     files.set(releaseFile(releasing), writeSnapshot(protocol));
   }
   for (const [path, text] of files) inputs.set(join(schemas, path), digestOf(Buffer.from(text)));
-  const { releases, diagnostics: damage } = await readReleases(protocol.name, files, (path) => join(schemas, path));
+  const { releases, diagnostics: damage } = await readReleases(identityOf(protocol), files, (path) =>
+    join(schemas, path),
+  );
   if (damage.length > 0) return { diagnostics: damage, inputs, schemas };
 
-  const { compiled, diagnostics: unbridged } = compile(protocol, releases);
-  const diagnostics = [...unbridged, ...checkBridgedPackets(compiled)];
+  const { compiled, diagnostics } = compile(protocol, releases);
   return { ...(diagnostics.length === 0 && { result: { protocol, compiled } }), diagnostics, inputs, schemas };
 }
 

@@ -45,7 +45,9 @@ export interface Change {
   /** A value at `where` that shows the change, in the form that generated TypeScript uses, and the side that has it. */
   example?: { side: "old" | "current"; value: unknown };
   /** For a removed field: what a bridge writes in its place. */
-  written?: { field: string; value: string };
+  written?: { field: string; value: string; isStated: boolean };
+  /** For a new field that a bridge fills in: its name. */
+  added?: string;
   /** The row of a table that has changed, under each side's name for it. */
   row?: { old: string; current: string };
 }

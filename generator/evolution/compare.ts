@@ -1,6 +1,7 @@
 import { messageSize } from "../layout/messages.ts";
 import { frameDigest, messageDigest, recordDigest, tableDigest, type Digest } from "../model/fingerprint.ts";
 import { shareSender, type Message, type Protocol, type StoredRecord, type Table } from "../model/protocol.ts";
+import type { Type } from "../model/types.ts";
 import { ROOT, worst, type Change, type Verdict } from "./change.ts";
 import type { Bridge } from "./match/matcher.ts";
 import { pairByName } from "./match/names.ts";
@@ -31,6 +32,24 @@ export interface ProtocolComparison {
   tables: Comparison<Table>[];
 }
 
+export function allOf({ messages, records, tables }: ProtocolComparison): Comparison[] {
+  return [...messages, ...records, ...tables];
+}
+
+const binding = (tables: Table[]): Table[] => tables.filter((table) => !table.cosmetic);
+
+export function definitionsByKind({ messages, records, tables }: Protocol): Map<DefinitionKind, Definition[]> {
+  return new Map<DefinitionKind, Definition[]>([
+    ["message", messages],
+    ["record", records],
+    ["table", binding(tables)],
+  ]);
+}
+
+export function typesOf(definition: Definition): Type[] {
+  return "type" in definition ? [definition.type] : [definition.key, definition.value];
+}
+
 /** The digest of each of a protocol's messages, records and tables. */
 export function digestsOf({ messages, records, tables, format }: Protocol): Map<Definition, Digest> {
   const ids = new Map(messages.map(({ name, id }) => [name, id]));
@@ -49,7 +68,6 @@ export function digestsOf({ messages, records, tables, format }: Protocol): Map<
 export function compareProtocols(old: Protocol, current: Protocol): ProtocolComparison {
   const digests = new Map([...digestsOf(old), ...digestsOf(current)]);
   const exact = Boolean(old.format ?? current.format);
-  const binding = (tables: Table[]): Table[] => tables.filter((table) => !table.cosmetic);
 
   function compareAll<D extends Definition>(
     kind: DefinitionKind,
@@ -183,4 +201,14 @@ export function reuserOfId(was: Message, added: Message[], old: Protocol, curren
     const overlaps = min <= size.max && size.min <= max;
     return overlaps && shareSender(was, now) && frameDigest("", now.envelope!, old.format!) === envelope;
   });
+}
+
+/** An envelope's `maxSize` is in no digest. It matters only where it cuts a message short. */
+export function frameLimitChange({ verdict, old, current }: Comparison<Message>): Change | undefined {
+  if (verdict !== "compatible" || !current?.envelope) return undefined;
+  const [was, now] = [messageSize(old).max, messageSize(current).max];
+  if (was === now) return undefined;
+  const what = `Its envelope held frames of up to ${was} bytes, and now holds up to ${now}.`;
+  const way = "Restore the envelope's maxSize, unless the devices have changed too.";
+  return { ...breaking(current, what, way), at: current.envelope.at ?? current.at, touchesSource: false };
 }

@@ -1,7 +1,8 @@
 import type { Digest } from "../model/fingerprint.ts";
+import { listed } from "../model/names.ts";
 import type { Protocol } from "../model/protocol.ts";
-import type { Change } from "./change.ts";
-import { compareProtocols, type Comparison } from "./compare.ts";
+import { pathText, type Change } from "./change.ts";
+import { allOf, compareProtocols, type Comparison } from "./compare.ts";
 
 /** A protocol as `release` froze it. */
 export interface Release {
@@ -11,30 +12,76 @@ export interface Release {
   retired?: string[];
 }
 
-/** One frozen layout of one definition, as each release that has it compares with the current protocol. */
+/** One supported layout of one definition, and what becomes of it. */
 export interface Frozen {
   releases: string[];
   /** The releases may differ in their defaults, so one may be bridged where another is not. This is the best of them. */
   comparison: Comparison;
-  /** A removed field whose default differs between them. */
-  unclear?: Change | undefined;
+  /** The release that the comparison was made with. */
+  protocol: Protocol;
+  /** A removed field whose default differs between the releases. It makes the comparison breaking. */
+  unclear?: Change;
 }
 
 export function frozenLayouts(protocol: Protocol, releases: Release[]): Frozen[] {
-  const frozen = new Map<Digest, Frozen>();
+  const holders = new Map<Digest, Frozen[]>();
   for (const { label, protocol: old, retired } of releases) {
-    const { messages, records, tables } = compareProtocols(old, protocol);
-    for (const comparison of [...messages, ...records, ...tables]) {
+    for (const comparison of allOf(compareProtocols(old, protocol))) {
       if (retired?.includes(comparison.old.name)) continue;
-      const known = frozen.get(comparison.oldDigest);
-      const best = known && known.comparison.verdict !== "breaking" ? known.comparison : comparison;
-      const differs = ({ written }: Change, index: number): boolean => {
-        const other = best.changes[index]?.written;
-        return Boolean(written && other && written.value !== other.value);
-      };
-      const unclear = known?.unclear ?? comparison.changes.find(differs);
-      frozen.set(comparison.oldDigest, { comparison: best, unclear, releases: [...(known?.releases ?? []), label] });
+      if (!holders.has(comparison.oldDigest)) holders.set(comparison.oldDigest, []);
+      holders.get(comparison.oldDigest)!.push({ releases: [label], comparison, protocol: old });
     }
   }
-  return [...frozen.values()];
+  return [...holders.values()].map(joined);
+}
+
+/** Peers with one layout cannot be told apart, so one bridge must serve them all. */
+function joined(holders: Frozen[]): Frozen {
+  const releases = holders.flatMap((holder) => holder.releases);
+  const best = holders.find(({ comparison }) => comparison.verdict !== "breaking") ?? holders.at(-1)!;
+  const fieldOf = ({ where, written }: Change): string => `${pathText(where.old)} ${written?.field}`;
+  const writes = holders.flatMap(({ comparison }) => comparison.changes.filter(({ written }) => written));
+  const { bridge: _, changes, ...rest } = best.comparison;
+  const disputed = changes.find(
+    (change) =>
+      change.written &&
+      writes.some((other) => other.written!.value !== change.written!.value && fieldOf(other) === fieldOf(change)),
+  );
+  if (!disputed) return { ...best, releases };
+
+  const { field } = disputed.written!;
+  const unclear: Change = {
+    ...disputed,
+    verdict: "breaking",
+    what: `The field ${field} was removed, and the releases ${listed(releases)} disagree on its default.`,
+    waysOut: [`Add removed: { ${field}: value }, with the value that all of them should get.`],
+  };
+  const marked = changes.map((change) => (change === disputed ? unclear : change));
+  return { ...best, releases, unclear, comparison: { ...rest, verdict: "breaking", changes: marked } };
+}
+
+/** The last way out for a layout that has no bridge, with its price. */
+export function adviceToRetire(comparison: Comparison, labels: string[], current: Protocol): string {
+  const commands = labels.map((label) => `\`wirepact retire ${label} --only ${comparison.old.name}\``).join(" and ");
+  if (comparison.kind === "record") return `Give up what devices have stored in it, with ${commands}.`;
+  return `End support for its older layout, with ${commands}. ${costOfRetiring(comparison, current)}`;
+}
+
+/** What the peers or the devices of a release lose, once a layout that differs from the current one has no bridge. */
+export function costOfRetiring({ kind, old }: Comparison, { link, messages, tables }: Protocol): string {
+  if (kind === "record") return "Devices then lose what they have stored in that layout.";
+  // The handshake knows a message by its id, and a table by its name.
+  const isContested =
+    "id" in old
+      ? messages.some(({ id }) => id === old.id)
+      : tables.some(({ name, cosmetic }) => name === old.name && !cosmetic);
+  if (isContested && link?.transports.some((transport) => transport !== "packet")) {
+    const passes = messages.some(({ evenOnMismatch }) => evenOnMismatch)
+      ? "only evenOnMismatch messages pass"
+      : "no message at all passes";
+    return `A link to such a peer then stops at mismatch, and ${passes}.`;
+  }
+  if (kind === "table") return "Nothing then notices that such a peer has other rows.";
+  if (isContested && !link) return "With no link to compare fingerprints, such a peer's bytes may then be misread.";
+  return "Such a peer then loses only what is retired.";
 }

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
-import type { Protocol } from "./protocol.ts";
+import { diagnostic, type Diagnostic } from "./diagnostics/index.ts";
+import type { Message, Protocol } from "./protocol.ts";
 
 /** The sizes and limits that the link's frames fix. docs/link-protocol.md has the frames. */
 export const LINK = {
@@ -23,4 +24,18 @@ export function rolesOf(protocol: Protocol): string[] {
 /** What stands for the name of a protocol, a role or a table in the handshake. */
 export function nameKey(name: string): number {
   return crc32(name);
+}
+
+/** Whether a layout of `size` bytes fits the packet transport. `releases` hold it, if it is not the current one. */
+export function checkPacket(
+  { link, messages }: Protocol,
+  message: Message,
+  size: number,
+  releases: string[],
+): Diagnostic[] {
+  const isTagged = message.reply !== undefined || messages.some(({ reply }) => reply === message.name);
+  const overhead = LINK.fingerprintBytes + (isTagged ? LINK.packetTagBytes : 0);
+  const maxSize = link?.maxSize ?? Infinity;
+  if (size + overhead <= maxSize) return [];
+  return [diagnostic("packet-too-large", message.at, { message: message.name, size, overhead, maxSize, releases })];
 }

@@ -13,9 +13,9 @@ export function camelCase(name: string): string {
 }
 
 /** Such as "a, b and c". */
-export function listed(names: string[]): string {
+export function listed(names: string[], joiner = "and"): string {
   const shown = names.length > 8 ? [...names.slice(0, 7), `${names.length - 7} more`] : names;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} ${joiner} ${shown.at(-1)}` : shown.join("");
 }
 
 /** The number of letters to add, drop or change to turn one word into the other. */

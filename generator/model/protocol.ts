@@ -57,6 +57,8 @@ export interface LinkOptions {
 /** All that a declaration says. Lists are in written order. */
 export interface Protocol extends Described {
   name: string;
+  /** The name that it was first released under. */
+  formerly?: string;
   roles: string[];
   constants: Constant[];
   /** Each named type once, after the types that it contains. The structs of messages and records are among them. */
@@ -69,4 +71,9 @@ export interface Protocol extends Described {
   /** Absent if the protocol names no transport. */
   link?: LinkOptions;
   format?: Format;
+}
+
+/** The name in the handshake, of the NVS namespace and of the folder of releases. It outlasts a rename. */
+export function identityOf({ name, formerly }: Protocol): string {
+  return formerly ?? name;
 }

@@ -25,6 +25,8 @@ export interface Modifiers extends Orders {
   formerly?: string[];
   /** Earlier names of an enum's members or a union's arms, under the current names. */
   formerMembers?: Record<string, string[]>;
+  /** Members or arms of earlier releases that are gone, and were not renamed. */
+  removedMembers?: string[];
 }
 
 interface Base extends Described, Modifiers {

@@ -1,5 +1,5 @@
 import { snakeCase } from "../../model/names.ts";
-import type { StoredRecord } from "../../model/protocol.ts";
+import { identityOf, type StoredRecord } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
 import { nvsName } from "../../naming/nvs.ts";
 import { template } from "../shared/templates.ts";
@@ -13,7 +13,7 @@ export function storedSizeMacro({ name }: StoredRecord, names: CNames): string {
 /** Load, save and erase for each record, on ESP-IDF's NVS. */
 export function nvsFiles({ protocol, names }: CContext): Required<CPart> {
   const { prefix } = names;
-  const space = nvsName(protocol.name);
+  const space = nvsName(identityOf(protocol));
   const inUse = new Set(protocol.records.map(({ name }) => name));
   const records = protocol.records.map((record) => ({ space, ...storing(record, inUse, names) }));
   const adapter = `esp/${prefix}_nvs.c`;

@@ -1,5 +1,5 @@
 import type { Codecs, Compiled } from "../../compile.ts";
-import type { StoredRecord } from "../../model/protocol.ts";
+import { identityOf, type StoredRecord } from "../../model/protocol.ts";
 import { nvsName } from "../../naming/nvs.ts";
 import { sizeText } from "../shared/describe.ts";
 import { fingerprintDigits, storedSize } from "../shared/records.ts";
@@ -12,7 +12,7 @@ export function recordsSection({ protocol, records }: Compiled): string {
   const about = [
     "A record is stored as its fingerprint (4 bytes), its payload, and the CRC-32 of both (4 bytes), with numbers little-endian.",
     "Sizes include all three. Positions count from the start of the payload.",
-    `On ESP-IDF, the records are in the NVS namespace ${code(nvsName(protocol.name))}.`,
+    `On ESP-IDF, the records are in the NVS namespace ${code(nvsName(identityOf(protocol)))}.`,
   ];
   const rows = records.map(({ unit: { name }, today }) => [
     linkTo(name),

@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { Codecs, Compiled, Layout } from "../../compile.ts";
 import { LINK, nameKey, rolesOf } from "../../model/link.ts";
-import type { Message } from "../../model/protocol.ts";
+import { identityOf, type Message } from "../../model/protocol.ts";
 
 export interface LinkMessage {
   unit: Message;
@@ -62,7 +62,7 @@ export function linkPlanOf(compiled: Compiled): LinkPlan {
   }));
   if (protocol.link?.transports.some((transport) => transport !== "packet")) parts.push(...tableParts(compiled));
   return {
-    key: nameKey(protocol.name),
+    key: nameKey(identityOf(protocol)),
     digest: digestOf(parts),
     messages,
     parts,

@@ -2,7 +2,6 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { compile } from "../../compile.ts";
 import { declare, protocolOf } from "../../../testing/declare.ts";
-import { checkBridgedPackets } from "../link.ts";
 
 const source = (options, messages = "export const A = message({ id: 1, fields: {} });") =>
   `${messages}\nexport default protocol({ name: "p", transports: ["packet", "serial"], ${options} });`;
@@ -24,9 +23,9 @@ test("maxSize counts the id and the fingerprint, and the tag of a request or a r
 
 test("maxSize holds for the layouts of frozen releases too", async () => {
   const old = await protocolOf(source("", "export const A = message({ id: 1, fields: { a: u64.default(0n) } });"));
-  const { compiled } = compile(await protocolOf(source("maxSize: 12")), [{ label: "1.0", protocol: old }]);
+  const { diagnostics } = compile(await protocolOf(source("maxSize: 12")), [{ label: "1.0", protocol: old }]);
   assert.equal(
-    checkBridgedPackets(compiled).map(({ cause }) => cause),
+    diagnostics.map(({ cause }) => cause),
     ["A, as release 1.0 has it, takes up to 9 bytes and the link adds 4, but maxSize is 12."],
   );
 });

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
+import { identityOf } from "../../model/protocol.ts";
 import { applyChanges } from "../output/apply.ts";
 import { compareWithDisk, type Change } from "../output/compare.ts";
 import { planOutputs } from "../output/plan.ts";
@@ -41,11 +42,13 @@ async function release(label: string, entry: string | undefined, { out }: { out?
   const project = findProject(entry, out);
   const { outputs, diagnostics } = await planOutputs(project, label);
   const compared = outputs.map(compareWithDisk);
-  const taken = outputs.flatMap(({ protocol: { name } }) => takenLabel(schemasOf(project.root, name), name, label));
+  const taken = outputs.flatMap(({ protocol }) =>
+    takenLabel(schemasOf(project.root, identityOf(protocol)), protocol.name, label),
+  );
   stopOn([...taken, ...diagnostics, ...compared.flatMap((result) => result.diagnostics)]);
 
   const frozen = outputs.map(({ protocol, snapshot }): Change => {
-    const path = join(schemasOf(project.root, protocol.name), releaseFile(label));
+    const path = join(schemasOf(project.root, identityOf(protocol)), releaseFile(label));
     return { path, state: "missing", text: snapshot.text, exclusive: true };
   });
   await applyChanges([...frozen, ...compared.flatMap((result) => result.changes)]);

@@ -1,7 +1,9 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { checkProtocolName } from "../../checks/options.ts";
-import type { Protocol } from "../../model/protocol.ts";
+import { allOf, compareProtocols } from "../../evolution/compare.ts";
+import { costOfRetiring, frozenLayouts, type Release } from "../../evolution/frozen.ts";
+import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { declared } from "../load.ts";
 import { applyChanges } from "../output/apply.ts";
 import type { Change } from "../output/compare.ts";
@@ -11,7 +13,7 @@ import { labelsIn, readFrozenFiles, releaseFile, RETIRED_FILE, schemasOf } from 
 import { readReleases } from "../releases/read.ts";
 import { definitionsOf, writeRetirements, type Retirements } from "../releases/retirements.ts";
 import { stopOn, WrongUse } from "../report.ts";
-import { nearest } from "../../model/names.ts";
+import { listed, nearest } from "../../model/names.ts";
 
 const EXAMPLES = `
 Examples:
@@ -36,6 +38,10 @@ function collect(name: string, names: string[] = []): string[] {
 /** One protocol's release, with the retirements so far. */
 interface Found {
   protocol: Protocol;
+  /** The declaration, unless it has mistakes. */
+  current: Protocol | undefined;
+  /** The other releases that can be read. */
+  others: Release[];
   file: string;
   hasFile: boolean;
   retirements: Retirements;
@@ -47,7 +53,8 @@ async function retire(label: string, entry: string | undefined, { only }: { only
 
   const changes: Change[] = [];
   const lines: string[] = [];
-  for (const { protocol, file, hasFile, retirements } of found) {
+  for (const release of found) {
+    const { protocol, file, hasFile, retirements } = release;
     const before = retirements.get(label) ?? [];
     const definitions = definitionsOf(protocol);
     const chosen = definitions.filter(({ kind, name }) => (only ? only.includes(name) : kind !== "record"));
@@ -60,6 +67,7 @@ async function retire(label: string, entry: string | undefined, { only }: { only
     const text = writeRetirements(new Map(retirements).set(label, after));
     changes.push({ path: file, state: hasFile ? "different" : "missing", text });
     lines.push(`${protocol.name}: retired ${fresh.join(", ")} from release ${label}, in ${shownPath(file)}`);
+    lines.push(...costsOf(fresh, release).map((cost) => `  ${cost}`));
     const kept = definitions.filter(({ kind, name }) => kind === "record" && !after.includes(name));
     if (kept.length > 0) lines.push(`  Its records stay readable: ${kept.map(({ name }) => name).join(", ")}`);
   }
@@ -69,6 +77,25 @@ async function retire(label: string, entry: string | undefined, { only }: { only
   );
 }
 
+/** What the peers and devices of a release lose. A layout that is current, or that another release has, costs nothing. */
+function costsOf(names: string[], { protocol, current, others }: Found): string[] {
+  if (!current) {
+    return [
+      "If a retired message or table has changed, a link to such a peer stops at mismatch. A changed record is lost.",
+    ];
+  }
+  const supported = new Set(frozenLayouts(current, others).map(({ comparison }) => comparison.oldDigest));
+  const costs = new Map<string, string[]>();
+  for (const comparison of allOf(compareProtocols(protocol, current))) {
+    const { old, oldDigest, verdict } = comparison;
+    if (!names.includes(old.name) || verdict === "compatible" || supported.has(oldDigest)) continue;
+    const cost = costOfRetiring(comparison, current);
+    costs.set(cost, [...(costs.get(cost) ?? []), old.name]);
+  }
+  if (costs.size === 0) return ["This costs nothing yet: each layout is still current, or another release has it."];
+  return [...costs].map(([cost, lost]) => `Its ${listed(lost)} will have no bridge. ${cost}`);
+}
+
 /** Of the declaration only its name is needed, and of the releases only this one, so other faults do not stand in the way. */
 async function findReleases({ root, targets }: Project, label: string): Promise<Found[]> {
   const found: Found[] = [];
@@ -76,7 +103,7 @@ async function findReleases({ root, targets }: Project, label: string): Promise<
   for (const { entry } of targets) {
     const { protocol, diagnostics } = await declared(entry);
     if (!protocol || checkProtocolName(protocol).length > 0) stopOn(diagnostics);
-    const folder = schemasOf(root, protocol!.name);
+    const folder = schemasOf(root, identityOf(protocol!));
     const all = readFrozenFiles(folder);
     for (const each of labelsIn(all)) labels.add(each);
     if (!all.has(releaseFile(label))) continue;
@@ -85,10 +112,21 @@ async function findReleases({ root, targets }: Project, label: string): Promise<
       releases,
       retirements,
       diagnostics: faults,
-    } = await readReleases(protocol!.name, files, (path) => join(folder, path));
+    } = await readReleases(identityOf(protocol!), files, (path) => join(folder, path));
     stopOn(faults);
     const file = join(folder, RETIRED_FILE);
-    found.push({ protocol: releases[0]!.protocol, file, hasFile: files.has(RETIRED_FILE), retirements });
+    const current = diagnostics.length === 0 ? protocol : undefined;
+    const others = (await readReleases(identityOf(protocol!), all, String)).releases.filter(
+      (each) => each.label !== label,
+    );
+    found.push({
+      protocol: releases[0]!.protocol,
+      current,
+      others,
+      file,
+      hasFile: files.has(RETIRED_FILE),
+      retirements,
+    });
   }
   if (found.length > 0) return found;
   const known =

@@ -3,17 +3,24 @@ import { diffProtocols, goneProtocol, newProtocol } from "../../evolution/diff/i
 import type { FileChange } from "../../evolution/diff/releases.ts";
 import type { ProtocolReport } from "../../evolution/diff/report.ts";
 import { parseJson } from "../../model/json-text.ts";
-import type { Protocol } from "../../model/protocol.ts";
+import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { isObject } from "../../model/values.ts";
 import { declared } from "../load.ts";
 import { CONFIG_FILE, findProject } from "../project.ts";
-import { CURRENT_FILE, labelOf, labelsIn, releaseFile, RETIRED_FILE, schemasOf } from "../releases/files.ts";
-import type { FrozenFiles } from "../releases/files.ts";
+import {
+  CURRENT_FILE,
+  labelOf,
+  labelsIn,
+  releaseFile,
+  RETIRED_FILE,
+  schemasOf,
+  type FrozenFiles,
+} from "../releases/files.ts";
 import { readChecked, readReleases } from "../releases/read.ts";
-import { definitionsOf } from "../releases/retirements.ts";
+import { isRenamed } from "../releases/renamed.ts";
 import { startOf, stopOn } from "../report.ts";
 import { Commit } from "./git.ts";
-import { releasesOnDisk, rootsFor } from "./sides.ts";
+import { releasesOnDisk, rootsFor, stopOnLostReleases } from "./sides.ts";
 
 /** The `schemas` folder of one project, as a commit has it. */
 class Past {
@@ -62,14 +69,15 @@ export async function diffAgainst(ref: string, entry: string | undefined): Promi
   stopOn(loaded.flatMap(({ diagnostics }) => diagnostics));
   const currents = loaded.map(({ protocol }) => protocol!);
 
-  const past = entry === undefined ? new Past(commit, root) : nearestPast(commit, currents[0]!.name, targets[0]!.entry);
+  const past =
+    entry === undefined ? new Past(commit, root) : nearestPast(commit, identityOf(currents[0]!), targets[0]!.entry);
   const names = past.names();
-  const isKept = ({ name }: Protocol): boolean => names.includes(name);
+  const isKept = (protocol: Protocol): boolean => names.includes(identityOf(protocol));
   // A snapshot that no entry gives may be of a protocol outside the config file, so it counts only if one is missing.
   let missing = entry === undefined ? past.listed() - currents.filter(isKept).length : 0;
   const unclaimed = new Set<Protocol>();
   if (missing > 0 || !currents.every(isKept)) {
-    for (const name of names.filter((each) => !currents.some((current) => current.name === each))) {
+    for (const name of names.filter((each) => !currents.some((current) => identityOf(current) === each))) {
       unclaimed.add(await past.protocol(name));
     }
   }
@@ -77,13 +85,15 @@ export async function diffAgainst(ref: string, entry: string | undefined): Promi
   const reports: ProtocolReport[] = [];
   for (const current of currents) {
     const old = isKept(current)
-      ? await past.protocol(current.name)
+      ? await past.protocol(identityOf(current))
       : [...unclaimed].find((was) => isRenamed(was, current));
     if (old && unclaimed.delete(old)) missing--;
-    const snapshot = `schemas/${current.name}/${CURRENT_FILE} at ${ref}`;
+    const snapshot = `schemas/${identityOf(current)}/${CURRENT_FILE} at ${ref}`;
     reports.push(old ? await compare(old, current, past) : newProtocol(current, snapshot));
   }
-  return [...reports, ...(missing > 0 ? [...unclaimed].map(goneProtocol) : [])];
+  if (missing > 0) reports.push(...[...unclaimed].map(goneProtocol));
+  stopOnLostReleases(reports, past.root, currents);
+  return reports;
 }
 
 /** With an entry, the project is the nearest folder that had its snapshot, or else any snapshot. */
@@ -96,19 +106,13 @@ function nearestPast(commit: Commit, name: string, entry: string): Past {
   );
 }
 
-/** A protocol under a new name is known by having most of what the old one had. */
-function isRenamed(old: Protocol, current: Protocol): boolean {
-  const names = new Set(definitionsOf(current).map(({ name }) => name));
-  return definitionsOf(old).filter(({ name }) => names.has(name)).length > definitionsOf(old).length / 2;
-}
-
 async function compare(old: Protocol, current: Protocol, past: Past): Promise<ProtocolReport> {
-  const { files, releases } = await releasesOnDisk(past.root, current.name);
-  if (old.name !== current.name) return diffProtocols(old, current, releases);
-  const folder = schemasOf(past.root, current.name);
-  const before = past.frozenFiles(old.name);
+  const { files, releases } = await releasesOnDisk(past.root, identityOf(current));
+  if (identityOf(old) !== identityOf(current)) return diffProtocols(old, current, releases);
+  const folder = schemasOf(past.root, identityOf(current));
+  const before = past.frozenFiles(identityOf(old));
   // A release that was damaged then must not block the change that mends it.
-  const history = await readReleases(old.name, before, String);
+  const history = await readReleases(identityOf(old), before, String);
   const textOf = (all: FrozenFiles, label: string): string | undefined =>
     all.get(releaseFile(label))?.replaceAll("\r\n", "\n");
   const changes = labelsIn(new Map([...before, ...files])).flatMap((label): FileChange | [] => {

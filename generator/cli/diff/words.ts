@@ -62,13 +62,13 @@ export function waysTitle({ verdict, waysOut }: Finding): string {
   return verdict === "bridged" ? "Also possible" : waysOut.length > 1 ? "Ways out" : "Way out";
 }
 
-export function unfrozenNote({ name, sections }: ProtocolReport): string | undefined {
+export function unfrozenNote({ identity, sections }: ProtocolReport): string | undefined {
   const names = sections.filter(({ frozenIn }) => frozenIn?.length === 0).map((section) => section.name);
   if (names.length === 0) return undefined;
   const which = names.length > 4 ? counted(names.length, "definition") : names.join(", ");
   return (
     `The older layout of ${which} has yet to be frozen as a release, so no bridge to it is generated. ` +
     `If it has shipped, run \`wirepact release <label>\` on the older declaration, ` +
-    `or copy its snapshot to \`schemas/${name}/releases/<label>.json\`.`
+    `or copy its snapshot to \`schemas/${identity}/releases/<label>.json\`.`
   );
 }

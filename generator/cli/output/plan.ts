@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import type { Compiled } from "../../compile.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
-import type { Protocol } from "../../model/protocol.ts";
+import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 import { load, type Inputs } from "../load.ts";
 import { portablePath, realPath, shownPath } from "../paths.ts";
 import type { Project, Target } from "../project.ts";
 import { CURRENT_FILE } from "../releases/files.ts";
+import { releasesLeftBehind } from "../releases/renamed.ts";
 import { MANIFEST_FILE, manifestOf } from "./manifest.ts";
 import { lostReleases } from "./origin.ts";
 
@@ -65,15 +66,29 @@ export async function planOutputs({ root, targets }: Project, releasing?: string
     planned.diagnostics.push(...lostReleases(output));
     planned.outputs.push(output);
   }
-  return planned;
+  // A protocol with mistakes has no name yet, and its releases would seem to be nobody's.
+  if (planned.diagnostics.length > 0) return planned;
+  return {
+    ...planned,
+    diagnostics: releasesLeftBehind(
+      root,
+      planned.outputs.map(({ protocol }) => protocol),
+    ),
+  };
 }
 
 function clashOf(next: Pick<Output, "target" | "protocol" | "folder">, earlier: Output[]): Diagnostic | undefined {
   const { target, protocol, folder } = next;
-  const other = earlier.find((output) => output.protocol.name === protocol.name || output.folder === folder);
+  const sharedName = ({ protocol: other }: Output): string | undefined =>
+    other.name === protocol.name
+      ? other.name
+      : identityOf(other) === identityOf(protocol)
+        ? identityOf(other)
+        : undefined;
+  const other = earlier.find((output) => sharedName(output) || output.folder === folder);
   if (!other) return undefined;
   const entries = { first: shownPath(other.target.entry), second: shownPath(target.entry) };
-  return other.protocol.name === protocol.name
-    ? diagnostic("same-protocol-name", target.at, { name: protocol.name, ...entries })
+  return sharedName(other)
+    ? diagnostic("same-protocol-name", target.at, { name: sharedName(other)!, ...entries })
     : diagnostic("same-output-folder", target.at, { folder: shownPath(folder), ...entries });
 }

@@ -1,6 +1,6 @@
 import type { Release } from "../../evolution/frozen.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
-import type { Protocol } from "../../model/protocol.ts";
+import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
 import { startOf } from "../report.ts";
 import { isSameLabel, labelProblem, labelsIn, releaseFile, RETIRED_FILE, type FrozenFiles } from "./files.ts";
@@ -13,7 +13,7 @@ export async function readChecked(
 ): Promise<{ protocol: Protocol | undefined; diagnostics: Diagnostic[] }> {
   const { checkProtocol } = await import("../../checks/index.ts");
   const read = readSnapshot(text, file);
-  const faults = read.protocol ? checkProtocol(read.protocol) : [];
+  const faults = read.protocol ? checkProtocol(read.protocol, "snapshot") : [];
   if (faults.length === 0) return read;
   const damage = ({ cause }: Diagnostic): Diagnostic => diagnostic("invalid-snapshot", startOf(file), { cause });
   return { protocol: undefined, diagnostics: faults.map(damage) };
@@ -35,7 +35,7 @@ export async function readReleases(
     const problem =
       labelProblem(label) ??
       (twin && `its label differs from ${twin} only in letter case`) ??
-      (protocol && protocol.name !== name && `it holds the protocol ${protocol.name}, not ${name}`);
+      (protocol && identityOf(protocol) !== name && `it holds the protocol ${identityOf(protocol)}, not ${name}`);
     if (problem) diagnostics.push(diagnostic("bad-release-file", startOf(file), { problem }));
     else if (protocol) protocols.set(label, protocol);
     else diagnostics.push(...faults);

@@ -1,3 +1,4 @@
+import { definitionsByKind } from "../../evolution/compare.ts";
 import SCHEMA from "../../../schemas/retired.schema.json" with { type: "json" };
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { validator } from "../../model/json-schema.ts";
@@ -15,12 +16,8 @@ export type Retirements = Map<string, string[]>;
 const validate = validator(SCHEMA, "first");
 
 /** All that a release has a fingerprint for. */
-export function definitionsOf({ messages, records, tables }: Protocol): { kind: string; name: string }[] {
-  return [
-    ...messages.map(({ name }) => ({ kind: "message", name })),
-    ...records.map(({ name }) => ({ kind: "record", name })),
-    ...tables.filter((table) => !table.cosmetic).map(({ name }) => ({ kind: "table", name })),
-  ];
+export function definitionsOf(protocol: Protocol): { kind: string; name: string }[] {
+  return [...definitionsByKind(protocol)].flatMap(([kind, all]) => all.map(({ name }) => ({ kind, name })));
 }
 
 /** Names are checked against the releases given. An entry may outlive its release's file, and keeps the label taken. */

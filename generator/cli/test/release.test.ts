@@ -53,7 +53,7 @@ test("retire ends a failure that its release causes, keeps records unless named,
   const root = scratch({ "a.ts": storing("a").replaceAll(": u8", ": bool"), "schemas/a/releases/v1.json": release });
   refuses(root, 1, /Ping\.count cannot be bridged[^]*Saved\.volume cannot be bridged/, "generate", "a.ts");
   assert.match(wirepact(root, "retire", "v1", "a.ts").stdout, "Its records stay readable: Saved");
-  refuses(root, 1, /^[^\n]*Saved\.volume[^\n]*\n.*retire v1 --only Saved.*\n$/, "generate", "a.ts");
+  refuses(root, 1, /^[^\n]*Saved\.volume[^\n]*\n( {2}.*\n)* {2}.*retire v1 --only Saved.*\n$/, "generate", "a.ts");
   assert.is(wirepact(root, "retire", "v1", "a.ts", "--only", "Saved").status, 0);
   assert.is(wirepact(root, "generate", "a.ts").status, 0);
   const { "releases/v1.json": after, "retired.json": retired } = contentsOf(join(root, "schemas/a"));
@@ -107,6 +107,19 @@ test("releases are read in natural order, and each kind of damage is named", asy
     );
     assert.match(diagnostics[0].cause, words);
   }
+});
+
+test("retire says what a release's peers lose, and nothing while another release has the layout", async () => {
+  const linked = storing("a").replace('"a"', '"a", transports: ["serial"]');
+  const release = writeSnapshot(await protocolOf({ "protocol.ts": linked }));
+  const root = scratch({
+    "a.ts": linked.replace("count: u8", "count: bool"),
+    "schemas/a/releases/v1.json": release,
+    "schemas/a/releases/v2.json": release,
+  });
+  const retire = (label) => wirepact(root, "retire", label, "a.ts", "--only", "Ping").stdout;
+  assert.match(retire("v1"), "costs nothing yet");
+  assert.match(retire("v2"), /Ping will have no bridge.* stops at mismatch, and no message at all passes/);
 });
 
 test.run();

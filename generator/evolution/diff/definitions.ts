@@ -1,13 +1,14 @@
 import { messageSize } from "../../layout/messages.ts";
+import type { Digest } from "../../model/fingerprint.ts";
 import { listed } from "../../model/names.ts";
-import type { Message, Protocol } from "../../model/protocol.ts";
+import { identityOf, type Message, type Protocol } from "../../model/protocol.ts";
 import { wireSize, type Extent } from "../../model/sizes.ts";
 import { pathText } from "../change.ts";
-import { reuserOfId, type Comparison, type Definition } from "../compare.ts";
+import { digestsOf, frameLimitChange, reuserOfId, type Comparison, type Definition } from "../compare.ts";
+import { adviceToRetire, type Frozen, type Release } from "../frozen.ts";
 import { RECORD_OVERHEAD, witnessOf } from "../witness/index.ts";
 import { oversizeWitness } from "../witness/oversize.ts";
 import { breaking, compatible, sectionOf, type Finding, type Section } from "./report.ts";
-import type { Holders } from "./support.ts";
 
 export function releasesText(labels: string[]): string {
   return `${labels.length > 1 ? "releases" : "release"} ${listed(labels)}`;
@@ -20,7 +21,51 @@ function sizeOf(definition: Definition | undefined): Extent | undefined {
   return { min: min + RECORD_OVERHEAD, max: max + RECORD_OVERHEAD };
 }
 
-/** What has become of a layout that is not the current one: by its changes, and by which releases hold it now and held it before. */
+/** The older side's layouts that have changed, and those of other releases that have no bridge. */
+export function changedLayouts(
+  comparisons: Comparison[],
+  old: Protocol,
+  current: Protocol,
+  frozen: Frozen[],
+  [before, now]: [Support, Support],
+): Section[] {
+  const others = new Map(frozen.map((layout) => [layout.comparison.oldDigest, layout]));
+  // A bridge is built from the release, whose defaults may not be those of the older side.
+  const own = comparisons.map(
+    (comparison) => others.get(comparison.oldDigest) ?? { comparison, protocol: old, releases: [] },
+  );
+  for (const { oldDigest } of comparisons) others.delete(oldDigest);
+
+  // One mistake breaks every release alike, and is reported once.
+  const groups = new Map<string, Frozen[]>();
+  for (const layout of [...own, ...others.values()]) {
+    const { kind, old: was, verdict, changes, oldDigest } = layout.comparison;
+    if (verdict === "compatible" || (verdict === "bridged" && others.has(oldDigest))) continue;
+    const faults = changes.filter((change) => change.verdict === "breaking");
+    const key = JSON.stringify([
+      kind,
+      was.name,
+      layout.releases.length > 0,
+      faults.map(({ where, what }) => [where, what]),
+    ]);
+    groups.set(key, [...(groups.get(key) ?? []), layout]);
+  }
+  return [...groups.values()].map((group) => {
+    const { comparison, protocol } = group[0]!;
+    const { oldDigest } = comparison;
+    const supported = group.flatMap(({ releases }) => releases);
+    const section = changedDefinition(
+      comparison,
+      protocol,
+      current,
+      { ...now(oldDigest), supported },
+      before(oldDigest).supported,
+    );
+    return others.has(oldDigest) ? { ...section, of: supported } : section;
+  });
+}
+
+/** What has become of an older layout: by its changes, and by which releases hold it now and held it before. */
 export function changedDefinition(
   comparison: Comparison,
   old: Protocol,
@@ -44,16 +89,14 @@ export function changedDefinition(
   const loss = kind === "record" ? "what devices have stored in it cannot be read" : "no bridge to it is generated";
   const at = successor?.at ?? current.at;
   if (isRetired) {
-    const undo = `To support it again, take ${was.name} out of schemas/${current.name}/retired.json.`;
+    const undo = `To support it again, take ${was.name} out of schemas/${identityOf(current)}/retired.json.`;
     findings.unshift(breaking(`Its layout in ${releasesText(now.retired)} was retired, so ${loss}.`, at, [undo]));
   } else if (isLost) {
-    const files = listed(had.map((label) => `schemas/${old.name}/releases/${label}.json`));
+    const files = listed(had.map((label) => `schemas/${identityOf(old)}/releases/${label}.json`));
     findings.unshift(breaking(`No release holds its older layout any more, so ${loss}.`, at, [`Restore ${files}.`]));
   } else if (comparison.verdict === "breaking" && isFrozen) {
-    const commands = listed(now.supported.map((label) => `\`wirepact retire ${label} --only ${was.name}\``));
-    const end = kind === "record" ? "Give up what devices have stored in it" : "End support for its older layout";
     const last = findings.findLastIndex((finding) => finding.verdict === "breaking");
-    const way = `${end}, with ${commands}.`;
+    const way = adviceToRetire(comparison, now.supported, current);
     findings[last] = { ...findings[last]!, waysOut: [...findings[last]!.waysOut, way] };
   }
 
@@ -97,19 +140,36 @@ export function newDefinitions(comparisons: Comparison[], old: Protocol, current
   ];
 }
 
-/** An envelope's `maxSize` is in no digest. It matters only where it cuts a message short. */
-export function frameLimitChanges(comparisons: Comparison[], old: Protocol, current: Protocol): Section[] {
-  return comparisons.flatMap(({ verdict, old: was, current: now }) => {
-    if (verdict !== "compatible" || !now || !("id" in was && "id" in now) || !now.envelope) return [];
+export function frameLimitChanges(comparisons: Comparison<Message>[], old: Protocol, current: Protocol): Section[] {
+  return comparisons.flatMap((comparison) => {
+    const change = frameLimitChange(comparison);
+    if (!change) return [];
+    const [was, now] = [comparison.old, comparison.current!];
     const size = { old: messageSize(was), current: messageSize(now) };
-    if (size.old.max === size.current.max) return [];
     const witness =
       size.old.max > size.current.max
         ? oversizeWitness(old, was, "old", size.current.max)
         : oversizeWitness(current, now, "current", size.old.max);
-    const what = `Its envelope held frames of up to ${size.old.max} bytes, and now holds up to ${size.current.max}.`;
-    const way = "Restore the envelope's maxSize, unless the devices have changed too.";
-    const finding = breaking(what, now.envelope.at ?? now.at, [way]);
+    const finding = breaking(change.what, change.at, change.waysOut);
     return sectionOf("message", now.name, [finding], { size, ...(witness && { witness }) });
   });
+}
+
+/** The labels of the releases that have one layout. */
+export interface Holders {
+  supported: string[];
+  retired: string[];
+}
+
+export type Support = (layout: Digest) => Holders;
+
+export function supportIn(releases: Release[]): Support {
+  const holders = new Map<Digest, Holders>();
+  for (const { label, protocol, retired = [] } of releases) {
+    for (const [{ name }, digest] of digestsOf(protocol)) {
+      if (!holders.has(digest)) holders.set(digest, { supported: [], retired: [] });
+      holders.get(digest)![retired.includes(name) ? "retired" : "supported"].push(label);
+    }
+  }
+  return (layout) => holders.get(layout) ?? { supported: [], retired: [] };
 }

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeValue, typeDigest } from "../../model/fingerprint.ts";
-import type { LinkOptions, Protocol, Table } from "../../model/protocol.ts";
+import { identityOf, type LinkOptions, type Protocol, type Table } from "../../model/protocol.ts";
 import { own } from "../../model/values.ts";
 import type { Comparison } from "../compare.ts";
 import { shown } from "../match/matcher.ts";
 import { listed } from "../../model/names.ts";
+import { shareNoTransport } from "../obstacles.ts";
 import { unheardWitness } from "../witness/messages.ts";
 import { namesChanged, settingText, sortByName } from "./keyed.ts";
 import { breaking, compatible, sectionOf, type Finding, type Section } from "./report.ts";
@@ -14,20 +15,18 @@ export function protocolChanges(old: Protocol, current: Protocol): Section {
   const { at } = current;
   const [before, after] = [old.link?.transports ?? [], current.link?.transports ?? []];
   const findings: Finding[] = [];
-  const isFormat = Boolean(old.format && current.format);
-  const isRenamed = old.name !== current.name && !isFormat;
-  const isCutOff = before.length > 0 && !before.some((transport) => after.includes(transport));
+  // An external format has no handshake, so only its stored records depend on its name.
+  const isKnownByName = !(old.format && current.format) || old.records.length > 0;
+  const isRenamed = isKnownByName && identityOf(old) !== identityOf(current);
+  const isCutOff = shareNoTransport(old, current);
+  const renamed = `The protocol ${old.name} is now called ${current.name}.`;
   if (isRenamed) {
-    const what = `The protocol ${old.name} is now called ${current.name}. The handshake refuses another name, and releases are kept under it.`;
-    findings.push(breaking(what, at, ["Restore the name."], true));
-  }
-  if (old.name !== current.name && isFormat) {
-    // A format has no handshake, so only its stored records depend on its name.
-    const what = `The protocol ${old.name} is now called ${current.name}. Releases are kept under its name.`;
+    const change = old.name === current.name ? "The name of its first release has changed." : renamed;
+    const what = `${change} Its releases, its stored records and its peers know it as ${identityOf(old)}.`;
     findings.push(
-      old.records.length > 0 ? breaking(what, at, ["Restore the name."], true) : compatible(what, at, true),
+      breaking(what, at, [`Give protocol() the option formerly: "${identityOf(old)}".`, "Restore the name."], true),
     );
-  }
+  } else if (old.name !== current.name) findings.push(compatible(renamed, at, true));
   if (isCutOff) {
     const what = `No transport is left in common: it had ${listed(before)}, and now has ${listed(after) || "none"}.`;
     findings.push(breaking(what, at, [`Keep ${before[0]} among the transports.`], true));
@@ -45,7 +44,8 @@ export function protocolChanges(old: Protocol, current: Protocol): Section {
       if (was !== now) findings.push(compatible(settingText(name, was, now), at));
     }
   }
-  const witness = (isRenamed || isCutOff) && unheardWitness(old, isCutOff ? "LINK_DOWN" : "MISMATCH");
+  const witness =
+    ((isRenamed && !current.format) || isCutOff) && unheardWitness(old, isCutOff ? "LINK_DOWN" : "MISMATCH");
   return sectionOf("protocol", current.name, findings, witness ? { witness } : {});
 }
 

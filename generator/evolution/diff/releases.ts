@@ -1,12 +1,11 @@
 import type { Digest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { Position } from "../../model/types.ts";
-import { compareProtocols, digestsOf, type Comparison } from "../compare.ts";
-import type { Release } from "../frozen.ts";
+import { allOf, compareProtocols, digestsOf } from "../compare.ts";
+import { frozenLayouts, type Release } from "../frozen.ts";
 import { listed } from "../../model/names.ts";
 import { compatible, sectionOf, type Finding, type Section } from "./report.ts";
-import { allOf, frozenComparisons, supportIn } from "./support.ts";
-import { changedDefinition } from "./definitions.ts";
+import { changedDefinition, supportIn } from "./definitions.ts";
 
 /** What became of a file that was, or now is, among the releases. */
 export interface FileChange {
@@ -27,19 +26,20 @@ export interface History {
 export function releaseChanges(old: Protocol, current: Protocol, releases: Release[], history: History): Section[] {
   const [before, now] = [supportIn(history.releases), supportIn(releases)];
   const [oldOwn, currentOwn] = [old, current].map((protocol) => new Set(digestsOf(protocol).values()));
-  const [wasServed, isServed] = [served(history.releases, old), served(releases, current)];
+  const wasServed = served(history.releases, old);
   const [labelled, seen] = [new Map(releases.map((release) => [release.label, release])), new Set<Digest>()];
   const sections: Section[] = [];
 
   for (const { label, protocol, retired = [] } of history.releases) {
     const lost = allOf(compareProtocols(protocol, current)).filter(
       ({ oldDigest, old: { name } }) =>
-        !retired.includes(name) && wasServed(oldDigest) && !isServed(oldDigest) && !currentOwn!.has(oldDigest),
+        !retired.includes(name) &&
+        wasServed(oldDigest) &&
+        now(oldDigest).supported.length === 0 &&
+        !currentOwn!.has(oldDigest),
     );
-    // Ending support for a release's messages is a decision. Losing a record, or failing to generate, is a break.
-    const isBreak = ({ kind, oldDigest }: Comparison): boolean =>
-      kind === "record" || now(oldDigest).supported.length > 0;
-    for (const comparison of lost.filter(isBreak)) {
+    // Ending support for a release's messages is a decision, and losing a record is a break.
+    for (const comparison of lost.filter(({ kind }) => kind === "record")) {
       const { oldDigest } = comparison;
       if (oldOwn!.has(oldDigest) || seen.has(oldDigest)) continue;
       seen.add(oldDigest);
@@ -47,7 +47,7 @@ export function releaseChanges(old: Protocol, current: Protocol, releases: Relea
       sections.push({ ...changedDefinition(comparison, protocol, current, now(oldDigest), had), of: had });
     }
     const dropped = lost
-      .filter((each) => !isBreak(each) && !now(each.oldDigest).retired.includes(label))
+      .filter((each) => each.kind !== "record" && !now(each.oldDigest).retired.includes(label))
       .map((each) => each.old.name);
     const findings = [
       ...retirements(retired, labelled.get(label), history.retirementsAt),
@@ -87,6 +87,7 @@ function retirements(before: string[], release: Release | undefined, at: Positio
 
 /** Whether a protocol has a frozen layout as its own, or gets a bridge to it. */
 function served(releases: Release[], protocol: Protocol): (layout: Digest) => boolean {
-  const frozen = frozenComparisons(releases, protocol);
-  return (layout) => frozen.has(layout) && frozen.get(layout)!.comparison.verdict !== "breaking";
+  const kept = frozenLayouts(protocol, releases).filter(({ comparison }) => comparison.verdict !== "breaking");
+  const layouts = new Set(kept.map(({ comparison }) => comparison.oldDigest));
+  return (layout) => layouts.has(layout);
 }

@@ -1,3 +1,4 @@
+import { identityOf, type Protocol } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
 import type { Position } from "../../model/types.ts";
 import { worst, type Verdict } from "../change.ts";
@@ -40,6 +41,8 @@ export interface Section {
 
 export interface ProtocolReport {
   name: string;
+  /** The name of its folder in schemas/. */
+  identity: string;
   verdict: Verdict;
   /** The worst first. */
   sections: Section[];
@@ -61,8 +64,15 @@ export function touchesSource(sections: Section[]): boolean {
   return sections.some(({ findings }) => findings.some((finding) => finding.touchesSource));
 }
 
+/** A definition that is refused for its names gets no bridge, though its layout alone would. */
+function withoutIdleBridge(section: Section): Section {
+  const { frozenIn, witness: _, ...rest } = section;
+  if (section.verdict !== "breaking" || !frozenIn) return section;
+  return { ...rest, findings: rest.findings.filter(({ verdict }) => verdict !== "bridged") };
+}
+
 /** Joins what was found about one definition, drops the sections with nothing, and puts the worst first. */
-export function reportOf(name: string, found: Section[]): ProtocolReport {
+export function reportOf(protocol: Protocol, found: Section[]): ProtocolReport {
   const joined = new Map<string, Section>();
   for (const section of found.filter(({ findings }) => findings.length > 0)) {
     const key = [section.kind, section.name, ...(section.of ?? [])].join(" ");
@@ -72,9 +82,14 @@ export function reportOf(name: string, found: Section[]): ProtocolReport {
   }
   const rank = ({ verdict }: Section | Finding): number => ["breaking", "bridged", "compatible"].indexOf(verdict);
   const worstFirst = <T extends Section | Finding>(items: T[]): T[] => items.toSorted((a, b) => rank(a) - rank(b));
-  const sections = worstFirst([...joined.values()]).map((section) => ({
+  const sections = worstFirst([...joined.values()].map(withoutIdleBridge)).map((section) => ({
     ...section,
     findings: worstFirst(section.findings),
   }));
-  return { name, verdict: sections[0]?.verdict ?? "compatible", sections };
+  return {
+    name: protocol.name,
+    identity: identityOf(protocol),
+    verdict: sections[0]?.verdict ?? "compatible",
+    sections,
+  };
 }

@@ -3,7 +3,7 @@ import { typeDigest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { childrenOf, type NamedType, type Position, type Type } from "../../model/types.ts";
 import { joinPath } from "../../model/values.ts";
-import type { Comparison, Definition } from "../compare.ts";
+import { typesOf, type Comparison } from "../compare.ts";
 import { pairArms } from "../match/choices.ts";
 import { shown } from "../match/matcher.ts";
 import { pairFields } from "../match/structs.ts";
@@ -18,10 +18,13 @@ interface Scope {
   at: Position | undefined;
 }
 
-const SETTINGS = { default: "default", fallback: "fallback", formerly: "former name", formerMembers: "former names" };
-
-const typesOf = (definition: Definition): Type[] =>
-  "type" in definition ? [definition.type] : [definition.key, definition.value];
+const SETTINGS = {
+  default: "default",
+  fallback: "fallback",
+  formerly: "former name",
+  formerMembers: "former names",
+  removedMembers: "removed names",
+};
 
 /** What no fingerprint covers in types: their names, modifiers and wording, and the types that are never sent or stored. */
 export function typeChanges(comparisons: Comparison[], old: Protocol, current: Protocol): Section[] {
@@ -124,7 +127,7 @@ function isNews(was: unknown, now: unknown, isExplained: boolean): boolean {
 function modifierChanges(was: Type, now: Type): string[] {
   const settings = Object.entries(SETTINGS).flatMap(([key, name]) => {
     const [before, after] = [was[key as keyof typeof SETTINGS], now[key as keyof typeof SETTINGS]];
-    if (!isNews(before, after, key === "formerMembers" && typeDigest(was) !== typeDigest(now))) return [];
+    if (!isNews(before, after, key.endsWith("Members") && typeDigest(was) !== typeDigest(now))) return [];
     const text = (value: unknown): string | undefined =>
       value === undefined ? undefined : key === "formerly" ? (value as string[]).join(", ") : shown(value);
     return settingText(name, text(before), text(after));

@@ -2,25 +2,19 @@ import { shapeOf } from "../../layout/shape-of.ts";
 import { within, type ArmShape, type Case, type Shape } from "../../layout/shape.ts";
 import { width } from "../../model/integers.ts";
 import type { Arm, EnumType, Member, Type, UnionType } from "../../model/types.ts";
-import { fromJson, own } from "../../model/values.ts";
+import { fromJson } from "../../model/values.ts";
 import { inside } from "../change.ts";
 import { armValue, asOldValue, constantShape } from "../values.ts";
 import { lostValues, newValues, noteRivals, type Bridge, type Match } from "./matcher.ts";
 import { listed } from "../../model/names.ts";
-import { pairByName, type Pairing } from "./names.ts";
+import { formerNamesOf, pairByName, removedNamesOf, type Pairing } from "./names.ts";
 
 export function pairMembers(old: EnumType, current: EnumType): Pairing<Member, Member> {
-  const states = new Map(old.members.flatMap(({ name, path }) => (path ? [[path, name] as const] : [])));
-  const formerNames = ({ name, path = "" }: Member): string[] =>
-    own(current.formerMembers, name) ?? [states.get(path) ?? []].flat();
-  return pairByName(old.members, current.members, formerNames);
+  return pairByName(old.members, current.members, (member) => formerNamesOf(current, member));
 }
 
 export function pairArms(old: UnionType, current: UnionType): Pairing<Arm, Arm> {
-  return pairByName(old.arms, current.arms, ({ name, type }) => [
-    ...(own(current.formerMembers, name) ?? []),
-    ...(type?.formerly ?? []),
-  ]);
+  return pairByName(old.arms, current.arms, (arm) => formerNamesOf(current, arm));
 }
 
 export function matchEnums(match: Match<EnumType>): Bridge {
@@ -141,14 +135,22 @@ function noteChoices<T extends Member | Arm>(
   const removed = olds.filter((member) => !pairing.currentOf.has(member));
   const added = currents.filter((member) => !pairing.oldOf.has(member));
   if (removed.length > 0) {
-    const rename =
-      added.length > 0 ? [`If it was renamed, add .formerly({ ${added[0]!.name}: "${removed[0]!.name}" }).`] : [];
-    const outcome = lostValues(match, listed(removed.map(({ name }) => name)), `Restore the ${noun}.`, rename);
+    const lost = lostValues(match, listed(removed.map(({ name }) => name)), `Restore the ${noun}.`);
+    const stated = new Set(removedNamesOf(match.current));
+    const unclear = added.length > 0 ? removed.filter(({ name }) => !stated.has(name)) : [];
+    const [gone, fresh] = [unclear[0]?.name, added[0]?.name];
     match.note({
-      what: subject(removed, "was removed", "were removed"),
       touchesSource: true,
-      example: example("old", removed[0]!),
-      ...outcome,
+      example: example("old", unclear[0] ?? removed[0]!),
+      ...(unclear.length === 0
+        ? { what: subject(removed, "was removed", "were removed"), ...lost }
+        : {
+            what: `${subject(unclear, "is gone", "are gone")} ${subject(added, "is new", "are new")}`,
+            waysOut: [
+              `If it was renamed, add .formerly({ ${fresh}: "${gone}" }) to the type.`,
+              `If it was removed, add .removed("${gone}")${lost.bridge ? "" : " and .fallback(value)"} to the type.`,
+            ],
+          }),
     });
   }
   if (added.length > 0) {

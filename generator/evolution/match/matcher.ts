@@ -58,15 +58,10 @@ export function newValues(
 }
 
 /** What a change says of values that only the older side has. */
-export function lostValues(
-  match: Match,
-  values: string,
-  restore: string,
-  others: string[] = [],
-): Pick<Note, "bridge" | "waysOut"> {
+export function lostValues(match: Match, values: string, restore: string): Pick<Note, "bridge" | "waysOut"> {
   const { fallback } = match.current;
-  if (fallback !== undefined) return { bridge: `${shown(fallback)} is read in place of ${values}.`, waysOut: others };
+  if (fallback !== undefined) return { bridge: `${shown(fallback)} is read in place of ${values}.` };
   return {
-    waysOut: [...others, `Add .fallback(value) to the type, to read that value in place of ${values}.`, restore],
+    waysOut: [`Add .fallback(value) to the type, to read that value in place of ${values}.`, restore],
   };
 }

@@ -2,19 +2,16 @@ import { shapeOf } from "../../layout/shape-of.ts";
 import { within, type Shape } from "../../layout/shape.ts";
 import { defaultOf, fromJson, misfitOf, own } from "../../model/values.ts";
 import { describeValue, typeDigest } from "../../model/fingerprint.ts";
-import type { Field, Json, Modifiers, StructType, Type } from "../../model/types.ts";
+import { listed } from "../../model/names.ts";
+import { childrenOf, type Field, type Json, type StructType, type Type } from "../../model/types.ts";
 import { inside } from "../change.ts";
 import { constantShape } from "../values.ts";
+import { pairArms } from "./choices.ts";
 import { noteRivals, shown, type Bridge, type Match } from "./matcher.ts";
-import { pairByName, type Pairing } from "./names.ts";
-
-/** A modifier of a field may also sit inside its `optional`. */
-function modifierOf<K extends "formerly" | "ignorable">(type: Type, key: K): Modifiers[K] {
-  return type[key] ?? (type.kind === "optional" ? type.value[key] : undefined);
-}
+import { formerNamesOf, pairByName, removedNamesOf, type Pairing } from "./names.ts";
 
 export function pairFields(old: StructType, current: StructType): Pairing<Field, Field> {
-  return pairByName(old.fields, current.fields, ({ type }) => modifierOf(type, "formerly") ?? []);
+  return pairByName(old.fields, current.fields, (field) => formerNamesOf(current, field));
 }
 
 export function matchStructs(match: Match<StructType>): Bridge {
@@ -41,27 +38,46 @@ export function matchStructs(match: Match<StructType>): Bridge {
   };
 }
 
-/** A new field in a struct, or in the structs inside it. A list or a union is a new value as a whole. */
-function gainedField(old: Type, current: Type): Field | undefined {
-  if (typeDigest(old) === typeDigest(current)) return undefined;
-  if (old.kind === "optional" && current.kind === "optional") return gainedField(old.value, current.value);
-  if (old.kind === "array" && current.kind === "array") return gainedField(old.item, current.item);
-  if (old.kind !== "struct" || current.kind !== "struct") return undefined;
-  const { oldOf } = pairFields(old, current);
-  const inner = (field: Field): Field | undefined =>
-    oldOf.has(field) ? gainedField(oldOf.get(field)!.type, field.type) : field;
-  return current.fields.map(inner).find(Boolean);
+/** A field that only one side has, at any depth. Whoever replaces the whole value must make one up for it. */
+function unsharedField(old: Type, current: Type, seen: Map<Type, Type>): { field: Field; isNew: boolean } | undefined {
+  if (old.kind !== current.kind || seen.get(current) === old || typeDigest(old) === typeDigest(current))
+    return undefined;
+  seen.set(current, old);
+  let inner: [Type, Type][] = childrenOf(old).map((child) => [child, childrenOf(current)[0]!]);
+  if (old.kind === "union" && current.kind === "union") {
+    const arms = [...pairArms(old, current).currentOf].filter(([, now]) => now.type);
+    inner = arms.map(([was, now]) => [was.type ?? { kind: "struct", name: was.name, fields: [] }, now.type!]);
+  } else if (old.kind === "struct" && current.kind === "struct") {
+    const { oldOf, currentOf } = pairFields(old, current);
+    const stated = removedNamesOf(current);
+    const added = current.fields.find((field) => !oldOf.has(field));
+    const field = added ?? old.fields.find((was) => !currentOf.has(was) && !stated.includes(was.name));
+    if (field) return { field, isNew: field === added };
+    inner = [...currentOf].map(([was, now]) => [was.type, now.type]);
+  }
+  return inner.map(([was, now]) => unsharedField(was, now, seen)).find(Boolean);
+}
+
+/** A patch promises to leave alone what its sender does not know, and yet it replaces each of its fields whole. */
+function notePatchedField(match: Match<StructType>, was: Field, now: Field): void {
+  const whole = match.current.partialOf ?? match.old.partialOf;
+  const unshared = whole && !match.stored && unsharedField(was.type, now.type, new Map());
+  if (!unshared) return;
+  const { field, isNew } = unshared;
+  const [how, side] = isNew ? ["is new", "older"] : ["was removed", "newer"];
+  match.note({
+    what: `The field ${field.name} ${how} inside ${now.name}, which a patch replaces whole. The ${side} side's patches would reset it.`,
+    at: isNew ? field.at : now.at,
+    waysOut: [
+      isNew
+        ? `Move ${field.name} out of ${now.name}, into ${whole.name} itself.`
+        : `Add removed: { ${field.name}: value }, if the older side may be reset to that value.`,
+    ],
+  });
 }
 
 function keptField(match: Match<StructType>, was: Field, now: Field): Bridge {
-  const gained = match.current.partialOf && !match.stored && gainedField(was.type, now.type);
-  if (gained) {
-    match.note({
-      what: `The field ${gained.name} is new inside ${now.name}, which a patch replaces whole. The older side's patches would reset it.`,
-      at: gained.at,
-      waysOut: [`Move ${gained.name} out of ${now.name}, into ${match.current.partialOf!.name} itself.`],
-    });
-  }
+  notePatchedField(match, was, now);
   if (was.name !== now.name) {
     const what = `The field ${was.name} is now called ${now.name}.`;
     match.note({ what, at: now.at, touchesSource: true, bridge: "It is carried under each side's name." });
@@ -85,7 +101,7 @@ function newField(match: Match, { name, type, at }: Field, removed: Field[]): Pa
     return {};
   }
   const implied = within("field", name, { kind: "implied", value });
-  const dropped = modifierOf(type, "ignorable");
+  const dropped = type.ignorable ?? (type.kind === "optional" && type.value.ignorable);
   const reading = `It is read as ${shown(value)}`;
   const outcome =
     dropped || match.stored
@@ -95,7 +111,7 @@ function newField(match: Match, { name, type, at }: Field, removed: Field[]): Pa
           unsendable: `${name} other than ${shown(value)}`,
           waysOut: [`Add .ignorable() to ${name}, if the older side can do without it.`],
         };
-  match.note({ ...change, what: `The field ${name} is new.`, ...outcome });
+  match.note({ ...change, what: `The field ${name} is new.`, added: name, ...outcome });
   return dropped ? { read: implied } : { read: implied, write: implied };
 }
 
@@ -115,10 +131,16 @@ function removedField(match: Match<StructType>, { name, type }: Field, added: Fi
   }
   const value: Json | undefined = declared !== undefined ? declared : defaultOf(type);
   const misfit = value === undefined ? undefined : misfitOf(type, fromJson(type, value), name);
-  if (value === undefined || misfit) {
+  const mayBeRenamed = declared === undefined && added.length > 0;
+  if (value === undefined || misfit || mayBeRenamed) {
     const why = misfit
       ? `Its value under removed does not fit: ${misfit.path}: ${misfit.reason}.`
-      : "It had no default.";
+      : value === undefined
+        ? "It had no default."
+        : `It may have become ${listed(
+            added.map((field) => field.name),
+            "or",
+          )}.`;
     const waysOut = [...rename, `Add removed: { ${name}: value }, with the value that the older side should get.`];
     match.note({ ...change, what: `${change.what} ${why}`, waysOut });
     return { read };
@@ -126,8 +148,7 @@ function removedField(match: Match<StructType>, { name, type }: Field, added: Fi
   match.note({
     ...change,
     bridge: `It is skipped when reading, and written as ${shown(value)}.`,
-    written: { field: name, value: describeValue(type, value) },
-    waysOut: rename,
+    written: { field: name, value: describeValue(type, value), isStated: declared !== undefined },
   });
   return { read, write: constantShape(type, fromJson(type, value)) };
 }

@@ -2,7 +2,7 @@ import { shapeOf } from "../../layout/shape-of.ts";
 import { NOTHING } from "../../layout/shape.ts";
 import { statedForm, typeDigest } from "../../model/fingerprint.ts";
 import type { OptionalType, Position, Type } from "../../model/types.ts";
-import { inside, ROOT, type Change, type Where } from "../change.ts";
+import { inside, pathText, ROOT, type Change, type Where } from "../change.ts";
 import { matchEnums, matchUnions } from "./choices.ts";
 import { matchLists } from "./lists.ts";
 import type { Bridge, Match } from "./matcher.ts";
@@ -47,7 +47,26 @@ export function compareTypes(oldRoot: Type, currentRoot: Type, use: Use): TypeCo
   }
 
   const bridge = compare(oldRoot, currentRoot, ROOT, currentRoot.at);
-  return { changes, bridge: broken ? undefined : bridge };
+  const added = new Map(changes.flatMap((change) => (change.added ? [[change.added, change.where]] : [])));
+  const judged = changes.map((change) => unlessMoved(change, added));
+  return {
+    changes: judged,
+    bridge: broken || judged.some(({ verdict }) => verdict === "breaking") ? undefined : bridge,
+  };
+}
+
+/** A field that goes from one struct and is new in another has probably moved, and a bridge would lose its value. */
+function unlessMoved(change: Change, added: Map<string, Where>): Change {
+  const { bridge: _, written, ...rest } = change;
+  const to = written && !written.isStated && added.get(written.field);
+  if (!to) return change;
+  const { field } = written;
+  return {
+    ...rest,
+    verdict: "breaking",
+    what: `The field ${field} may have moved to ${pathText([...to.current, { field }])}, and no bridge carries it there.`,
+    waysOut: ["Move it back.", `If the two have nothing to do with each other, add removed: { ${field}: value }.`],
+  };
 }
 
 function matchKinds(match: Match): Bridge {
@@ -87,7 +106,7 @@ function matchKinds(match: Match): Bridge {
   match.note({
     what: `It was ${kindText(old)}, and is now ${kindText(current)}.`,
     touchesSource: true,
-    waysOut: ["Restore the type.", "Or remove the field, and add one with another name and a default."],
+    waysOut: ["Restore the type.", "Remove the field, and add one with another name and a default."],
   });
   return { read: NOTHING, write: NOTHING };
 }

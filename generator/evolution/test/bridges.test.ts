@@ -4,7 +4,6 @@ import { ThreeCodecs } from "../../../testing/codecs.ts";
 import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
 import { protocolOf } from "../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
-import { compareProtocols } from "../compare.ts";
 import { compile } from "../../compile.ts";
 
 const declared = (source) => protocolOf(`${source}\nexport default protocol({ name: "app" });`);
@@ -40,18 +39,6 @@ test("an old page's patch leaves alone a field that it has never heard of", asyn
     generated,
     "app_settings_t s = {1, 2}; app_patch_t p = {.volume = {true, 7}}; app_patch_apply(&s, &p); assert(s.volume == 7 && s.bass == 2);",
   );
-});
-
-test("a new field inside a struct that a patch replaces whole is breaking", async () => {
-  const source = (more) => `
-    export const Net = struct({ channel: u8.default(1), ${more} });
-    export const M = message({ id: 1, fields: { patch: partial(struct({ net: Net })) } });`;
-  const [{ verdict, changes }] = compareProtocols(
-    await declared(source("")),
-    await declared(source("power: u8.default(20)")),
-  ).messages;
-  assert.is(verdict, "breaking");
-  assert.match(changes[0].what, /power .* would reset it/);
 });
 
 test("a state keeps its meaning when another state makes its name longer, or shorter again", async () => {
@@ -103,12 +90,6 @@ test("releases that share a layout but disagree on a removed field's default nee
   const frozen = await releases(source("fields: { gain: u8.default(5) }"), source("fields: { gain: u8.default(200) }"));
   const codes = async (options) => compile(await declared(source(options)), frozen).diagnostics.map(({ code }) => code);
   assert.equal([await codes(""), await codes("removed: { gain: 7 }")], [["unclear-default"], []]);
-});
-
-test("a member that a fallback hides is pointed out as a possible rename", async () => {
-  const source = (member) => `export const R = record({ mode: enumeration(["Off", "${member}"]).fallback("Off") });`;
-  const [{ changes }] = compareProtocols(await declared(source("Heat")), await declared(source("Heating"))).records;
-  assert.match(changes[0].waysOut[0], '.formerly({ Heating: "Heat" })');
 });
 
 test.run();

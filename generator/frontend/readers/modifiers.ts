@@ -25,6 +25,8 @@ export function readModifiers(
     } else if (name === "default" || name === "fallback") {
       const value = call.json(args[0], `The ${name}`);
       if (value !== undefined) Object.assign(read, { [name]: value }, call.at && { at: call.at });
+    } else if (name === "removed") {
+      read.removedMembers = merged(read.removedMembers, call.strings(args, "A removed name"));
     } else if (isObject(args[0]) && (type.kind === "enum" || type.kind === "union")) {
       const before = read.formerMembers;
       const renames = call

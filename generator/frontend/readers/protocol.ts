@@ -5,7 +5,7 @@ import { Call, type SourceFacts } from "../call.ts";
 import { described, docOf } from "../syntax.ts";
 import { readFormat } from "./envelopes.ts";
 
-const OPTIONS = ["name", "roles", "transports", "heartbeat", "maxSize", "format"];
+const OPTIONS = ["name", "formerly", "roles", "transports", "heartbeat", "maxSize", "format"];
 const HEARTBEAT = { everyMs: 250, missed: 4 };
 /** A phone pauses a page for seconds at a time, and so does Wi-Fi. */
 const WEBSOCKET_TIMEOUT_MS = 10_000;
@@ -15,6 +15,7 @@ export function readProtocolOptions(value: object, source: SourceFacts): Protoco
   const call = new Call(source, value, recipeOf(value)!.args);
   const options = call.options(call.args[0], "The protocol's options", OPTIONS);
   const name = call.string(options.name, "The protocol's name");
+  const formerly = options.formerly === undefined ? undefined : call.string(options.formerly, "The former name");
   const roles = call.strings(options.roles ?? [], "A role");
   const link = readLink(options, call);
   const format = readFormat(call, options.format);
@@ -24,7 +25,8 @@ export function readProtocolOptions(value: object, source: SourceFacts): Protoco
   const statement = source.trace.defaultExportOf(value);
   const doc = (statement && docOf(statement)) ?? source.docOf(value);
   const contents = { constants: [], types: [], messages: [], records: [], tables: [] };
-  return { name, ...described(doc, call.at), roles, ...contents, ...(link && { link }), ...(format && { format }) };
+  const stated = { ...(formerly !== undefined && { formerly }), ...(link && { link }), ...(format && { format }) };
+  return { name, ...described(doc, call.at), roles, ...contents, ...stated };
 }
 
 function readLink(options: Record<string, unknown>, call: Call): LinkOptions | undefined {

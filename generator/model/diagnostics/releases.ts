@@ -13,7 +13,7 @@ export const RELEASES = {
     about: "A file among the releases is not named by a label, repeats another's label, or holds another protocol.",
     say: (d: { problem: string }) => ({
       cause: `This file cannot be a release: ${d.problem}.`,
-      fix: "Rename it, or move it out of this folder.",
+      fix: "Rename it, or move it out of this folder. A renamed protocol keeps its first folder, with the option formerly.",
     }),
   },
   "invalid-snapshot": {

@@ -220,6 +220,13 @@ export const TYPES = {
       fix: "Add a row for each member.",
     }),
   },
+  "ignored-modifier": {
+    about: "A modifier sits where it can never take effect.",
+    say: (d: { modifier: string; where: string; belongs: string }) => ({
+      cause: `.${d.modifier}() has no effect on ${d.where}.`,
+      fix: `Remove it, or put it on ${d.belongs}.`,
+    }),
+  },
   "name-clash": {
     about: "Two names become the same name in C or in TypeScript.",
     say: (d: { first: string; second: string; symbol: string; language: string }) => ({

@@ -13,6 +13,7 @@ const MODIFIERS: Record<keyof Modifiers, true> = {
   ignorable: true,
   formerly: true,
   formerMembers: true,
+  removedMembers: true,
   byteOrder: true,
   bitOrder: true,
 };

@@ -22,6 +22,7 @@ const twoModes = await release(modes('"Off", "Heat"'));
 const threeModes = await release(modes('"Off", "Heat", "Cool"'), { 1: twoModes });
 
 const stranger = await release({ name: "other" });
+const rebranded = await release({ name: "other", formerly: "rel" }, { 1: first });
 const slow = await release({ heartbeat: "{ everyMs: 2000, missed: 2 }" });
 const quick = await release({ heartbeat: "{ missed: 4 }" });
 const many = Array.from(
@@ -160,6 +161,10 @@ for (const [deviceLanguage, pageLanguage] of PAIRS) {
     each("a renamed table is still compared under its old name", renamed, large, (device, page) => {
       assert.equal([device.differing(), page.differing()], [["Lengths"], ["Sizes"]]);
     });
+
+    each("a renamed protocol still meets its earlier self", rebranded, first, (device, page) =>
+      bothSay(device, page, "up", []),
+    );
 
     each("another protocol is refused whole", first, stranger, async (device, page) => {
       bothSay(device, page, "mismatch", ["the protocol's name"]);

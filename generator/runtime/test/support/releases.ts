@@ -2,7 +2,10 @@ import { generate } from "../../../../testing/generated.ts";
 import { endsOf } from "./ends.ts";
 
 /** One version of a small protocol, which knows the `frozen` ones by their labels. */
-export async function release({ name = "rel", state = "{ a: u8 }", more = "", heartbeat = "{}" }, frozen = {}) {
+export async function release(
+  { name = "rel", formerly = name, state = "{ a: u8 }", more = "", heartbeat = "{}" },
+  frozen = {},
+) {
   const source = `
     const both = { from: ["device", "page"], to: ["device", "page"] } as const;
     const up = { from: "page", to: "device" } as const;
@@ -13,7 +16,7 @@ export async function release({ name = "rel", state = "{ a: u8 }", more = "", he
     export const Upload = message({ id: 4, ...up, fields: { data: bytes(9) }, reply: Stored, evenOnMismatch: true });
     ${more}
     export default protocol({
-      name: "${name}", roles: ["device", "page"], transports: ["serial", "websocket", "packet"], heartbeat: ${heartbeat},
+      name: "${name}", formerly: "${formerly}", roles: ["device", "page"], transports: ["serial", "websocket", "packet"], heartbeat: ${heartbeat},
     });`;
   return endsOf(
     await generate(
