@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { sealRecord } from "../generator/backends/typescript/support/records.ts";
+import { sealRecord } from "../generator/runtime/typescript/support/records.ts";
 import { compile } from "../generator/compile.ts";
 import type { Layout } from "../generator/compile.ts";
 import { encode, Refusal } from "../generator/layout/interpret/index.ts";

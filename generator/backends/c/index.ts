@@ -32,7 +32,9 @@ const PARTS: ((context: CContext) => CPart)[] = [
 
 /** The names in a protocol's C. Those of the link are kept free even without one, so adding it renames nothing. */
 export function cNames({ protocol }: Compiled): CNames {
-  const own = [...identifiersUnder("runtime/c")].filter((word) => /^(wp|WP)_/.test(word));
+  const own = [...identifiersUnder("runtime/c/include", "runtime/c/src", "runtime/c/esp")].filter((word) =>
+    /^(wp|WP)_/.test(word),
+  );
   return new CNames(
     protocol,
     own.map((word) => word.slice("wp_".length)),
@@ -50,6 +52,6 @@ export function renderC(compiled: Compiled): Required<CPart> {
     doc: docComment(protocol.doc),
     headers,
   });
-  files[`src/${names.prefix}_wire.h`] = copied("backends/c/support/wp_wire.h", names);
+  files[`src/${names.prefix}_wire.h`] = copied("runtime/c/support/wp_wire.h", names);
   return { files, adapters: parts.flatMap((part) => part.adapters ?? []) };
 }

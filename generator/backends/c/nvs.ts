@@ -23,7 +23,7 @@ export function nvsFiles({ protocol, names }: CContext): Required<CPart> {
         ['"nvs.h"', `"${prefix}.h"`],
         [template("c", "nvs.h", { space, records }).trimEnd()],
       ),
-      [`esp/${prefix}_nvs_store.h`]: copied("backends/c/support/wp_nvs_store.h", names),
+      [`esp/${prefix}_nvs_store.h`]: copied("runtime/c/support/wp_nvs_store.h", names),
       [adapter]: source(
         [`"${prefix}_nvs.h"`, `"${prefix}_nvs_store.h"`],
         records.map((record) => template("c", "nvs.c", record).trimEnd()),

@@ -80,7 +80,7 @@ test("every word in generated code works as a field, and every capitalised one a
     ...new Map(names.map((name) => [name.replaceAll("_", "").toLowerCase(), name])).values(),
   ];
   const types = distinct(words.filter((word) => /^[A-Z][a-z]/.test(word)));
-  const inCodecs = read("src/app_messages.c").concat([...identifiersUnder("backends/typescript/support")]);
+  const inCodecs = read("src/app_messages.c").concat([...identifiersUnder("runtime/typescript/support")]);
   const fields = distinct(words.filter((word) => inCodecs.includes(word))).map(
     (word, i) => `${word}: ${["int(0, 5)", "optional(int(1, 9))", "Shade"][i % 3]}`,
   );

@@ -34,7 +34,7 @@ const PARTS: TsPart[] = [
 /** The output is one module with no imports, so that it works with every resolver, and with Node's type stripping. */
 export function renderTypeScript(compiled: Compiled): string {
   const { protocol } = compiled;
-  const names = new TsNames(protocol, identifiersUnder("backends/typescript/support", "runtime/typescript"));
+  const names = new TsNames(protocol, identifiersUnder("runtime/typescript"));
   const helpers = new Helpers(names);
   const support = new Support();
   const printed = PARTS.flatMap((part) => part({ compiled, protocol, names, helpers, support }));

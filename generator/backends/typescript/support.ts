@@ -8,7 +8,7 @@ interface Declaration {
   text: string;
 }
 
-const FOLDER = "backends/typescript/support";
+const FOLDER = "runtime/typescript/support";
 
 /** A name after a dot or in front of a colon, which may be a user's field and is no use of support code. */
 const PROPERTY = /(?<!\.)\.\w+|(?<=^ *|[{,;] )\w+\??:/gm;

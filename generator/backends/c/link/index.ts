@@ -59,7 +59,7 @@ export function linkFiles({ compiled, protocol, names }: CContext): CPart {
   const runtime = protocol.link ? [...CORE, ...transports.flatMap(({ files }) => files)] : [];
   const files = Object.fromEntries(runtime.map((path) => [renamed(path), copied(`runtime/c/${path}`, names)]));
   if (protocol.link?.transports.includes("serial")) {
-    files[`src/${prefix}_crc32.h`] = copied("backends/c/support/wp_crc32.h", names);
+    files[`src/${prefix}_crc32.h`] = copied("runtime/c/support/wp_crc32.h", names);
   }
 
   const ifLinked = (...items: string[]): string[] => (protocol.link ? items : []);

@@ -23,7 +23,7 @@ export function machineFiles({ protocol, names: all }: CContext): CPart {
   const [statics, terms] = [new StaticNames(all), new TermPrinter(all)];
   const declarations = machines.map(({ chart, names }) => declaration(chart, names));
   const definitions = machines.map(({ chart, names }) => implementation(chart, names, statics, terms));
-  const engine = copied("backends/c/support/wp_engine.h", all).replace(
+  const engine = copied("runtime/c/support/wp_engine.h", all).replace(
     /\w+_engine_(core|timer)_t/g,
     (_, part: "core" | "timer") => types[part],
   );

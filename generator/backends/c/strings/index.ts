@@ -43,7 +43,7 @@ export function stringFiles({ protocol, names }: CContext): CPart {
     files: {
       [`include/${prefix}_strings.h`]: wrapped(header([`"${prefix}_types.h"`], declarations)),
       [`src/${prefix}_strings.c`]: wrapped(source([own, `"${prefix}_text.h"`], definitions)),
-      [`src/${prefix}_text.h`]: copied("backends/c/support/wp_text.h", names),
+      [`src/${prefix}_text.h`]: copied("runtime/c/support/wp_text.h", names),
     },
   };
 }

@@ -1,4 +1,4 @@
-// What generated machines share. It mirrors backends/c/support/wp_engine.h.
+// What generated machines share. It mirrors runtime/c/support/wp_engine.h.
 
 import { outOfRange, WireError, wrongType } from "./codec.ts";
 

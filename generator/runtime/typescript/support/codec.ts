@@ -1,5 +1,6 @@
 // What generated codecs share. The module takes the declarations that it uses; blank lines separate them.
 
+// eslint-disable-next-line no-restricted-imports -- generated code declares this type from the same list
 import type { ErrorCode as WireErrorCode } from "../../../model/errors.ts";
 
 /** A value or bytes that were refused. */
