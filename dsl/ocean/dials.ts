@@ -7,7 +7,6 @@ export const MAX_DETENTS = 100;
 export const Detents = int(-MAX_DETENTS, MAX_DETENTS);
 
 const VOLUME_SETTLES_MS = 120;
-const BRIGHTNESS_SETTLES_MS = 500;
 
 /** The brain's dial. Turning is silent, and one tone plays once it stops. */
 export const VolumeDial = machine({
@@ -20,6 +19,7 @@ export const VolumeDial = machine({
     Turn: {
       target: ".Turning",
       assign: ({ context, event }) => ({ level: Math.max(0, Math.min(MAX_VOLUME, context.level + event.detents)) }),
+      actions: "store",
     },
   },
   states: {
@@ -27,15 +27,15 @@ export const VolumeDial = machine({
     Turning: {
       after: {
         [VOLUME_SETTLES_MS]: [
-          { guard: ({ context }) => context.level > 0, target: "Still", actions: ["playTone", "store"] },
-          { target: "Still", actions: "store" },
+          { guard: ({ context }) => context.level > 0, target: "Still", actions: "playTone" },
+          "Still",
         ],
       },
     },
   },
 });
 
-/** A console's brightness, which is stored once the dial stops, to spare the flash. */
+/** A console's brightness. */
 export const Dimmer = machine({
   context: { level: Brightness },
   events: { Load: { level: Brightness }, Turn: { detents: Detents } },
@@ -44,12 +44,9 @@ export const Dimmer = machine({
   on: {
     Load: { assign: ({ event }) => ({ level: event.level }) },
     Turn: {
-      target: ".Turning",
       assign: ({ context, event }) => ({ level: Math.max(1, Math.min(MAX_BRIGHTNESS, context.level + event.detents)) }),
+      actions: "store",
     },
   },
-  states: {
-    Still: {},
-    Turning: { after: { [BRIGHTNESS_SETTLES_MS]: { target: "Still", actions: "store" } } },
-  },
+  states: { Still: {} },
 });

@@ -81,7 +81,7 @@ export const SetMode = message({
     attacking: bool,
     /** How many shots the player may fire in this turn. */
     shots: ShotCount,
-    /** Changes whenever placement starts afresh, so that a console can keep a half-placed fleet through a lost link. */
+    /** Changes whenever placement or a battle starts, so that a console can keep a half-placed fleet or a shot through a lost link. */
     round: u8,
   },
 });

@@ -7,13 +7,18 @@ const FIRST_CONTACT_MS = 1000;
 
 const pressOpenMenu = { guard: "isMenuOpen", actions: "pressMenu" } as const;
 const turnOpenMenu = { guard: "isMenuOpen", actions: "turnMenu" } as const;
+const interrupt = { target: "#LinkLost", assign: { interrupted: true } } as const;
 
 /** A console's modes, and what its keys and dial do in each. */
 export const Modes = machine({
   state: Mode,
-  context: { heardBrain: bool.default(false) },
+  context: {
+    heardBrain: bool.default(false),
+    /** The link was lost during a game. At the title, that game has ended since. */
+    interrupted: bool.default(false),
+  },
   events: { SetMode, LinkDown: {}, PressCell: { cell: CellIndex }, PressDial: {}, TurnDial: { detents: Detents } },
-  guards: ["isMenuOpen", "isSalvo", "isOtherAway", "mayChoose"],
+  guards: ["isMenuOpen", "isSalvo", "isFiring", "isOtherAway", "mayChoose"],
   actions: [
     "claimHost",
     "dim",
@@ -43,7 +48,7 @@ export const Modes = machine({
       .map((mode) => ({
         guard: ({ event }: { event: { mode: string } }) => event.mode === mode,
         target: `#${mode}`,
-        assign: { heardBrain: true },
+        assign: mode === "Title" ? { heardBrain: true } : { heardBrain: true, interrupted: false },
       })),
     LinkDown: ".LinkLost",
   },
@@ -68,10 +73,15 @@ export const Modes = machine({
         PressCell: { actions: ["closeMenu", "pressPlacingCell"] },
         PressDial: [pressOpenMenu, { actions: "pressPlacing" }],
         TurnDial: [turnOpenMenu, { actions: "turnPlacing" }],
+        LinkDown: interrupt,
       },
     },
     Playing: {
-      on: { PressDial: pressOpenMenu, TurnDial: [turnOpenMenu, { actions: ["cancelCursor", "openGameMenu"] }] },
+      on: {
+        PressDial: pressOpenMenu,
+        TurnDial: [turnOpenMenu, { actions: ["cancelCursor", "openGameMenu"] }],
+        LinkDown: interrupt,
+      },
       initial: "Ready",
       states: {
         Ready: {},
@@ -79,10 +89,16 @@ export const Modes = machine({
           exit: ["cancelCursor", "clearVolley"],
           on: {
             PressCell: [
+              { guard: "isFiring" },
               { guard: "isSalvo", actions: ["closeMenu", "pressVolley"] },
               { actions: ["closeMenu", "pressCursor"] },
             ],
-            PressDial: [pressOpenMenu, { guard: "isSalvo", actions: "commitVolley" }, { actions: "cancelCursor" }],
+            PressDial: [
+              pressOpenMenu,
+              { guard: "isFiring" },
+              { guard: "isSalvo", actions: "commitVolley" },
+              { actions: "cancelCursor" },
+            ],
           },
         },
         TheirTurn: { on: { PressCell: { actions: "showNotNow" } } },

@@ -96,7 +96,9 @@ export const Text = strings({
     OneConsole: { en: "One console: you play the brain" },
     Unplugged: { args: { player: Player }, en: "PLAYER {player} IS UNPLUGGED" },
     LinkLost: { en: "LINK LOST — CHECK CABLE" },
-    LinkLostHelp: { en: "Play resumes where it stopped" },
+    LinkLostHelp: { en: "Is the brain switched on?" },
+    InterruptedHelp: { en: "Play resumes unless the brain lost power" },
+    GameLost: { en: "THE GAME ENDED WITH THE LINK DOWN" },
     Mismatch: { en: "FIRMWARE MISMATCH" },
     MismatchHelp: { en: "Flash all three units from one build" },
 
@@ -152,6 +154,12 @@ export const Text = strings({
     TheirFleet: { en: "THEIR FLEET" },
     AimHelp: { en: "Press a cell to aim" },
     FireHelp: { en: "PRESS IT AGAIN TO FIRE" },
+    Sending: { en: "SENDING YOUR SHOT" },
+    /** In place of a list of sinkings that is too long for its place. */
+    SankMany: {
+      args: { theirs: bool, count: ShotCount },
+      en: "{theirs, select, true {YOU SANK {count} OF THEIR SHIPS} false {THEY SANK {count} OF YOUR SHIPS}}",
+    },
     AlreadyFired: { en: "ALREADY FIRED" },
     WaitHelp: { en: "They are taking aim" },
     MenuHelp: { en: "Turn the dial for the menu" },

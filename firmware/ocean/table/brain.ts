@@ -17,6 +17,7 @@ interface BrainExports extends CoreExports {
   startVoice(sound: number, volume: number): void;
   renderVoice(): number;
   takeScreen(): number;
+  modeOf(port: number): number;
 }
 
 /** The brain's core, with what its board supplies: two UARTs, a speaker, a screen and flash. */
@@ -84,6 +85,10 @@ export class SimulatedBrain implements BrainUnit {
       });
     }
     return this.#screen;
+  }
+
+  modeOf(port: 0 | 1): string {
+    return this.#chip?.name(this.#chip.core.modeOf(port)) ?? "Off";
   }
 
   text(): string[] {

@@ -68,6 +68,8 @@ export interface BrainUnit extends Unit {
   screen(): Uint8Array;
   /** The screen's words, a line each. */
   text(): string[];
+  /** The member of `Mode` that it has for a port, whether or not a console there has heard it. "Off" without power. */
+  modeOf(port: 0 | 1): string;
 }
 
 export interface ConsoleUnit extends Unit {

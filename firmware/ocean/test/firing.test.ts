@@ -217,6 +217,16 @@ test("one volley can sink all eight ships, and the panel names them all", () => 
   game.two.mustSay(`THEY SANK YOUR ${names}`);
 });
 
+test("however many ships a volley sinks, both panels still say so once the turn has passed", () => {
+  for (let count = 1; count < 8; count++) {
+    const game = salvo({ oneHitSink: true }, { size: "Twelve", fleets: [null, null], tap: true });
+    const { ships } = game.last(1, "Fleet");
+    game.one.fire(...ships.slice(0, count).map((ship) => ship.bow));
+    assert.match(game.one.text.join(), new RegExp(`YOU SANK (THEIR LEVIATHAN|${count} OF THEIR SHIPS)`));
+    assert.match(game.two.text.join(), new RegExp(`THEY SANK (YOUR LEVIATHAN|${count} OF YOUR SHIPS)`));
+  }
+});
+
 test("under Salvo a hit does not keep the turn, whatever is stored", () => {
   const { one, two } = salvo({ hitFiresAgain: true });
   one.fire(at(0, 0));

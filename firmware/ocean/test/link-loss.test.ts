@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { at, finished, FLEET, Game, inBattle, inMenu, placing, where } from "./support/game.ts";
+import { at, cellsOf, finished, FLEET, Game, inBattle, inMenu, placing, where } from "./support/game.ts";
 
 const state = (player) => [player.mode, player.cells, player.text];
 
@@ -143,6 +143,70 @@ test("the brain's rounds do not start from the same number at each boot", () => 
   const game = new Game({ tap: true });
   const rounds = [1, 2, 3].map(() => (rebootBrain(game), game.last(0, "SetMode").round));
   assert.is(new Set(rounds).size, 3);
+});
+
+test("a shot that is confirmed on a dead cable is shown as sent, and lands once when the link is back", () => {
+  for (const salvo of [false, true]) {
+    const game = inBattle({ rules: { salvo } });
+    const { one, two } = game;
+    const cells = salvo ? [at(0, 0), at(0, 1), at(0, 2)] : [at(0, 0)];
+    one.cable.plugged = false;
+    one.press(...cells, ...(salvo ? [] : cells));
+    one.click();
+    one.press(at(5, 5), at(5, 5));
+    one.mustSay("SENDING YOUR SHOT");
+    assert.equal(where(one.cells, "Launching", "Armed"), cells);
+    unplug(one);
+    replug(one);
+    game.until(() => two.mode === "MyTurn");
+    assert.equal(where(game.wait(300).one.cells, "Launching"), []);
+    two.fire(at(5, 5));
+    assert.equal(where(one.cells, "Hit", "Miss"), cells);
+  }
+});
+
+/** Player 1's shot reaches the brain, and nothing comes back. */
+function fireUnanswered(game, cell) {
+  game.one.press(cell, cell);
+  game.until(() => game.table.brain.modeOf(0) === "Resolving");
+  unplug(game.one, 5000);
+}
+
+test("a shot that arrived just before the link was lost is not fired again, in that battle or in a rematch", () => {
+  const game = inBattle({ rules: { hitFiresAgain: true, oneHitSink: true }, tap: true });
+  const { one, two } = game;
+  fireUnanswered(game, at(0, 0));
+  replug(one);
+  one.fire(at(2, 0));
+  fireUnanswered(game, at(4, 0));
+  two.choose("Rematch");
+  replug(one);
+  one.mustSay("Press a cell to aim");
+  assert.is(game.sent(0, "toBrain").filter(({ message }) => message === "Fire").length, 3);
+});
+
+test("at 3% noise, every confirmed shot lands", () => {
+  for (let seed = 0; seed < 10; seed++) {
+    const game = inBattle({ seed, rules: { hitFiresAgain: true } });
+    const { one } = game;
+    one.cable.noise = 0.03;
+    for (const cell of FLEET.flatMap(cellsOf).slice(0, 8)) {
+      game.until(() => one.says("Press a cell to aim") && one.cells[cell] === "Water", 600_000);
+      one.press(cell, cell);
+      game.until(() => ["Hit", "Sunk"].includes(one.cells[cell]), 600_000);
+    }
+  }
+});
+
+test("a console promises no game that the brain may have lost, and says when it has", () => {
+  const game = inBattle();
+  game.table.brain.powered = false;
+  game.wait(1100).one.mustSay("Play resumes unless the brain lost power");
+  rebootBrain(game);
+  game.one.mustSay("THE GAME ENDED WITH THE LINK DOWN");
+  game.one.click();
+  game.one.choose("Back to Title");
+  game.one.mustSay("PLAYER 1");
 });
 
 test.run();

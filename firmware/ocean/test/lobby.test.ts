@@ -86,9 +86,12 @@ test("brightness is each console's own, stays from 1 to 10, and crosses no link"
 
 test("settings survive a power cut where they are owned, and a game does not", () => {
   const game = inMenu({ volume: null });
+  game.one.choose("Rules", "One-Hit Sink", "< back >", "Start Game");
+  game.one.pointAt("8 x 8");
   game.table.brain.turnDial(2);
   game.two.unit.turnDial(-2);
-  game.one.choose("Rules", "One-Hit Sink", "< back >", "Start Game", "8 x 8");
+  game.one.unit.pressDial();
+  game.wait(50);
   const units = [game.table.brain, ...game.table.consoles];
   for (const on of [false, true]) for (const unit of units) unit.powered = on;
   assert.equal(modes(game.wait(600)), ["Title", "Title"]);

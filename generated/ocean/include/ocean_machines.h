@@ -263,7 +263,7 @@ const char *ocean_volume_dial_event_name(ocean_volume_dial_event_kind_t value);
 /**
  * The machine Dimmer.
  *
- * A console's brightness, which is stored once the dial stops, to spare the flash.
+ * A console's brightness.
  */
 typedef struct ocean_dimmer_t ocean_dimmer_t;
 
@@ -285,7 +285,6 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_DIMMER_OUTSIDE = 0,
     OCEAN_DIMMER_ROOT = 1,
     OCEAN_DIMMER_IN_STILL = 2,
-    OCEAN_DIMMER_IN_TURNING = 3,
 } ocean_dimmer_node_t;
 
 /** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
@@ -297,7 +296,6 @@ typedef struct {
 } ocean_dimmer_hooks_t;
 
 #define OCEAN_DIMMER_QUEUE_SIZE 4
-#define OCEAN_DIMMER_TIMER_SLOTS 1
 
 struct ocean_dimmer_t {
     /* The application may read these, and set `user`. */
@@ -310,7 +308,6 @@ struct ocean_dimmer_t {
     /* The rest is the machine's own. */
     ocean_dimmer_hooks_t hooks;
     ocean_engine_core_t core;
-    ocean_engine_timer_t timers[OCEAN_DIMMER_TIMER_SLOTS];
     ocean_dimmer_event_t queue[OCEAN_DIMMER_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
 };
 
@@ -702,6 +699,7 @@ typedef struct {
     void (*forget_board)(ocean_modes_t *m, const ocean_modes_event_t *event);
     bool (*is_menu_open)(const ocean_modes_t *m, const ocean_modes_event_t *event);
     bool (*is_salvo)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*is_firing)(const ocean_modes_t *m, const ocean_modes_event_t *event);
     bool (*is_other_away)(const ocean_modes_t *m, const ocean_modes_event_t *event);
     bool (*may_choose)(const ocean_modes_t *m, const ocean_modes_event_t *event);
     /** Called after each transition, for logs. */

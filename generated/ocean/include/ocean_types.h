@@ -201,9 +201,8 @@ typedef struct {
 
 typedef enum OCEAN_SMALL_ENUM {
     OCEAN_DIMMER_STATE_STILL = 0,
-    OCEAN_DIMMER_STATE_TURNING = 1,
 } ocean_dimmer_state_t;
-#define OCEAN_DIMMER_STATE_COUNT 2
+#define OCEAN_DIMMER_STATE_COUNT 1
 const char *ocean_dimmer_state_name(ocean_dimmer_state_t value);
 
 typedef struct {
@@ -420,6 +419,11 @@ typedef struct {
 } ocean_text_placed_t;
 
 typedef struct {
+    bool theirs;
+    ocean_shot_count_t count;
+} ocean_text_sank_many_t;
+
+typedef struct {
     ocean_shot_count_t armed;
     ocean_shot_count_t shots;
 } ocean_text_volley_t;
@@ -447,61 +451,66 @@ typedef enum OCEAN_SMALL_ENUM {
     OCEAN_TEXT_UNPLUGGED = 6,
     OCEAN_TEXT_LINK_LOST = 7,
     OCEAN_TEXT_LINK_LOST_HELP = 8,
-    OCEAN_TEXT_MISMATCH = 9,
-    OCEAN_TEXT_MISMATCH_HELP = 10,
-    OCEAN_TEXT_STANDBY = 11,
-    OCEAN_TEXT_HOSTING = 12,
-    OCEAN_TEXT_PRACTISING = 13,
-    OCEAN_TEXT_RULES_STRIP = 14,
-    OCEAN_TEXT_ITEM = 15,
-    OCEAN_TEXT_BRIGHTNESS_ROW = 16,
-    OCEAN_TEXT_TOGGLE = 17,
-    OCEAN_TEXT_SHIP_COUNT = 18,
-    OCEAN_TEXT_ITEM_HELP = 19,
-    OCEAN_TEXT_GREYED_BY_SALVO = 20,
-    OCEAN_TEXT_ADJUST_HELP = 21,
-    OCEAN_TEXT_SIZES_TITLE = 22,
-    OCEAN_TEXT_RULES_TITLE = 23,
-    OCEAN_TEXT_PAUSED_TITLE = 24,
-    OCEAN_TEXT_ENDING_TITLE = 25,
-    OCEAN_TEXT_PLACE_FLEET = 26,
-    OCEAN_TEXT_METHOD_HELP = 27,
-    OCEAN_TEXT_LIFT_HELP = 28,
-    OCEAN_TEXT_HULL = 29,
-    OCEAN_TEXT_PLACED = 30,
-    OCEAN_TEXT_NOT_STRAIGHT = 31,
-    OCEAN_TEXT_HAS_GAP = 32,
-    OCEAN_TEXT_TOUCHING = 33,
-    OCEAN_TEXT_PRESS_TO_PLACE = 34,
-    OCEAN_TEXT_PICK_HELP = 35,
-    OCEAN_TEXT_DROP_HELP = 36,
-    OCEAN_TEXT_READY = 37,
-    OCEAN_TEXT_STAND_BY = 38,
-    OCEAN_TEXT_YOUR_TURN = 39,
-    OCEAN_TEXT_THEIR_TURN = 40,
-    OCEAN_TEXT_FIRING = 41,
-    OCEAN_TEXT_INCOMING = 42,
-    OCEAN_TEXT_YOUR_FLEET = 43,
-    OCEAN_TEXT_YOUR_SHOTS = 44,
-    OCEAN_TEXT_THEIR_FLEET = 45,
-    OCEAN_TEXT_AIM_HELP = 46,
-    OCEAN_TEXT_FIRE_HELP = 47,
-    OCEAN_TEXT_ALREADY_FIRED = 48,
-    OCEAN_TEXT_WAIT_HELP = 49,
-    OCEAN_TEXT_MENU_HELP = 50,
-    OCEAN_TEXT_CANCEL_HELP = 51,
-    OCEAN_TEXT_VOLLEY = 52,
-    OCEAN_TEXT_VOLLEY_HELP = 53,
-    OCEAN_TEXT_VOLLEY_EMPTY = 54,
-    OCEAN_TEXT_VOLLEY_FULL = 55,
-    OCEAN_TEXT_VOLLEY_PARTIAL = 56,
-    OCEAN_TEXT_GAME_OVER = 57,
-    OCEAN_TEXT_WON = 58,
-    OCEAN_TEXT_LOST = 59,
-    OCEAN_TEXT_SCORE = 60,
-    OCEAN_TEXT_HOST_CHOOSES = 61,
+    OCEAN_TEXT_INTERRUPTED_HELP = 9,
+    OCEAN_TEXT_GAME_LOST = 10,
+    OCEAN_TEXT_MISMATCH = 11,
+    OCEAN_TEXT_MISMATCH_HELP = 12,
+    OCEAN_TEXT_STANDBY = 13,
+    OCEAN_TEXT_HOSTING = 14,
+    OCEAN_TEXT_PRACTISING = 15,
+    OCEAN_TEXT_RULES_STRIP = 16,
+    OCEAN_TEXT_ITEM = 17,
+    OCEAN_TEXT_BRIGHTNESS_ROW = 18,
+    OCEAN_TEXT_TOGGLE = 19,
+    OCEAN_TEXT_SHIP_COUNT = 20,
+    OCEAN_TEXT_ITEM_HELP = 21,
+    OCEAN_TEXT_GREYED_BY_SALVO = 22,
+    OCEAN_TEXT_ADJUST_HELP = 23,
+    OCEAN_TEXT_SIZES_TITLE = 24,
+    OCEAN_TEXT_RULES_TITLE = 25,
+    OCEAN_TEXT_PAUSED_TITLE = 26,
+    OCEAN_TEXT_ENDING_TITLE = 27,
+    OCEAN_TEXT_PLACE_FLEET = 28,
+    OCEAN_TEXT_METHOD_HELP = 29,
+    OCEAN_TEXT_LIFT_HELP = 30,
+    OCEAN_TEXT_HULL = 31,
+    OCEAN_TEXT_PLACED = 32,
+    OCEAN_TEXT_NOT_STRAIGHT = 33,
+    OCEAN_TEXT_HAS_GAP = 34,
+    OCEAN_TEXT_TOUCHING = 35,
+    OCEAN_TEXT_PRESS_TO_PLACE = 36,
+    OCEAN_TEXT_PICK_HELP = 37,
+    OCEAN_TEXT_DROP_HELP = 38,
+    OCEAN_TEXT_READY = 39,
+    OCEAN_TEXT_STAND_BY = 40,
+    OCEAN_TEXT_YOUR_TURN = 41,
+    OCEAN_TEXT_THEIR_TURN = 42,
+    OCEAN_TEXT_FIRING = 43,
+    OCEAN_TEXT_INCOMING = 44,
+    OCEAN_TEXT_YOUR_FLEET = 45,
+    OCEAN_TEXT_YOUR_SHOTS = 46,
+    OCEAN_TEXT_THEIR_FLEET = 47,
+    OCEAN_TEXT_AIM_HELP = 48,
+    OCEAN_TEXT_FIRE_HELP = 49,
+    OCEAN_TEXT_SENDING = 50,
+    /** In place of a list of sinkings that is too long for its place. */
+    OCEAN_TEXT_SANK_MANY = 51,
+    OCEAN_TEXT_ALREADY_FIRED = 52,
+    OCEAN_TEXT_WAIT_HELP = 53,
+    OCEAN_TEXT_MENU_HELP = 54,
+    OCEAN_TEXT_CANCEL_HELP = 55,
+    OCEAN_TEXT_VOLLEY = 56,
+    OCEAN_TEXT_VOLLEY_HELP = 57,
+    OCEAN_TEXT_VOLLEY_EMPTY = 58,
+    OCEAN_TEXT_VOLLEY_FULL = 59,
+    OCEAN_TEXT_VOLLEY_PARTIAL = 60,
+    OCEAN_TEXT_GAME_OVER = 61,
+    OCEAN_TEXT_WON = 62,
+    OCEAN_TEXT_LOST = 63,
+    OCEAN_TEXT_SCORE = 64,
+    OCEAN_TEXT_HOST_CHOOSES = 65,
 } ocean_text_kind_t;
-#define OCEAN_TEXT_COUNT 62
+#define OCEAN_TEXT_COUNT 66
 const char *ocean_text_kind_name(ocean_text_kind_t value);
 
 /** What a console says by itself. */
@@ -520,6 +529,7 @@ typedef struct {
         ocean_text_item_help_t item_help;
         ocean_text_hull_t hull;
         ocean_text_placed_t placed;
+        ocean_text_sank_many_t sank_many;
         ocean_text_volley_t volley;
         ocean_text_volley_partial_t volley_partial;
         ocean_text_score_t score;
@@ -662,7 +672,7 @@ typedef struct {
     /** How many shots the player may fire in this turn. */
     ocean_shot_count_t shots;
     /**
-     * Changes whenever placement starts afresh, so that a console can keep a half-placed fleet through a lost link.
+     * Changes whenever placement or a battle starts, so that a console can keep a half-placed fleet or a shot through a lost link.
      */
     uint8_t round;
 } ocean_set_mode_t;
@@ -762,6 +772,8 @@ typedef struct {
 
 typedef struct {
     bool heard_brain;
+    /** The link was lost during a game. At the title, that game has ended since. */
+    bool interrupted;
 } ocean_modes_context_t;
 
 typedef struct {

@@ -663,6 +663,7 @@ static bool volume_dial_handle_anywhere(ocean_volume_dial_t *m, const ocean_volu
     case OCEAN_VOLUME_DIAL_EVENT_TURN:
         wire_leave(&m->core, OCEAN_VOLUME_DIAL_ROOT, event);
         m->context.level = (uint8_t)wire_max32(0, wire_min32(5, m->context.level + event->value.turn.detents));
+        m->hooks.store(m, event);
         wire_enter(&m->core, OCEAN_VOLUME_DIAL_ROOT, OCEAN_VOLUME_DIAL_IN_TURNING, event);
         return true;
     default:
@@ -690,12 +691,10 @@ static bool volume_dial_expire_in_turning(ocean_volume_dial_t *m, size_t timer)
         if (m->context.level > 0) {
             wire_leave(&m->core, OCEAN_VOLUME_DIAL_ROOT, event);
             m->hooks.play_tone(m, event);
-            m->hooks.store(m, event);
             wire_enter(&m->core, OCEAN_VOLUME_DIAL_ROOT, OCEAN_VOLUME_DIAL_IN_STILL, event);
             return true;
         }
         wire_leave(&m->core, OCEAN_VOLUME_DIAL_ROOT, event);
-        m->hooks.store(m, event);
         wire_enter(&m->core, OCEAN_VOLUME_DIAL_ROOT, OCEAN_VOLUME_DIAL_IN_STILL, event);
         return true;
     default:
@@ -811,17 +810,11 @@ const char *ocean_volume_dial_event_name(ocean_volume_dial_event_kind_t value)
 
 /* The machine Dimmer. */
 
-/* Places in `timers` and `history`. Timers that cannot run together share one. */
-enum {
-    DIMMER_TURNING_AFTER_500 = 0,
-};
-
 /* For each node: its parent, and the leaf that entering it leads to. */
 static const wire_node_t s_dimmer_nodes[] = {
     /* OCEAN_DIMMER_OUTSIDE */ { OCEAN_DIMMER_OUTSIDE, OCEAN_DIMMER_IN_STILL },
     /* OCEAN_DIMMER_ROOT */ { OCEAN_DIMMER_OUTSIDE, OCEAN_DIMMER_IN_STILL },
     /* OCEAN_DIMMER_IN_STILL */ { OCEAN_DIMMER_ROOT, OCEAN_DIMMER_IN_STILL },
-    /* OCEAN_DIMMER_IN_TURNING */ { OCEAN_DIMMER_ROOT, OCEAN_DIMMER_IN_TURNING },
 };
 
 /* For each node: that leaf as the application sees it. */
@@ -829,35 +822,14 @@ static const ocean_dimmer_state_t s_dimmer_states[] = {
     /* OCEAN_DIMMER_OUTSIDE */ OCEAN_DIMMER_STATE_STILL,
     /* OCEAN_DIMMER_ROOT */ OCEAN_DIMMER_STATE_STILL,
     /* OCEAN_DIMMER_IN_STILL */ OCEAN_DIMMER_STATE_STILL,
-    /* OCEAN_DIMMER_IN_TURNING */ OCEAN_DIMMER_STATE_TURNING,
 };
 
 static void dimmer_entry(void *machine, unsigned node, const void *cause)
 {
     ocean_dimmer_t *m = (ocean_dimmer_t *)machine;
+    (void)node;
     (void)cause;
     m->state = s_dimmer_states[m->core.leaf];
-    switch (node) {
-    case OCEAN_DIMMER_IN_TURNING:
-        m->timers[DIMMER_TURNING_AFTER_500].owner = OCEAN_DIMMER_IN_TURNING;
-        m->timers[DIMMER_TURNING_AFTER_500].deadline = m->now + 500;
-        break;
-    default:
-        break;
-    }
-}
-
-static void dimmer_exit(void *machine, unsigned node, const void *cause)
-{
-    ocean_dimmer_t *m = (ocean_dimmer_t *)machine;
-    (void)cause;
-    switch (node) {
-    case OCEAN_DIMMER_IN_TURNING:
-        m->timers[DIMMER_TURNING_AFTER_500].owner = OCEAN_DIMMER_OUTSIDE;
-        break;
-    default:
-        break;
-    }
 }
 
 static bool dimmer_handle_anywhere(ocean_dimmer_t *m, const ocean_dimmer_event_t *event)
@@ -867,9 +839,8 @@ static bool dimmer_handle_anywhere(ocean_dimmer_t *m, const ocean_dimmer_event_t
         m->context.level = event->value.load.level;
         return true;
     case OCEAN_DIMMER_EVENT_TURN:
-        wire_leave(&m->core, OCEAN_DIMMER_ROOT, event);
         m->context.level = (uint8_t)wire_max32(1, wire_min32(10, m->context.level + event->value.turn.detents));
-        wire_enter(&m->core, OCEAN_DIMMER_ROOT, OCEAN_DIMMER_IN_TURNING, event);
+        m->hooks.store(m, event);
         return true;
     default:
         return false;
@@ -888,31 +859,6 @@ static bool dimmer_handle(void *machine, unsigned node, const void *cause)
     }
 }
 
-static bool dimmer_expire_in_turning(ocean_dimmer_t *m, size_t timer)
-{
-    const ocean_dimmer_event_t *event = NULL;
-    switch (timer) {
-    case DIMMER_TURNING_AFTER_500:
-        wire_leave(&m->core, OCEAN_DIMMER_ROOT, event);
-        m->hooks.store(m, event);
-        wire_enter(&m->core, OCEAN_DIMMER_ROOT, OCEAN_DIMMER_IN_STILL, event);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static bool dimmer_expire(void *machine, unsigned node, size_t timer)
-{
-    ocean_dimmer_t *m = (ocean_dimmer_t *)machine;
-    switch (node) {
-    case OCEAN_DIMMER_IN_TURNING:
-        return dimmer_expire_in_turning(m, timer);
-    default:
-        return false;
-    }
-}
-
 static void dimmer_report(void *machine, unsigned from, const void *cause)
 {
     const ocean_dimmer_t *m = (const ocean_dimmer_t *)machine;
@@ -923,14 +869,14 @@ static void dimmer_report(void *machine, unsigned from, const void *cause)
 static const wire_chart_t s_dimmer_chart = {
     /* nodes */ s_dimmer_nodes,
     /* run_entry */ dimmer_entry,
-    /* run_exit */ dimmer_exit,
+    /* run_exit */ NULL,
     /* handle */ dimmer_handle,
-    /* expire */ dimmer_expire,
+    /* expire */ NULL,
     /* always */ NULL,
     /* report */ dimmer_report,
     /* core */ offsetof(ocean_dimmer_t, core),
     /* now */ offsetof(ocean_dimmer_t, now),
-    /* timers */ offsetof(ocean_dimmer_t, timers), OCEAN_DIMMER_TIMER_SLOTS,
+    /* timers */ 0, 0,
     /* queue */ offsetof(ocean_dimmer_t, queue), OCEAN_DIMMER_QUEUE_SIZE, sizeof(ocean_dimmer_event_t),
 };
 
@@ -987,7 +933,7 @@ ocean_err_t ocean_dimmer_tick(ocean_dimmer_t *m, uint32_t now)
 
 bool ocean_dimmer_next_deadline(const ocean_dimmer_t *m, uint32_t *deadline)
 {
-    return wire_next_deadline(m->timers, OCEAN_DIMMER_TIMER_SLOTS, m->now, deadline);
+    return wire_next_deadline(NULL, 0, m->now, deadline);
 }
 
 bool ocean_dimmer_is_in(const ocean_dimmer_t *m, ocean_dimmer_node_t node)
@@ -2577,48 +2523,56 @@ static bool modes_handle_anywhere(ocean_modes_t *m, const ocean_modes_event_t *e
         if (event->value.set_mode.mode == OCEAN_MODE_HOST_MENU) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_HOST_MENU, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_STANDBY) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_STANDBY, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_PLACEMENT) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_PLACEMENT, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_READY) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_READY, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_MY_TURN) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_MY_TURN, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_THEIR_TURN) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_THEIR_TURN, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_RESOLVING) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_RESOLVING, event);
             return true;
         }
         if (event->value.set_mode.mode == OCEAN_MODE_GAME_OVER) {
             wire_leave(&m->core, OCEAN_MODES_ROOT, event);
             m->context.heard_brain = true;
+            m->context.interrupted = false;
             wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_GAME_OVER, event);
             return true;
         }
@@ -2695,6 +2649,11 @@ static bool modes_handle_in_placement(ocean_modes_t *m, const ocean_modes_event_
         }
         m->hooks.turn_placing(m, event);
         return true;
+    case OCEAN_MODES_EVENT_LINK_DOWN:
+        wire_leave(&m->core, OCEAN_MODES_ROOT, event);
+        m->context.interrupted = true;
+        wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_LINK_LOST, event);
+        return true;
     default:
         return false;
     }
@@ -2717,6 +2676,11 @@ static bool modes_handle_in_playing(ocean_modes_t *m, const ocean_modes_event_t 
         m->hooks.cancel_cursor(m, event);
         m->hooks.open_game_menu(m, event);
         return true;
+    case OCEAN_MODES_EVENT_LINK_DOWN:
+        wire_leave(&m->core, OCEAN_MODES_ROOT, event);
+        m->context.interrupted = true;
+        wire_enter(&m->core, OCEAN_MODES_ROOT, OCEAN_MODES_IN_LINK_LOST, event);
+        return true;
     default:
         return false;
     }
@@ -2726,6 +2690,9 @@ static bool modes_handle_in_my_turn(ocean_modes_t *m, const ocean_modes_event_t 
 {
     switch (event->kind) {
     case OCEAN_MODES_EVENT_PRESS_CELL:
+        if (m->hooks.is_firing(m, event)) {
+            return true;
+        }
         if (m->hooks.is_salvo(m, event)) {
             m->hooks.close_menu(m, event);
             m->hooks.press_volley(m, event);
@@ -2737,6 +2704,9 @@ static bool modes_handle_in_my_turn(ocean_modes_t *m, const ocean_modes_event_t 
     case OCEAN_MODES_EVENT_PRESS_DIAL:
         if (m->hooks.is_menu_open(m, event)) {
             m->hooks.press_menu(m, event);
+            return true;
+        }
+        if (m->hooks.is_firing(m, event)) {
             return true;
         }
         if (m->hooks.is_salvo(m, event)) {
@@ -2880,6 +2850,7 @@ ocean_err_t ocean_modes_start(ocean_modes_t *m, const ocean_modes_hooks_t *hooks
     m->now = now;
     m->state = OCEAN_MODE_TITLE;
     m->context.heard_brain = false;
+    m->context.interrupted = false;
 
     if (!m->hooks.claim_host) m->missing_hook = "claim_host";
     else if (!m->hooks.dim) m->missing_hook = "dim";
@@ -2903,6 +2874,7 @@ ocean_err_t ocean_modes_start(ocean_modes_t *m, const ocean_modes_hooks_t *hooks
     else if (!m->hooks.forget_board) m->missing_hook = "forget_board";
     else if (!m->hooks.is_menu_open) m->missing_hook = "is_menu_open";
     else if (!m->hooks.is_salvo) m->missing_hook = "is_salvo";
+    else if (!m->hooks.is_firing) m->missing_hook = "is_firing";
     else if (!m->hooks.is_other_away) m->missing_hook = "is_other_away";
     else if (!m->hooks.may_choose) m->missing_hook = "may_choose";
     if (m->missing_hook) return OCEAN_ERR_MISSING_HOOK;

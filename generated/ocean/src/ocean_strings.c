@@ -191,20 +191,22 @@ static const char s_text_en_0[] =
     "PLAYER " WIRE_SHOW_1 " IS UNPLUGGED" WIRE_END
     /* LinkLost: "LINK LOST — CHECK CABLE" */
     "LINK LOST \342\200\224 CHECK CABLE" WIRE_END
-    /* LinkLostHelp */ "Play resumes where it stopped" WIRE_END
+    /* LinkLostHelp */ "Is the brain switched on?" WIRE_END
+    /* InterruptedHelp */ "Play resumes unless the brain lost power" WIRE_END
+    /* GameLost */ "THE GAME ENDED WITH THE LINK DOWN" WIRE_END
     /* Mismatch */ "FIRMWARE MISMATCH" WIRE_END
     /* MismatchHelp */ "Flash all three units from one build" WIRE_END
     /* Standby */ "STANDBY" WIRE_END
     /* Hosting: "PLAYER {player} IS HOSTING" */
     "PLAYER " WIRE_SHOW_1 " IS HOSTING" WIRE_END
     /* Practising: "PLAYER {player} IS PRACTISING" */
-    "PLAYER " WIRE_SHOW_1 " IS PRACTISING" WIRE_END
+    "PLAYER " WIRE_SHOW_1 " IS PRACTISING" WIRE_END;
+
+static const char s_text_en_1[] =
     /* RulesStrip: "Rules: {variants, plural, =0 {Standard} one {{variants}} other {{variants}}}" */
     "Rules: " WIRE_PLURAL_1 WIRE_CASE "Standard" WIRE_ONE WIRE_SHOW_1 WIRE_OTHER WIRE_SHOW_1 WIRE_DONE WIRE_END
     /* Item: "{item}" */
-    WIRE_SHOW_1 WIRE_END;
-
-static const char s_text_en_1[] =
+    WIRE_SHOW_1 WIRE_END
     /* BrightnessRow: "Brightness: {level}" */
     "Brightness: " WIRE_SHOW_1 WIRE_END
     /* Toggle: "{on, select, true {[YES]} false {[NO]}}" */
@@ -230,12 +232,12 @@ static const char s_text_en_1[] =
     /* MethodHelp */ "Let the brain place your ships, or do it by hand" WIRE_END
     /* LiftHelp */ "Press any ship on the grid to move it" WIRE_END
     /* Hull: "{hull}" */
-    WIRE_SHOW_1 WIRE_END
-    /* Placed: "{count} OF {length} PLACED" */
-    WIRE_SHOW_1 " OF " WIRE_SHOW_2 " PLACED" WIRE_END
-    /* NotStraight */ "SHIPS MUST BE IN A STRAIGHT LINE" WIRE_END;
+    WIRE_SHOW_1 WIRE_END;
 
 static const char s_text_en_2[] =
+    /* Placed: "{count} OF {length} PLACED" */
+    WIRE_SHOW_1 " OF " WIRE_SHOW_2 " PLACED" WIRE_END
+    /* NotStraight */ "SHIPS MUST BE IN A STRAIGHT LINE" WIRE_END
     /* HasGap */ "SHIPS MAY NOT HAVE GAPS" WIRE_END
     /* Touching */ "SHIPS MAY NOT TOUCH" WIRE_END
     /* PressToPlace */ "PRESS THE DIAL TO PLACE IT" WIRE_END
@@ -249,11 +251,15 @@ static const char s_text_en_2[] =
     /* Incoming */ "INCOMING" WIRE_END
     /* YourFleet */ "YOUR FLEET" WIRE_END
     /* YourShots */ "YOUR SHOTS" WIRE_END
-    /* TheirFleet */ "THEIR FLEET" WIRE_END
-    /* AimHelp */ "Press a cell to aim" WIRE_END
-    /* FireHelp */ "PRESS IT AGAIN TO FIRE" WIRE_END;
+    /* TheirFleet */ "THEIR FLEET" WIRE_END;
 
 static const char s_text_en_3[] =
+    /* AimHelp */ "Press a cell to aim" WIRE_END
+    /* FireHelp */ "PRESS IT AGAIN TO FIRE" WIRE_END
+    /* Sending */ "SENDING YOUR SHOT" WIRE_END
+    /* SankMany: "{theirs, select, true {YOU SANK {count} OF THEIR SHIPS} false {THEY SANK {count} OF YOUR SHIPS}}" */
+    WIRE_SELECT_1 WIRE_CASE "YOU SANK " WIRE_SHOW_2 " OF THEIR SHIPS" WIRE_OTHER "THEY SANK "
+            WIRE_SHOW_2 " OF YOUR SHIPS" WIRE_DONE WIRE_END
     /* AlreadyFired */ "ALREADY FIRED" WIRE_END
     /* WaitHelp */ "They are taking aim" WIRE_END
     /* MenuHelp */ "Turn the dial for the menu" WIRE_END
@@ -268,14 +274,16 @@ static const char s_text_en_3[] =
             WIRE_END
     /* GameOver */ "GAME OVER" WIRE_END
     /* Won */ "YOU WIN" WIRE_END
-    /* Lost */ "YOU LOSE" WIRE_END
+    /* Lost */ "YOU LOSE" WIRE_END;
+
+static const char s_text_en_4[] =
     /* Score: "{hits, plural, one {# hit} other {# hits}} in {shots, plural, one {# shot} other {# shots}}" */
     WIRE_PLURAL_1 WIRE_ONE WIRE_SHOW_1 " hit" WIRE_OTHER WIRE_SHOW_1 " hits" WIRE_DONE " in "
             WIRE_PLURAL_2 WIRE_ONE WIRE_SHOW_2 " shot" WIRE_OTHER WIRE_SHOW_2 " shots" WIRE_DONE WIRE_END
     /* HostChooses: "Player {player} chooses" */
     "Player " WIRE_SHOW_1 " chooses" WIRE_END;
 
-static const char *const s_text_en[] = { s_text_en_0, s_text_en_1, s_text_en_2, s_text_en_3 };
+static const char *const s_text_en[] = { s_text_en_0, s_text_en_1, s_text_en_2, s_text_en_3, s_text_en_4 };
 
 static void text_step(wire_out_t *out, const ocean_text_t *text, ocean_locale_t locale)
 {
@@ -357,6 +365,13 @@ static void text_step(wire_out_t *out, const ocean_text_t *text, ocean_locale_t 
             wire_say_u32(out, text->value.placed.count);
         } else if (out->step == WIRE_STEP_SHOW_2) {
             wire_say_u32(out, text->value.placed.length);
+        }
+        break;
+    case OCEAN_TEXT_SANK_MANY:
+        if (out->step == WIRE_STEP_SELECT_1) {
+            wire_choose(out, text->value.sank_many.theirs ? WIRE_TO_CASE(0) : WIRE_TO_OTHER);
+        } else if (out->step == WIRE_STEP_SHOW_2) {
+            wire_say_u32(out, text->value.sank_many.count);
         }
         break;
     case OCEAN_TEXT_SCORE:

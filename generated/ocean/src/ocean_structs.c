@@ -107,4 +107,5 @@ void ocean_modes_context_set_defaults(ocean_modes_context_t *value)
 {
     memset(value, 0, sizeof *value);
     value->heard_brain = false;
+    value->interrupted = false;
 }

@@ -82,7 +82,6 @@ const char *ocean_dimmer_state_name(ocean_dimmer_state_t value)
 {
     switch (value) {
     case OCEAN_DIMMER_STATE_STILL: return "Still";
-    case OCEAN_DIMMER_STATE_TURNING: return "Turning";
     default: return "?";
     }
 }
@@ -188,6 +187,8 @@ const char *ocean_text_kind_name(ocean_text_kind_t value)
     case OCEAN_TEXT_UNPLUGGED: return "Unplugged";
     case OCEAN_TEXT_LINK_LOST: return "LinkLost";
     case OCEAN_TEXT_LINK_LOST_HELP: return "LinkLostHelp";
+    case OCEAN_TEXT_INTERRUPTED_HELP: return "InterruptedHelp";
+    case OCEAN_TEXT_GAME_LOST: return "GameLost";
     case OCEAN_TEXT_MISMATCH: return "Mismatch";
     case OCEAN_TEXT_MISMATCH_HELP: return "MismatchHelp";
     case OCEAN_TEXT_STANDBY: return "Standby";
@@ -227,6 +228,8 @@ const char *ocean_text_kind_name(ocean_text_kind_t value)
     case OCEAN_TEXT_THEIR_FLEET: return "TheirFleet";
     case OCEAN_TEXT_AIM_HELP: return "AimHelp";
     case OCEAN_TEXT_FIRE_HELP: return "FireHelp";
+    case OCEAN_TEXT_SENDING: return "Sending";
+    case OCEAN_TEXT_SANK_MANY: return "SankMany";
     case OCEAN_TEXT_ALREADY_FIRED: return "AlreadyFired";
     case OCEAN_TEXT_WAIT_HELP: return "WaitHelp";
     case OCEAN_TEXT_MENU_HELP: return "MenuHelp";

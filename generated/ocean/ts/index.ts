@@ -176,8 +176,8 @@ export interface VolumeDialTurnEvent {
   detents: Detents;
 }
 
-export type DimmerState = "Still" | "Turning";
-export const dimmerStateMembers: readonly DimmerState[] = ["Still", "Turning"];
+export type DimmerState = "Still";
+export const dimmerStateMembers: readonly DimmerState[] = ["Still"];
 
 export interface DimmerContext {
   level: Brightness;
@@ -387,6 +387,11 @@ export interface TextPlaced {
   length: number;
 }
 
+export interface TextSankMany {
+  theirs: boolean;
+  count: ShotCount;
+}
+
 export interface TextVolley {
   armed: ShotCount;
   shots: ShotCount;
@@ -416,6 +421,8 @@ export type Text =
   | { kind: "Unplugged"; value: TextUnplugged }
   | { kind: "LinkLost" }
   | { kind: "LinkLostHelp" }
+  | { kind: "InterruptedHelp" }
+  | { kind: "GameLost" }
   | { kind: "Mismatch" }
   | { kind: "MismatchHelp" }
   | { kind: "Standby" }
@@ -455,6 +462,9 @@ export type Text =
   | { kind: "TheirFleet" }
   | { kind: "AimHelp" }
   | { kind: "FireHelp" }
+  | { kind: "Sending" }
+  /** In place of a list of sinkings that is too long for its place. */
+  | { kind: "SankMany"; value: TextSankMany }
   | { kind: "AlreadyFired" }
   | { kind: "WaitHelp" }
   | { kind: "MenuHelp" }
@@ -588,7 +598,7 @@ export interface SetMode {
   /** How many shots the player may fire in this turn. */
   shots: ShotCount;
   /**
-   * Changes whenever placement starts afresh, so that a console can keep a half-placed fleet through a lost link. 0 to 255.
+   * Changes whenever placement or a battle starts, so that a console can keep a half-placed fleet or a shot through a lost link. 0 to 255.
    */
   round: number;
 }
@@ -685,6 +695,8 @@ export interface FlowModesValue {
 
 export interface ModesContext {
   heardBrain: boolean;
+  /** The link was lost during a game. At the title, that game has ended since. */
+  interrupted: boolean;
 }
 
 export interface ModesPressCellEvent {
@@ -812,7 +824,7 @@ export function defaultFlowContext(): FlowContext {
 
 /** A new ModesContext, with each field at its default. */
 export function defaultModesContext(): ModesContext {
-  return { heardBrain: false };
+  return { heardBrain: false, interrupted: false };
 }
 
 export const fireId = 1;
@@ -2231,7 +2243,11 @@ function textInEn(entry: Text): string {
     case "LinkLost":
       return "LINK LOST — CHECK CABLE";
     case "LinkLostHelp":
-      return "Play resumes where it stopped";
+      return "Is the brain switched on?";
+    case "InterruptedHelp":
+      return "Play resumes unless the brain lost power";
+    case "GameLost":
+      return "THE GAME ENDED WITH THE LINK DOWN";
     case "Mismatch":
       return "FIRMWARE MISMATCH";
     case "MismatchHelp":
@@ -2373,6 +2389,18 @@ function textInEn(entry: Text): string {
       return "Press a cell to aim";
     case "FireHelp":
       return "PRESS IT AGAIN TO FIRE";
+    case "Sending":
+      return "SENDING YOUR SHOT";
+    case "SankMany": {
+      const args = entry.value;
+      let text = "";
+      if (args.theirs) {
+        text += "YOU SANK " + String(args.count) + " OF THEIR SHIPS";
+      } else {
+        text += "THEY SANK " + String(args.count) + " OF YOUR SHIPS";
+      }
+      return text;
+    }
     case "AlreadyFired":
       return "ALREADY FIRED";
     case "WaitHelp":
@@ -2870,6 +2898,7 @@ const volumeDialChart: MachineChart<VolumeDialState, VolumeDialContext, VolumeDi
           case "Turn":
             m.leave("#", event);
             m.assign((context) => ({ level: Math.max(0, Math.min(5, context.level + event.value.detents)) }));
+            m.call("store", event);
             m.enter("#", "Turning", event);
             return true;
           default:
@@ -2896,12 +2925,10 @@ const volumeDialChart: MachineChart<VolumeDialState, VolumeDialContext, VolumeDi
             if (m.context.level > 0) {
               m.leave("#", event);
               m.call("playTone", event);
-              m.call("store", event);
               m.enter("#", "Still", event);
               return true;
             }
             m.leave("#", event);
-            m.call("store", event);
             m.enter("#", "Still", event);
             return true;
           default:
@@ -2922,7 +2949,7 @@ export type DimmerEvent = { kind: "Load"; value: DimmerLoadEvent } | { kind: "Tu
 /**
  * The machine Dimmer.
  *
- * A console's brightness, which is stored once the dial stops, to spare the flash.
+ * A console's brightness.
  */
 export type Dimmer = RunningMachine<DimmerState, never, DimmerContext, DimmerEvent>;
 
@@ -2960,9 +2987,8 @@ const dimmerChart: MachineChart<DimmerState, DimmerContext, DimmerEvent, DimmerH
             m.assign(() => ({ level: event.value.level }));
             return true;
           case "Turn":
-            m.leave("#", event);
             m.assign((context) => ({ level: Math.max(1, Math.min(10, context.level + event.value.detents)) }));
-            m.enter("#", "Turning", event);
+            m.call("store", event);
             return true;
           default:
             return false;
@@ -2972,27 +2998,6 @@ const dimmerChart: MachineChart<DimmerState, DimmerContext, DimmerEvent, DimmerH
     Still: {
       parent: "#",
       leaf: "Still",
-    },
-    Turning: {
-      parent: "#",
-      leaf: "Turning",
-      entry(m) {
-        m.startTimer(0, "Turning", 500);
-      },
-      exit(m) {
-        m.timers[0] = undefined;
-      },
-      expire(m, timer, event) {
-        switch (timer) {
-          case 0:
-            m.leave("#", event);
-            m.call("store", event);
-            m.enter("#", "Still", event);
-            return true;
-          default:
-            return false;
-        }
-      },
     },
   },
 };
@@ -3980,6 +3985,7 @@ export interface ModesHooks {
   forgetBoard: (machine: Modes, event: ModesEvent | undefined) => void;
   isMenuOpen: (machine: Modes, event: ModesEvent | undefined) => boolean;
   isSalvo: (machine: Modes, event: ModesEvent | undefined) => boolean;
+  isFiring: (machine: Modes, event: ModesEvent | undefined) => boolean;
   isOtherAway: (machine: Modes, event: ModesEvent | undefined) => boolean;
   mayChoose: (machine: Modes, event: ModesEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
@@ -3987,10 +3993,10 @@ export interface ModesHooks {
 }
 
 const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
-  context: { heardBrain: false },
+  context: { heardBrain: false, interrupted: false },
   queue: 4,
   history: [],
-  hooks: ["claimHost", "dim", "openMainMenu", "openGameMenu", "openSequelMenu", "closeMenu", "pressMenu", "turnMenu", "beginPlacing", "forgetDraft", "pressPlacingCell", "pressPlacing", "turnPlacing", "pressCursor", "cancelCursor", "pressVolley", "commitVolley", "clearVolley", "showNotNow", "forgetBoard", "isMenuOpen", "isSalvo", "isOtherAway", "mayChoose"],
+  hooks: ["claimHost", "dim", "openMainMenu", "openGameMenu", "openSequelMenu", "closeMenu", "pressMenu", "turnMenu", "beginPlacing", "forgetDraft", "pressPlacingCell", "pressPlacing", "turnPlacing", "pressCursor", "cancelCursor", "pressVolley", "commitVolley", "clearVolley", "showNotNow", "forgetBoard", "isMenuOpen", "isSalvo", "isFiring", "isOtherAway", "mayChoose"],
   onTransition: "onTransition",
   check(event) {
     switch (event?.kind) {
@@ -4028,49 +4034,49 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
             }
             if (event.value.mode === "HostMenu") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "HostMenu", event);
               return true;
             }
             if (event.value.mode === "Standby") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "Standby", event);
               return true;
             }
             if (event.value.mode === "Placement") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "Placement", event);
               return true;
             }
             if (event.value.mode === "Ready") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "Ready", event);
               return true;
             }
             if (event.value.mode === "MyTurn") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "MyTurn", event);
               return true;
             }
             if (event.value.mode === "TheirTurn") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "TheirTurn", event);
               return true;
             }
             if (event.value.mode === "Resolving") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "Resolving", event);
               return true;
             }
             if (event.value.mode === "GameOver") {
               m.leave("#", event);
-              m.assign(() => ({ heardBrain: true }));
+              m.assign(() => ({ heardBrain: true, interrupted: false }));
               m.enter("#", "GameOver", event);
               return true;
             }
@@ -4191,6 +4197,11 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
             }
             m.call("turnPlacing", event);
             return true;
+          case "LinkDown":
+            m.leave("#", event);
+            m.assign(() => ({ interrupted: true }));
+            m.enter("#", "LinkLost", event);
+            return true;
           default:
             return false;
         }
@@ -4215,6 +4226,11 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
             m.call("cancelCursor", event);
             m.call("openGameMenu", event);
             return true;
+          case "LinkDown":
+            m.leave("#", event);
+            m.assign(() => ({ interrupted: true }));
+            m.enter("#", "LinkLost", event);
+            return true;
           default:
             return false;
         }
@@ -4234,6 +4250,9 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
       handle(m, event) {
         switch (event.kind) {
           case "PressCell":
+            if (m.holds("isFiring", event)) {
+              return true;
+            }
             if (m.holds("isSalvo", event)) {
               m.call("closeMenu", event);
               m.call("pressVolley", event);
@@ -4245,6 +4264,9 @@ const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
           case "PressDial":
             if (m.holds("isMenuOpen", event)) {
               m.call("pressMenu", event);
+              return true;
+            }
+            if (m.holds("isFiring", event)) {
               return true;
             }
             if (m.holds("isSalvo", event)) {

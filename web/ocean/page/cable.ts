@@ -2,8 +2,8 @@ import type { Direction, Table } from "../../../firmware/ocean/table/types.ts";
 import type { Port } from "./covers.ts";
 import { bindToggle, find, fromTemplate, update, type View } from "./dom.ts";
 
-/** The chance that a byte is damaged, at each stop of the slider. */
-const NOISE = [0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3];
+/** The chance that a byte is damaged, at each stop of the slider. Past the last, the link keeps going down. */
+const NOISE = [0, 0.001, 0.003, 0.005, 0.01];
 const RATE_EVERY_MS = 1000;
 const DIRECTIONS: Direction[] = ["toConsole", "toBrain"];
 

@@ -15,7 +15,7 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 /** Writes only a change, so that a frame repaints nothing and a screen reader repeats nothing. */
-export function update<Key extends "textContent" | "ariaPressed" | "ariaChecked">(
+export function update<Key extends "textContent" | "hidden" | "ariaPressed" | "ariaChecked">(
   target: HTMLElement,
   key: Key,
   value: HTMLElement[Key],

@@ -4,7 +4,7 @@ import type { Dial } from "./dial.ts";
 import type { Seats } from "./seats.ts";
 
 /** A held key must not arm a cell and then fire at it, or run through the menus. */
-const NEVER_REPEATED = ["enter", "w", "c"];
+const NEVER_REPEATED = ["enter", "w", "l"];
 
 /** The shortcuts that the page's footer lists. */
 export function bindKeyboard(consoles: readonly ConsoleView[], volume: Dial, seats: Seats, covers: Covers): void {
@@ -15,14 +15,15 @@ export function bindKeyboard(consoles: readonly ConsoleView[], volume: Dial, sea
     q: () => dial()?.turn(-1),
     e: () => dial()?.turn(1),
     w: () => dial()?.press?.(),
-    c: () => covers.setClosed(seats.inHand, !covers.isClosed(seats.inHand)),
+    c: () => covers.close(seats.inHand),
+    l: () => covers.lift(seats.inHand),
     "-": () => volume.turn(-1),
     "+": () => volume.turn(1),
     "=": () => volume.turn(1),
   };
 
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
     const key = event.key.toLowerCase();
     if (event.repeat && NEVER_REPEATED.includes(key)) return event.preventDefault();
     const entersGrid = key.startsWith("arrow") && event.target === document.body;

@@ -3,11 +3,12 @@ import { createBrain } from "./brain.ts";
 import { createCable } from "./cable.ts";
 import { createConsole } from "./console.ts";
 import { createCovers, PORTS } from "./covers.ts";
-import { bindToggle, find, type View } from "./dom.ts";
-import { createFlash } from "./flash.ts";
+import { find, type View } from "./dom.ts";
 import { bindKeyboard } from "./keyboard.ts";
+import { createMode } from "./mode.ts";
 import { createSeats } from "./seats.ts";
 import { createSpeaker } from "./speaker.ts";
+import { flash } from "./storage.ts";
 import { createTraffic } from "./traffic.ts";
 
 /**
@@ -31,36 +32,28 @@ const traffic = createTraffic((port) => covers.isClosed(port));
 const table = createTable({
   cores: { brain: brainCore, console: consoleCore },
   seed: crypto.getRandomValues(new Uint32Array(1))[0]!,
-  flash: createFlash(),
+  flash,
   onSound: speaker.play,
   onBytes: traffic.onBytes,
 });
 
-const covers = createCovers(table);
-const brain = createBrain(table.brain, speaker);
-const consoles = PORTS.map((port) => createConsole(port, table.consoles[port], covers));
+const mode = createMode(table, () => {
+  speaker.stop();
+  covers.lift(0);
+  seats.take(0);
+});
+const covers = createCovers(table, () => mode.is("passing"));
+const brain = createBrain(table.brain, speaker, mode);
+const consoles = PORTS.map((port) => createConsole(port, table, covers, mode));
 find("#middle").before(consoles[0]!.root);
 find("#middle").after(consoles[1]!.root);
 const seats = createSeats(consoles);
 bindKeyboard(consoles, brain.dial, seats, covers);
 
-const views: View[] = [
-  brain,
-  ...consoles,
-  ...PORTS.map((port) => createCable(port, table)),
-  traffic,
-  bindToggle(find("#passing"), () => covers.passing, covers.setPassing),
-  bindToggle(
-    find("#practice"),
-    () => !table.cables[1].plugged,
-    (on) => {
-      table.cables[1].plugged = !on;
-      if (!on) return;
-      covers.setPassing(false);
-      seats.take(0);
-    },
-  ),
-];
+const views: View[] = [brain, ...consoles, ...PORTS.map((port) => createCable(port, table)), traffic, mode];
+
+// No frame follows, and the latest setting may still be on its way to a unit's flash.
+addEventListener("pagehide", () => table.advance(LONGEST_FRAME_MS));
 
 let last = performance.now();
 function frame(): void {

@@ -1,7 +1,15 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { decodeBrainSettings, SoundLengthMs } from "../../../generated/ocean/ts/index.ts";
+import {
+  decodeBrainSettings,
+  defaultRules,
+  encodeBrainSettings,
+  SoundLengthMs,
+} from "../../../generated/ocean/ts/index.ts";
 import { DESKTOP, openSite, PHONE } from "./visit.ts";
+
+const blockStorage = `Object.defineProperty(window, "localStorage", { get() { throw new Error("blocked"); } });`;
+const SMALL_PHONE = { ...PHONE, script: blockStorage };
 
 const site = await openSite();
 test.after.each(() => assert.equal(site.takeFaults(), []));
@@ -96,6 +104,7 @@ test("noise shows in the traffic log, which stays bounded and can be held", asyn
   await cable.getByRole("slider").fill("4");
   await pass(15_000);
   assert.is(await log.locator("p").count(), 200);
+  assert.ok(parseFloat(await log.evaluate((rows) => getComputedStyle(rows).fontSize)) >= 13);
   assert.match(await log.innerText(), /P2\s+damaged frame/);
   assert.not.match(await log.innerText(), /P1\s+damaged frame/);
 
@@ -111,30 +120,28 @@ test("noise shows in the traffic log, which stays bounded and can be held", asyn
   assert.is(await log.innerText(), held);
 });
 
-test("settings survive a reload, and damaged ones give way to the defaults", async () => {
-  const { page, players, pass, load } = await site.visit();
+test("settings survive a reload straight after a change, and damaged ones give way to the defaults", async () => {
+  const { page, players, load } = await site.visit();
   const [one] = players;
   const volume = () => page.locator("#brain .words").textContent();
-  await page.keyboard.press("-");
   await page.keyboard.press("w");
-  await one.choose("Brightness");
-  for (const key of ["e", "e", "w"]) await page.keyboard.press(key);
   await one.choose("Rules");
-  await one.choose("Salvo");
-  await pass(1000);
+  await one.sees("> Hit — Fire Again");
+  // No frame passes between these and the reload.
+  for (const key of ["e", "w", "-", "2", "e", "e"]) await page.keyboard.press(key);
+  await load();
   const stored = decodeBrainSettings(Buffer.from(await page.evaluate("localStorage['ocean-battle.brain']"), "base64"));
   assert.equal([stored.volume, stored.rules.salvo], [2, true]);
 
-  await load();
   await one.pressDial();
-  await one.sees("Brightness: 8");
+  await players[1].sees("Brightness: 8");
   await players[1].sees("Rules: Salvo");
   assert.match(await volume(), /^2$/m);
 
-  await page.evaluate("Object.assign(localStorage, { 'ocean-battle.brain': 'AAAA', 'ocean-battle.console1': '%' })");
+  await page.evaluate("Object.assign(localStorage, { 'ocean-battle.brain': 'AAAA', 'ocean-battle.console2': '%' })");
   await load();
   await one.pressDial();
-  await one.sees("Brightness: 6");
+  await players[1].sees("Brightness: 6");
   assert.match(await volume(), /^3$/m);
 });
 
@@ -159,42 +166,118 @@ test("a dial turns by wheel and by dragging, and a drag is not a press", async (
   assert.not.match(await one.words(), "Turn to adjust");
 });
 
-test("pass and play shows one fleet at most, on the consoles and in the traffic", async () => {
-  const { page, players, pass, button } = await site.visit();
+test("pass and play shows a fleet only to the player who has the move, and says who they are", async () => {
+  const { page, players, pass, button, flip, load } = await site.visit();
   const [one, two] = players;
-  const open = () => Promise.all(players.map(({ root }) => root.locator(".panel").isVisible()));
-  async function lift(player) {
-    await player.root.getByRole("button", { name: "Lift the cover" }).click();
-    await pass(100);
-  }
+  const exposed = async () => (await pass(500), Promise.all(players.map((player) => player.isExposed())));
   await button("Pass and play").click();
+  await load();
   await one.host("6 x 6");
-  await pass(500);
-  assert.equal(await open(), [false, false]);
+  assert.equal(await exposed(), [false, false]);
 
-  await lift(two);
-  await lift(one);
-  assert.equal(await open(), [true, false]);
+  await two.lift();
+  await one.lift();
+  assert.equal(await exposed(), [true, false]);
   await one.autoPlace();
-  await pass(500);
-  assert.equal(await open(), [false, false]);
-  await lift(two);
+  assert.equal(await exposed(), [false, false]);
+  await two.lift();
   const fleet = await two.autoPlace();
-  await pass(500);
-  assert.equal(await open(), [false, false]);
+  assert.equal(await exposed(), [false, false]);
   assert.match(await page.locator("#traffic").innerText(), "CommitFleet");
-  assert.not.match(await page.locator("#traffic").innerText(), "Destroyer");
 
-  await lift(one);
+  await one.lift();
   await one.fire(fleet[0]);
   await pass(4000);
-  assert.equal(await open(), [false, false]);
-  assert.match(await two.root.locator(":focus").innerText(), "Your turn");
+  assert.match(await two.root.locator(":focus").innerText(), /Player 2 to fire\s+I am Player 2/);
+  for (const key of ["Enter", "Space", "c", "1", "l"]) await page.keyboard.press(key);
+  for (const name of ["Player 2 power", "Player 2 power"]) await flip(name);
+  await page.evaluate("frameAfter(0)");
+  assert.equal(await exposed(), [false, false]);
+  await button("Practice").click();
+  await page.keyboard.press("Enter");
+  await button("Pass and play").click();
+  assert.equal(await exposed(), [false, false]);
+  for (const key of ["2", "l"]) await page.keyboard.press(key);
+  assert.equal(await exposed(), [false, true]);
+});
+
+test("a shot that is confirmed on a dead cable is shown, and lands when the cable is back", async () => {
+  const { one, two, fleets, pass, flip } = await startGame();
+  await flip("Cable 1 plugged in");
+  await one.fire(fleets[1][0]);
+  await one.sees("SENDING YOUR SHOT");
+  await pass(2000);
+  await flip("Cable 1 plugged in");
+  await two.sees("THEY HIT YOUR");
+});
+
+test("switching the brain off in a game is asked about, and the consoles say what became of it", async () => {
+  const { one, flip, confirm, pass } = await startGame();
+  await flip("Brain power");
+  await confirm("Keep playing");
+  await pass(2000);
+  await one.sees("YOUR TURN");
+  await flip("Brain power");
+  await confirm("Switch the brain off");
+  await one.sees("unless the brain lost power");
+  await flip("Brain power");
+  await one.sees("THE GAME ENDED");
+});
+
+test("Practice is lit only for practice, which starts whenever it is chosen and puts console 2 away", async () => {
+  const { players, pass, button, flip, confirm, load } = await site.visit();
+  const [one, two] = players;
+  await one.host("6 x 6");
+  await flip("Cable 2 plugged in");
+  await pass(1500);
+  assert.is(await button("Practice").getAttribute("aria-pressed"), "false");
+  await button("Practice").click();
+  await confirm("End it and practise");
+  await one.sees("PRACTISE");
+  await load("PRACTISE");
+  await one.host("6 x 6");
+  await one.autoPlace();
+  await one.sees("YOUR TURN");
+  assert.match(await two.root.innerText(), /^Player 2\s+Not used in practice\s*$/i);
+});
+
+test("the panel tells of seven ships sunk at once", async () => {
+  const { page, players, load } = await site.visit();
+  const [one, two] = players;
+  const rules = { ...defaultRules(), salvo: true, oneHitSink: true };
+  const settings = Buffer.from(encodeBrainSettings({ rules, size: "Twelve", volume: 0 })).toString("base64");
+  await page.evaluate(`localStorage["ocean-battle.brain"] = "${settings}"`);
+  await load();
+  await one.host("12 x 12");
+  await one.autoPlace();
+  await two.autoPlace();
+  await one.sees("YOUR TURN");
+  const fleet = await page.locator("#traffic p", { hasText: /P2 → brain\s*CommitFleet/ }).innerText();
+  for (const bow of fleet.match(/[A-L]\d+(?= down| across)/g).slice(1)) await one.press(bow);
+  for (const press of [one.pressDial, one.pressDial]) await press();
+  await two.sees("YOUR TURN");
+  assert.match(await two.words(), "THEY SANK 7 OF YOUR SHIPS");
+});
+
+test("on a phone, taps where the last player's finger was do not lift the next one's cover", async () => {
+  const { page, players, pass, button } = await site.visit(SMALL_PHONE);
+  const [one, two] = players;
+  await button("Pass and play").tap();
+  await one.host("6 x 6");
+  await pass(500);
+  await one.lift();
+  const places = await Promise.all([".knob", ".grid"].map((part) => one.root.locator(part).boundingBox()));
+  await one.autoPlace();
+  for (const { x, y, width, height } of places) {
+    await pass(500);
+    await page.touchscreen.tap(x + width / 2, y + height / 2);
+  }
+  await pass(100);
+  assert.equal([await two.root.isVisible(), await two.isExposed()], [true, false]);
 });
 
 test("on a phone without storage, one console practises against the brain by touch", async () => {
-  const blockStorage = `Object.defineProperty(window, "localStorage", { get() { throw new Error("blocked"); } });`;
-  const { page, players, button } = await site.visit({ ...PHONE, script: blockStorage });
+  const { page, players, button } = await site.visit(SMALL_PHONE);
   const [one] = players;
   assert.is(await page.evaluate("document.documentElement.scrollWidth"), PHONE.viewport.width);
   await button("Practice").tap();
@@ -207,7 +290,7 @@ test("on a phone without storage, one console practises against the brain by tou
   assert.is((await one.cells("water")).length, 35);
 
   await button("Brain and cables").tap();
-  assert.equal([await one.root.isVisible(), await button("Plug in").isVisible()], [false, true]);
+  assert.equal([await one.root.isVisible(), await button("Hold").isVisible()], [false, true]);
 });
 
 test.run();

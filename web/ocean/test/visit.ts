@@ -5,7 +5,7 @@ import { launchChromium } from "../../../testing/browser.ts";
 import { buildSite } from "../site.ts";
 
 export const DESKTOP = { viewport: { width: 1280, height: 720 } };
-export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 
 /** Runs the page's frames on demand. Playwright's clock would paint each of them, at several times the cost. */
 const CLOCK = `
@@ -19,6 +19,7 @@ const CLOCK = `
   };
   window.pass = (ms, isDone = () => false) => {
     for (; ms > 0 && !isDone(); ms -= 50) frameAfter(50);
+    if (ms <= 0) for (const animation of document.getAnimations()) animation.finish();
   };`;
 
 /** Makes the page's seed repeatable, and notes the length and peak of each sound that it starts. */
@@ -44,7 +45,7 @@ export async function openSite() {
   /** A new page costs seconds, so visits from one device share theirs. */
   async function pageFor(device) {
     if (open?.device === device) {
-      await open.page.evaluate("localStorage.clear()");
+      await open.page.evaluate("addEventListener('pagehide', () => localStorage.clear())");
       return open.page;
     }
     await open?.page.close();
@@ -62,17 +63,21 @@ export async function openSite() {
     const page = await pageFor(device);
     const pass = (ms) => page.evaluate(`pass(${ms})`);
     const players = [1, 2].map((number) => playerAt(page, number, pass, device.hasTouch));
-    async function load() {
+    async function load(title = "PRESS THE DIAL TO HOST") {
       await page.goto(url);
       await page.locator(".console").first().waitFor();
-      await players[0].sees("PRESS THE DIAL TO HOST");
+      await players[0].sees(title);
     }
     await load();
 
     const button = (name) => page.getByRole("button", { name, exact: true });
     const flip = (name) => page.getByRole("switch", { name }).click();
+    async function confirm(name) {
+      await pass(50);
+      await button(name).click();
+    }
     const sounds = () => page.evaluate("sounds");
-    return { page, players, pass, load, button, flip, sounds };
+    return { page, players, pass, load, button, flip, confirm, sounds };
   }
 
   return { visit, takeFaults: () => faults.splice(0), close: () => browser.close().then(() => server.close()) };
@@ -101,6 +106,14 @@ function playerAt(page, number, pass, byTouch) {
     keys,
     cells: async (state) => (await keys()).filter((key) => key.endsWith(`, ${state}`)).map((key) => key.split(",")[0]),
     press: (cell) => hit(`[aria-label^="${cell},"]`),
+    lift: () => hit(".lift"),
+    /** Whether its grid, or what its messages hold, is there to be read. */
+    isExposed: () =>
+      page.evaluate(
+        (parts) =>
+          [...document.querySelectorAll(parts)].some((part) => part.checkVisibility({ visibilityProperty: true })),
+        `${place} .grid, #traffic [data-port="${number - 1}"] .detail`,
+      ),
     pressDial: () => hit(".knob"),
     turn: (detents) => hit(`[data-detents="${detents}"]`),
     /** Lets time pass until the panel says this, and gives all that it says. */

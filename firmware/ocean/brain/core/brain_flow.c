@@ -176,6 +176,7 @@ ACTION(refuse_fleet)
 
 ACTION(start_battle)
 {
+    brain_of(flow)->round++;
     brain_game_clear_shots(game_of(flow));
 }
 

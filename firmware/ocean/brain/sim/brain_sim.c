@@ -96,6 +96,13 @@ EXPORT(renderVoice) size_t sim_render_voice(void)
     return brain_voice_render(&s_voice, s_buffer.samples, sizeof s_buffer.samples / sizeof s_buffer.samples[0]);
 }
 
+EXPORT(modeOf) const char *sim_mode_of(uint8_t port)
+{
+    brain_view_t view;
+    brain_view_of(&s_brain, port, &view);
+    return ocean_mode_name(view.mode.mode);
+}
+
 EXPORT(takeScreen) bool sim_take_screen(void)
 {
     return brain_take_screen(&s_brain, s_buffer.bytes);

@@ -6,6 +6,25 @@ static bool is_fired(const console_t *console, int cell)
     return console->grid.cells[cell] != OCEAN_CELL_STATE_WATER;
 }
 
+static void fire(console_t *console, ocean_targets_t targets)
+{
+    console->firing = targets;
+    if (console->config.rules.salvo) {
+        ocean_link_console_send_fire_volley(&console->link, &(ocean_fire_volley_t){targets});
+    } else {
+        ocean_link_console_send_fire(&console->link, &(ocean_fire_t){targets.items[0]});
+    }
+}
+
+void console_fire_again(console_t *console)
+{
+    if (console->firing.count > 0 && !is_fired(console, console->firing.items[0])) {
+        fire(console, console->firing);
+    } else {
+        console->firing.count = 0;
+    }
+}
+
 GUARD(cursor, cursor_is_fired)
 {
     return is_fired(m->user, event->value.press.cell);
@@ -13,8 +32,7 @@ GUARD(cursor, cursor_is_fired)
 
 ACTION(cursor, cursor_fire)
 {
-    console_t *console = m->user;
-    ocean_link_console_send_fire(&console->link, &(ocean_fire_t){m->context.cell});
+    fire(m->user, (ocean_targets_t){1, {m->context.cell}});
 }
 
 ACTION(cursor, cursor_flash)
@@ -85,7 +103,7 @@ ACTION(volley, clear)
 ACTION(volley, volley_fire)
 {
     console_t *console = m->user;
-    ocean_link_console_send_fire_volley(&console->link, &(ocean_fire_volley_t){console->armed});
+    fire(console, console->armed);
 }
 
 ACTION(volley, volley_flash)

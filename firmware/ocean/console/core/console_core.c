@@ -64,7 +64,6 @@ void console_tick(console_t *console, uint32_t now)
     ocean_placing_tick(&console->placing, now);
     ocean_cursor_tick(&console->cursor, now);
     ocean_volley_tick(&console->volley, now);
-    ocean_dimmer_tick(&console->dimmer, now);
     console_snake_tick(&console->snake, now);
 }
 

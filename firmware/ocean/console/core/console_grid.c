@@ -36,6 +36,9 @@ ocean_cell_state_t console_cell_shown(const console_t *console, int cell)
     if (console->grid.cells[cell] != OCEAN_CELL_STATE_WATER) {
         return console->grid.cells[cell];
     }
+    if (game_find_target(&console->firing, cell) >= 0) {
+        return OCEAN_CELL_STATE_LAUNCHING;
+    }
     if (aimed || game_find_target(&console->armed, cell) >= 0 || (placing && console->draft.selected[cell])) {
         return OCEAN_CELL_STATE_ARMED;
     }

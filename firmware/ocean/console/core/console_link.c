@@ -37,6 +37,7 @@ static void on_cells_all(ocean_link_console_t *link, const ocean_cells_all_t *ms
     for (int cell = 0; cell < OCEAN_GRID_CELLS; cell++) {
         console_start_effect(console_of(link), cell, OCEAN_EFFECT_NONE);
     }
+    console_fire_again(console_of(link));
 }
 
 static void on_config(ocean_link_console_t *link, const ocean_config_t *msg)
@@ -47,6 +48,9 @@ static void on_config(ocean_link_console_t *link, const ocean_config_t *msg)
 static void on_set_mode(ocean_link_console_t *link, const ocean_set_mode_t *msg)
 {
     console_t *console = console_of(link);
+    if (msg->mode != OCEAN_MODE_MY_TURN || msg->round != console->turn.round) {
+        console->firing.count = 0;
+    }
     console->turn = *msg;
     ocean_modes_send_set_mode(&console->modes, msg, console->now);
 }
@@ -62,7 +66,11 @@ static void on_fleet(ocean_link_console_t *link, const ocean_fleet_t *msg)
 
 static void on_say(ocean_link_console_t *link, const ocean_say_t *msg)
 {
-    console_of(link)->say = *msg;
+    console_t *console = console_of(link);
+    console->say = *msg;
+    if (msg->notices.count > 0 && msg->notices.items[0].kind == OCEAN_NOTICE_SHOT_REFUSED) {
+        console->firing.count = 0;
+    }
 }
 
 static void on_reveal(ocean_link_console_t *link, const ocean_reveal_t *msg)

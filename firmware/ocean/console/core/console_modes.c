@@ -18,6 +18,12 @@ GUARD(modes, is_salvo)
     return console->config.rules.salvo;
 }
 
+GUARD(modes, is_firing)
+{
+    const console_t *console = m->user;
+    return console->firing.count > 0;
+}
+
 GUARD(modes, is_other_away)
 {
     const console_t *console = m->user;
@@ -156,6 +162,7 @@ void console_modes_start(console_t *console)
     static const ocean_modes_hooks_t modes_hooks = {
         .is_menu_open = is_menu_open,
         .is_salvo = is_salvo,
+        .is_firing = is_firing,
         .is_other_away = is_other_away,
         .may_choose = may_choose,
         .claim_host = claim_host,

@@ -81,6 +81,9 @@ void console_page_battle(const console_t *console, console_panel_t *panel)
     if (mode == OCEAN_MODE_THEIR_TURN) {
         add_prompt(panel, PLAIN(WAIT_HELP), CONSOLE_FONT_BODY, OCEAN_INK_QUIET);
         console_add_game_footer(console, panel, PLAIN(MENU_HELP));
+    } else if (console->firing.count > 0) {
+        add_prompt(panel, PLAIN(SENDING), CONSOLE_FONT_BODY, OCEAN_INK_WARNING);
+        console_add_game_footer(console, panel, PLAIN(MENU_HELP));
     } else if (console->config.rules.salvo) {
         add_volley_prompt(console, panel);
     } else {

@@ -33,6 +33,8 @@ static void page_title(const console_t *console, console_panel_t *panel)
                      config->practice ? PLAIN(PRESS_TO_PRACTISE) : PLAIN(PRESS_TO_HOST));
     if (console->say.notices.count > 0) {
         console_add_notices(console, panel, PAGE_WIDE(206, 26), CONSOLE_FONT_BODY);
+    } else if (console->modes.context.interrupted) {
+        console_add_text(panel, PAGE_WIDE(206, 26), STYLE(BODY, WARNING, CENTER), PLAIN(GAME_LOST));
     } else {
         console_add_text(panel, PAGE_WIDE(206, 26), STYLE(SMALL, QUIET, CENTER),
                          config->practice ? PLAIN(ONE_CONSOLE) : TEXT(PLAYER, player, config->player));
@@ -101,7 +103,8 @@ static void page_link_lost(const console_t *console, console_panel_t *panel)
     }
     console_add_text(panel, AREA(50, 108, 220, 70), STYLE(LARGE, BAD, CENTER),
                      console->mismatched ? PLAIN(MISMATCH) : PLAIN(LINK_LOST));
-    console_add_footer(panel, console->mismatched ? PLAIN(MISMATCH_HELP) : PLAIN(LINK_LOST_HELP), OCEAN_INK_QUIET);
+    const ocean_text_t help = console->modes.context.interrupted ? PLAIN(INTERRUPTED_HELP) : PLAIN(LINK_LOST_HELP);
+    console_add_footer(panel, console->mismatched ? PLAIN(MISMATCH_HELP) : help, OCEAN_INK_QUIET);
 }
 
 void console_compose(const console_t *console, console_panel_t *panel)

@@ -33,6 +33,8 @@ bool console_is_greyed(const console_t *console, ocean_menu_item_t item);
 
 /* console_aiming.c */
 void console_aiming_start(console_t *console);
+/** Given a new connection's grid, sends the confirmed shots again unless that shows them as fired. */
+void console_fire_again(console_t *console);
 
 /* console_placing.c */
 typedef enum {

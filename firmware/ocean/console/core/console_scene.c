@@ -107,7 +107,12 @@ void console_add_notice(console_panel_t *panel, console_area_t area, console_sty
 {
     char words[OCEAN_NOTICE_MAX_TEXT_SIZE];
     ocean_notice_format(notice, OCEAN_LOCALE_EN, words, sizeof words);
-    if (measure(CONSOLE_FONT_SMALL, words, area.width).height <= area.height) {
+    const bool theirs = notice->kind == OCEAN_NOTICE_SANK_THEIRS;
+    if ((theirs || notice->kind == OCEAN_NOTICE_SANK_YOURS) &&
+        measure(CONSOLE_FONT_SMALL, words, area.width).height > area.height) {
+        const uint8_t count = theirs ? notice->value.sank_theirs.hulls.count : notice->value.sank_yours.hulls.count;
+        console_add_text(panel, area, style, (ocean_text_t){OCEAN_TEXT_SANK_MANY, .value.sank_many = {theirs, count}});
+    } else {
         add_words(panel, area, style, words);
     }
 }

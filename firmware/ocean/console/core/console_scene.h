@@ -36,7 +36,7 @@ void console_add_box(console_panel_t *panel, console_area_t area, int radius, oc
 /** Wraps the text in the largest font that fits the area, and centres it from top to bottom. */
 void console_add_text(console_panel_t *panel, console_area_t area, console_style_t style, ocean_text_t text);
 
-/** The same, but a notice that cannot fit is left out, as a long list of sinkings is once the turn has passed. */
+/** The same, but a list of sinkings that cannot fit, as once the turn has passed, gives way to their number. */
 void console_add_notice(console_panel_t *panel, console_area_t area, console_style_t style,
                         const ocean_notice_t *notice);
 

@@ -58,6 +58,7 @@ struct console {
 
     console_draft_t draft;
     ocean_targets_t armed;
+    ocean_targets_t firing; /**< Confirmed, and not yet answered by the brain. It outlasts a lost link. */
     uint32_t armed_at;
     uint32_t fading_at;
     ocean_effect_t effects[OCEAN_GRID_CELLS];
