@@ -22,12 +22,22 @@ static const char *error_name(int error);
 
 static bool s_reading;
 
+/* An AVR's printf and scanf know no numbers of 64 bits. */
 static uint64_t visit_number(uint64_t value)
 {
+    char digits[21] = {0};
     if (s_reading) {
-        assert(scanf("%" SCNu64, &value) == 1);
+        assert(scanf("%20s", digits) == 1);
+        value = 0;
+        for (const char *digit = digits; *digit; digit++) {
+            value = value * 10 + (uint64_t)(*digit - '0');
+        }
     } else {
-        printf(" %" PRIu64, value);
+        char *first = &digits[20];
+        for (uint64_t rest = value; rest > 0 || !*first; rest /= 10) {
+            *--first = (char)('0' + rest % 10);
+        }
+        printf(" %s", first);
     }
     return value;
 }
@@ -108,8 +118,8 @@ static void decode(const codec_t *codec, void *msg)
 int main(void)
 {
     char command;
-    size_t index;
-    while (scanf(" %c %zu", &command, &index) == 2) {
+    unsigned index;
+    while (scanf(" %c %u", &command, &index) == 2) {
         const codec_t *codec = codec_at(index);
         void *msg = allocate(codec->struct_size);
         s_reading = true;

@@ -30,6 +30,23 @@ export const MIPS: Processor = {
   emulator: "qemu-mips",
 };
 
+let avrEmulator: string | undefined;
+
+/** An ATmega2560: `int` and `size_t` have 16 bits, and `double` 32. Undefined behaviour traps. */
+export const AVR: Processor = {
+  compiler: "avr-gcc",
+  flags: [
+    ...["-mmcu=atmega2560", "-Os", "-ffunction-sections", "-fdata-sections", "-D__ASSERT_USE_STDERR"],
+    ...["-fsanitize=undefined", "-fno-sanitize=null,alignment,object-size", "-fsanitize-undefined-trap-on-error"],
+    "-Wl,--gc-sections,--wrap=exit,--wrap=abort,--defsym=__stack=0xFFF0,--defsym=__DATA_REGION_LENGTH__=0xFE00",
+    packagePath("testing", "avr", "program.c"),
+  ],
+  get emulator(): string {
+    avrEmulator ??= buildProgram([], readFileSync(packagePath("testing", "avr", "emulator.c"), "utf8"), ["-lsimavr"]);
+    return avrEmulator;
+  },
+};
+
 /** Runs a program and gives what it printed. Throws if it fails. */
 export function run(command: string, args: string[] = [], options: SpawnSyncOptions = {}): string {
   const { status, stdout, stderr, error } = spawnSync(command, args, {
@@ -91,15 +108,22 @@ export function buildProgram(outputs: Output | Output[], main: string, flags = S
   const program = join(folder, "program");
   // GNU ld takes several times as long over the sanitizers' libraries.
   const linker = compiler === "gcc" ? ["-fuse-ld=gold"] : [];
-  run(compiler, ["-std=gnu99", ...flags, ...linker, ...includes, join(folder, "main.c"), ...objects, "-o", program]);
+  run(compiler, ["-std=gnu99", ...linker, ...includes, join(folder, "main.c"), ...objects, ...flags, "-o", program]);
   return program;
 }
 
-/** Builds and runs the body of `main`, which has <assert.h>, <stdio.h>, <string.h> and the protocol's header. */
-export function runC(generated: Generated, body: string, before = ""): string {
-  const includes = ["<assert.h>", "<stdio.h>", "<string.h>", `"${generated.protocol.name}.h"`];
+/** Builds a program for a processor. What it returns runs the program on some input, and gives what it printed. */
+export function programFor(processor: Processor, output: Output, main: string): (input?: string | Buffer) => string {
+  const program = buildProgram(output, main, processor.flags, processor.compiler);
+  const [command, ...args] = processor.emulator ? [processor.emulator, program] : [program];
+  return (input = "") => run(command!, args, { input });
+}
+
+/** Builds and runs the body of `main`, which has <assert.h>, <inttypes.h>, <stdio.h>, <string.h> and the protocol's header. */
+export function runC(generated: Generated, body: string, before = "", processor = NATIVE): string {
+  const includes = ["<assert.h>", "<inttypes.h>", "<stdio.h>", "<string.h>", `"${generated.protocol.name}.h"`];
   const main = `${includes.map((name) => `#include ${name}\n`).join("")}${before}\nint main(void) {\n${body}\nreturn 0;\n}\n`;
-  return run(buildProgram(generated, main));
+  return programFor(processor, generated, main)();
 }
 
 /** Throws unless the C is free of warnings under gcc and clang, as C99 and as C++17. */

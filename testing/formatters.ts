@@ -2,7 +2,7 @@ import * as assert from "uvu/assert";
 import { cNames } from "../generator/backends/c/index.ts";
 import { localesOf, stringTablesOf } from "../generator/model/wording.ts";
 import { formatterName } from "../generator/naming/strings.ts";
-import { buildProgram, run } from "./compilers.ts";
+import { NATIVE, programFor } from "./compilers.ts";
 import { type Generated, importGenerated } from "./generated.ts";
 
 export interface Said {
@@ -34,7 +34,7 @@ const DRIVER = String.raw`
 `;
 
 /** Sends each entry from TypeScript to C, formats it on both sides, and throws unless they agree. Gives the texts. */
-export async function formatInBoth(generated: Generated, jobs: Said[]): Promise<string[]> {
+export async function formatInBoth(generated: Generated, jobs: Said[], processor = NATIVE): Promise<string[]> {
   const { protocol } = generated;
   const names = cNames(generated.compiled);
   const tables = new Set(stringTablesOf(protocol).map(({ name }) => name));
@@ -50,7 +50,7 @@ export async function formatInBoth(generated: Generated, jobs: Said[]): Promise<
   });
   const main = `#include "${protocol.name}.h"\n${DRIVER}
     int main(void) {
-      static uint8_t bytes[65536];
+      static uint8_t bytes[${names.PREFIX}_MAX_MESSAGE_SIZE];
       uint16_t head[2];
       while (fread(head, 2, 2, stdin) == 2 && fread(bytes, 1, head[1], stdin) == head[1]) switch (bytes[0]) { ${cases.join("\n")} }
     }`;
@@ -64,7 +64,7 @@ export async function formatInBoth(generated: Generated, jobs: Said[]): Promise<
     input.push(new Uint8Array(Uint16Array.of(locales.indexOf(locale), bytes.length).buffer), bytes);
     return module[formatterName(field.type.name!)](entry, locale);
   });
-  const inC = run(buildProgram(generated, main), [], { input: Buffer.concat(input) }).split("\0");
+  const inC = programFor(processor, generated, main)(Buffer.concat(input)).split("\0");
   inTypeScript.forEach((text, index) => assert.is(inC[index], text));
   return inTypeScript;
 }

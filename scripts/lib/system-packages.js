@@ -34,6 +34,11 @@ const FOR_TESTS = {
   "gcc-mips-linux-gnu": onPath("mips-linux-gnu-gcc"),
   "libc6-dev-mips-cross": () => existsSync("/usr/mips-linux-gnu/include/stdio.h"),
   "qemu-user": onPath("qemu-mips"),
+  "gcc-avr": onPath("avr-gcc"),
+  "avr-libc": () => existsSync("/usr/lib/avr/include/stdio.h"),
+  "libsimavr-dev": () => existsSync("/usr/include/simavr/sim_avr.h"),
+  "libelf-dev": () => existsSync("/usr/include/libelf.h"),
+  "gcc-riscv64-unknown-elf": onPath("riscv64-unknown-elf-gcc"),
   llvm: onPath("llvm-cov"),
 };
 

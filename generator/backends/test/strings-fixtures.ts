@@ -1,3 +1,5 @@
+import { Dice } from "./machines/dice.ts";
+
 /** The panel of a naval game, with its palette and fleets. */
 export const OCEAN = String.raw`
 export const Ship = enumeration(["Carrier", "Cruiser", "Frigate", "Destroyer"]);
@@ -111,3 +113,40 @@ export const Show = message({ id: 1, fields: { notice: Notice } });
 export const Tell = message({ id: 2, fields: { score: Score } });
 export default protocol({ name: "maze" });
 `;
+
+const WORDS = {
+  en: "the pump is ready check filter water low door open please wait sensor not found",
+  de: "die Pumpe ist bereit Filter prüfen Wasser niedrig Tür offen bitte warten Sensor fehlt",
+  fr: "la pompe est prête vérifier filtre eau basse porte ouverte veuillez patienter capteur absent",
+  pl: "pompa jest gotowa sprawdź filtr woda niski drzwi otwarte proszę czekać czujnik brak",
+  ru: "насос готов проверьте фильтр вода мало дверь открыта ждите датчик не найден",
+};
+const FORMS = { en: ["one"], de: ["one"], fr: ["one", "many"], pl: ["one", "few", "many"], ru: ["one", "few", "many"] };
+
+/** An appliance's short texts in five locales. Half have arguments, of many types, and a tenth have a plural. */
+export function manyStrings(count: number): string {
+  const dice = new Dice(1);
+  const inEach = (write) => Object.fromEntries(Object.keys(WORDS).map((locale) => [locale, write(locale)]));
+  const words = (locale, min, max) => dice.times(min, max, () => dice.pick(WORDS[locale].split(" "))).join(" ");
+  const integer = () => dice.pick(["u8", "u16", "u32", "i16", `int(0, ${dice.between(30, 999)})`]);
+  const any = () => dice.pick([integer(), integer(), `text(${dice.pick([8, 16, 20, 32])})`, "Unit"]);
+  const plural = (locale) => [...FORMS[locale], "other"].map((form) => `${form} {# ${words(locale, 1, 1)}}`).join(" ");
+  const entries = dice.times(count, count, (index) => {
+    const [args, ending] = dice.pick([
+      ...Array(5).fill(["", () => ""]),
+      ...Array(3).fill([`a: ${any()}`, () => " {a}"]),
+      [`a: ${any()}, b: ${any()}`, () => " {a}: {b}"],
+      [`n: ${integer()}`, (locale) => ` {n, plural, ${plural(locale)}}`],
+    ]);
+    const texts = JSON.stringify(inEach((locale) => words(locale, 2, 4) + ending(locale))).slice(1);
+    return `E${index}: { ${args && `args: { ${args} }, `}${texts}`;
+  });
+  const label = () => inEach((locale) => words(locale, 1, 1));
+  return `const Unit = enumeration(["Pump", "Filter", "Door"]);
+    export const Notice = strings({
+      locales: ${JSON.stringify(Object.keys(WORDS))},
+      labels: [labels(Unit, ${JSON.stringify({ Pump: label(), Filter: label(), Door: label() })})],
+      entries: { ${entries.join(",\n")} },
+    });
+    export default protocol({ name: "app" });`;
+}

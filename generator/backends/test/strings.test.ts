@@ -4,15 +4,18 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { linkedSize } from "../../../bench/c/flash.ts";
+import { lowerStrings } from "../../lower/strings/index.ts";
+import { allPieces } from "../../lower/strings/pieces.ts";
 import { stringTablesOf } from "../../model/wording.ts";
 import { packagePath } from "../../package-root.ts";
 import { anyValue, EFFORT } from "../../../testing/arbitrary.ts";
-import { assertCleanC, assertCleanTypeScript, run, runC, sourcesOf } from "../../../testing/compilers.ts";
+import { assertCleanC, assertCleanTypeScript, AVR, run, runC, sourcesOf } from "../../../testing/compilers.ts";
 import { protocolOf } from "../../../testing/declare.ts";
 import { formatInBoth } from "../../../testing/formatters.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
 import { scratch } from "../../../testing/scratch.ts";
-import { MAZE, OCEAN } from "./strings-fixtures.ts";
+import { manyStrings, MAZE, OCEAN } from "./strings-fixtures.ts";
 
 const ocean = await generate(OCEAN);
 const maze = await generate(MAZE);
@@ -77,7 +80,7 @@ test("tables have their own locales, and the first stands in for any other", () 
     "Tell",
   ));
 
-test("C and TypeScript agree on drawn values of every entry, in buffers of every size", async () => {
+test("C, C on an AVR and TypeScript agree on drawn values of every entry, in buffers of every size", async () => {
   for (const generated of [ocean, maze]) {
     const { messages } = generated.protocol;
     const jobs = stringTablesOf(generated.protocol).flatMap((table) => {
@@ -87,6 +90,11 @@ test("C and TypeScript agree on drawn values of every entry, in buffers of every
       return table.wording.locales.flatMap(({ name }) => entries.map((entry) => ({ message, entry, locale: name })));
     });
     await formatInBoth(generated, jobs);
+    await formatInBoth(
+      generated,
+      jobs.filter((_, index) => index % 5 === 0),
+      AVR,
+    );
   }
 });
 
@@ -142,6 +150,24 @@ test("a device links only the wording and tables that it calls, and the formatte
   assert.equal(link("ocean_notice_format(&m.notice, OCEAN_LOCALE_EN, (char *)b, 9)"), ["ALREADY FIRED", "КРЕЙСЕР"]);
   const needed = run("nm", ["-uj", "ocean_strings.o"], { cwd }).match(/^[a-z]\w+$/gm);
   assert.equal(needed.sort(), ["memcpy", "strlen"]);
+});
+
+test("500 strings in 5 locales take at most a quarter more flash than their text, on rv32imac", async () => {
+  const generated = await generate(manyStrings(500));
+  const { tables, labels } = lowerStrings(generated.protocol);
+  const texts = [
+    ...[...tables[0].phrases.values()].flat().flatMap(({ pieces }) => allPieces(pieces)),
+    ...[...labels[0].texts.values()].flatMap((byMember) => [...byMember.values()]),
+  ];
+  const text = Buffer.byteLength(texts.map((piece) => piece.text ?? "").join(""));
+  const subject = {
+    symbols: () => ["app_notice_format"],
+    flags: [`-I${join(generated.folder, "include")}`],
+    sources: [join(generated.folder, "src", "app_strings.c")],
+  };
+  const { flash, ram } = linkedSize(subject, "gcc");
+  assert.ok(flash > text && flash - text <= text / 4, `${flash} bytes hold ${text} of text`);
+  assert.is(ram, 0);
 });
 
 test("a bundle holds only the wording and tables that it uses", () => {

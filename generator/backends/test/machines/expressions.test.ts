@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript, runC } from "../../../../testing/compilers.ts";
+import { assertCleanC, assertCleanTypeScript, AVR, NATIVE, runC } from "../../../../testing/compilers.ts";
 import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { Dice, Expressions } from "./dice.ts";
 import { soundPart } from "./unchecked.ts";
@@ -27,6 +27,16 @@ const SCALES: Scale[] = [
       ["int(-3, 1)", all(-3, 1)],
     ],
     result: [-4, 4],
+  },
+  {
+    name: "the ends of 8 and 16 bits",
+    inputs: [
+      ["i16", [-32_768, -32_767, -1, 182, 32_767]],
+      ["u16", [0, 1, 32_768, 65_535]],
+      ["u8", [0, 120, 255]],
+    ],
+    result: [-(2 ** 40), 2 ** 40],
+    constants: [-32_768, -1, 2, 255, 1000, 32_767, 32_768, 65_535, 65_536],
   },
   {
     name: "the ends of 16, 32 and 53 bits",
@@ -97,30 +107,47 @@ for (const scale of SCALES) {
 
       const each = (name, values) =>
         `static const long long ${name}s[] = {${values}}; for (int ${name} = 0; ${name} < ${values.length}; ${name}++) {`;
-      const inC = runC(
-        generated,
-        `drawn_sums_t m;
+      const body = `drawn_sums_t m;
         drawn_sums_start(&m, NULL, NULL, 0);
         for (int set = 0; set < 6; set++) {
           drawn_sums_send_set(&m, &(drawn_sums_set_event_t){set / 3, set % 3}, 0);
           ${each("x", xs)} ${each("y", ys)} ${each("z", zs)}
             for (int kind = 1; kind <= ${lists.length}; kind++) {
               assert(drawn_sums_send(&m, &(drawn_sums_event_t){kind, .value.e0 = {xs[x], ys[y], zs[z]}}, 0) == DRAWN_OK);
-              printf("%lld\\n", (long long)m.context.result);
+              const int64_t result = m.context.result;
+              if (result < 0) putchar('-');
+              const uint64_t size = result < 0 ? -result : result;
+              if (size >> 32) printf("%" PRIx32 "%08" PRIx32 "\\n", (uint32_t)(size >> 32), (uint32_t)size);
+              else printf("%" PRIx32 "\\n", (uint32_t)size);
             }
           }}}
-        }`,
-      );
-      const differing = inC
-        .trim()
-        .split("\n")
-        .findIndex((line, index) => Number(line) !== results[index]);
-      assert.is(differing, -1, `C differs on ${lists[differing % lists.length]}`);
-      assert.is(inC.trim().split("\n").length, results.length);
+        }`;
+      for (const processor of [NATIVE, AVR]) {
+        const lines = runC(generated, body, "", processor).trim().split("\n");
+        const differing = lines.findIndex((line, index) => parseInt(line, 16) !== results[index]);
+        assert.is(differing, -1, `${processor.compiler} differs on ${lists[differing % lists.length]}`);
+        assert.is(lines.length, results.length);
+      }
       assertCleanC(generated);
       assertCleanTypeScript(generated);
     });
   }
 }
+
+test("a product is right where `int` has 16 bits", async () => {
+  const generated = await generate(`
+    export const Timer = machine({
+      context: { ms: u32.default(0) },
+      events: { Set: { s: int(0, 300) } },
+      initial: "Idle",
+      states: { Idle: { on: { Set: { assign: ({ event }) => ({ ms: event.s * 1000 }) } } } },
+    });
+    export default protocol({ name: "app" });`);
+  const body = `app_timer_t m;
+    app_timer_start(&m, NULL, NULL, 0);
+    app_timer_send_set(&m, &(app_timer_set_event_t){120}, 0);
+    printf("%d %" PRIu32, (int)sizeof(int), m.context.ms);`;
+  assert.is(runC(generated, body, "", AVR), "2 120000");
+});
 
 test.run();

@@ -107,7 +107,7 @@ export function playerInC(name: string, start: number, moves: Move[]): string {
     static const char *X_cause(const drawn_X_event_t *event) { return event ? drawn_X_event_name(event->kind) : "-"; }
     ${ACTIONS.map(
       (action) => `static void X_${action}(drawn_X_t *m, const drawn_X_event_t *event) {
-        printf("${action} %s ", X_cause(event)); X_show(m); printf(" @%u\\n", m->now);
+        printf("${action} %s ", X_cause(event)); X_show(m); printf(" @%" PRIu32 "\\n", m->now);
         ${action === "echo" ? "if ((*(int *)m->user)-- > 0) assert(drawn_X_send_pong(m, m->now) == DRAWN_OK);" : ""}
       }`,
     ).join("\n")}
@@ -128,7 +128,7 @@ export function playerInC(name: string, start: number, moves: Move[]): string {
         echoes = ${ECHOES};
         assert((moves[i].kind < 0 ? drawn_X_tick(&m, moves[i].now) : drawn_X_send(&m, &event, moves[i].now)) == DRAWN_OK);
         printf("= %s ", drawn_X_state_name(m.state)); X_show(&m);
-        printf(" next %lld\\n", drawn_X_next_deadline(&m, &deadline) ? (long long)deadline : -1);
+        if (drawn_X_next_deadline(&m, &deadline)) printf(" next %" PRIu32 "\\n", deadline); else puts(" next -1");
       }
       puts("end");
     }`.replaceAll("X", name);

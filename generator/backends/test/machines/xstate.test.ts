@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { assertCleanC, assertCleanTypeScript, runC } from "../../../../testing/compilers.ts";
+import { assertCleanC, assertCleanTypeScript, AVR, runC } from "../../../../testing/compilers.ts";
 import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { Dice } from "./dice.ts";
 import { type Move, playerInC, playTypeScript, playXState } from "./players.ts";
@@ -10,6 +10,8 @@ import { soundPart } from "./unchecked.ts";
 const BATCHES = process.env.THOROUGH ? 5 : 1;
 const MACHINES = 30;
 const MOVES = 300;
+/** As many as fit its memory. */
+const ON_AVR = 8;
 
 function randomCase(seed: number) {
   const dice = new Dice(seed * 7919);
@@ -33,7 +35,7 @@ function assertSameLog(actual: string[], expected: string[], about: string) {
 }
 
 for (let batch = 0; batch < BATCHES; batch++) {
-  test(`C, TypeScript and XState agree on the states, context and actions of random machines (${batch})`, async () => {
+  test(`C, C on an AVR, TypeScript and XState agree on the states, context and actions of random machines (${batch})`, async () => {
     const drawn = Array.from({ length: MACHINES }, (_, index) => randomCase(batch * MACHINES + index + 1));
     const source = drawn.map(({ name, text }) => `export const ${name} = machine({${DECLARATIONS}\n${text.slice(1)});`);
     const protocol = await soundPart(PRELUDE + source.join("\n"), ["endless-steps"]);
@@ -45,6 +47,12 @@ for (let batch = 0; batch < BATCHES; batch++) {
     const players = cases.map(({ name, start, moves }) => playerInC(name.toLowerCase(), start, moves));
     const calls = cases.map(({ name }) => `play_${name.toLowerCase()}();`);
     const inC = runC(generated, calls.join("\n"), players.join("\n")).split("\nend\n");
+    const onAvr = runC(generated, calls.slice(0, ON_AVR).join("\n"), players.slice(0, ON_AVR).join("\n"), AVR);
+    assertSameLog(
+      onAvr.trim().split("\n"),
+      `${inC.slice(0, ON_AVR).join("\nend\n")}\nend`.split("\n"),
+      "An AVR differs",
+    );
     for (const [index, { name, text, start, moves }] of cases.entries()) {
       const inTypeScript = playTypeScript(module[`start${name}`], start, moves);
       const withoutTransitions = inTypeScript.filter((line) => !line.startsWith(">"));
