@@ -43,23 +43,10 @@ export function renderTypeScript(compiled: Compiled): string {
     "WireErrorCode",
     Object.entries(ERRORS).map(([code, doc]) => ({ text: `"${code}"`, doc })),
   );
-  const blocks = withAliases([...own, codes, ...support.neededBy(own.join("\n"))], names);
-  return template("typescript", "index.ts", { notice: NOTICE, doc: docComment(protocol.doc), blocks });
-}
-
-const EXPORT = /^export (?=(?:async |abstract )?(type|interface|const|function|class) (\w+))/gm;
-
-/** Exports under the user's name what had to be declared under another. An export of wirepact's own gives way to it. */
-function withAliases(blocks: string[], names: TsNames): string[] {
-  const exportedAs = names.aliases();
-  const statements: string[] = [];
-  const rewritten = blocks.map((block) =>
-    block.replace(EXPORT, (keyword, kind: string, local: string) => {
-      const exported = exportedAs.get(local);
-      if (exported === undefined) return keyword;
-      statements.push(`export ${kind === "type" || kind === "interface" ? "type " : ""}{ ${local} as ${exported} };`);
-      return "";
-    }),
-  );
-  return statements.length > 0 ? [...rewritten, statements.join("\n")] : rewritten;
+  const code = template("typescript", "index.ts", {
+    notice: NOTICE,
+    doc: docComment(protocol.doc),
+    blocks: [...own, codes],
+  });
+  return support.link(code, names.aliases());
 }

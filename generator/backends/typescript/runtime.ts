@@ -1,8 +1,4 @@
-import { readSource } from "../shared/templates.ts";
-
-/** A file of runtime/typescript. A list of exports serves only its neighbours: what is public has `export` on its declaration. */
+/** Has the generated module export what a file of runtime/typescript makes public. */
 export function runtimeText(name: string): string {
-  return readSource(`runtime/typescript/${name}.ts`)
-    .replace(/^(import|export) (type )?\{[^}]*\}( from "[^"]*")?;\n/gm, "")
-    .trim();
+  return `export * from "./${name}.ts";`;
 }

@@ -6,7 +6,7 @@ import * as assert from "uvu/assert";
 import { runC } from "../../../testing/compilers.ts";
 import { sharedTest } from "../../../testing/shared.ts";
 import { wireCobsDecode, wireCobsEncode } from "../typescript/framing.ts";
-import { crc32 as wireCrc32 } from "../typescript/support.ts";
+import { crc32 as wireCrc32 } from "../typescript/support/records.ts";
 import { drain, faults, join, PAIRS } from "./support/ends.ts";
 import { lab, note } from "./support/lab.ts";
 

@@ -1,4 +1,4 @@
-import type { OwnBytes } from "./support.ts";
+import type { OwnBytes } from "./support/codec.ts";
 import { WIRE_DIFFERS, WIRE_ENTRY_SIZE, wireDecide, wireOffersOf, wireTakeOffer } from "./handshake.ts";
 import type { WireOffers } from "./handshake.ts";
 import { WIRE_HEARTBEAT, WIRE_HELLO, WIRE_OFFER, WIRE_OFFERS_END, WIRE_ROLE, wireBytes, wireRead } from "./control.ts";

@@ -1,4 +1,4 @@
-import { WireError } from "./support.ts";
+import { WireError } from "./support/codec.ts";
 import { WireConnection, type WireMode, type WirePhase } from "./connection.ts";
 import { WIRE_DIFFERS } from "./handshake.ts";
 import type { WireCounters, WireOptions } from "./options.ts";

@@ -50,4 +50,8 @@ function wireDrive(core: WireCore, pump: () => void): () => void {
   };
 }
 
-export { wireDrive, wireHost, wireNow };
+function wireSeed(): number {
+  return wireHost().crypto.getRandomValues(new Uint32Array(1))[0]!;
+}
+
+export { wireDrive, wireHost, wireNow, wireSeed };

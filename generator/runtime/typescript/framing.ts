@@ -1,5 +1,6 @@
 import { wireBytes, wireRead } from "./control.ts";
-import { checkBytes, crc32 } from "./support.ts";
+import { checkBytes } from "./support/codec.ts";
+import { crc32 } from "./support/records.ts";
 
 const WIRE_FIRST = 0x01;
 const WIRE_LAST = 0x02;

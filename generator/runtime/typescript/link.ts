@@ -1,4 +1,4 @@
-import { WireError } from "./support.ts";
+import { WireError } from "./support/codec.ts";
 import type { WirePhase } from "./connection.ts";
 import { WireCore } from "./core.ts";
 import type { WireCounters, WireOptions, WireSenders } from "./options.ts";

@@ -1,8 +1,7 @@
-import { checkBytes, WireError, type OwnBytes } from "./support.ts";
+import { checkBytes, WireError, type OwnBytes } from "./support/codec.ts";
 import type { WireConnection } from "./connection.ts";
 import type { WireCore, WireHandle } from "./core.ts";
-import { wireDrive, wireNow } from "./drive.ts";
-import { wireSeed } from "./seed.ts";
+import { wireDrive, wireNow, wireSeed } from "./drive.ts";
 import { wireRead } from "./control.ts";
 
 /** A link over MQTT, BLE, ESP-NOW or the like. It does no I/O and reads no clock: times are milliseconds. */

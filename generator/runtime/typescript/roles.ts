@@ -1,4 +1,4 @@
-import { checkBytes, WireError, type OwnBytes } from "./support.ts";
+import { checkBytes, WireError, type OwnBytes } from "./support/codec.ts";
 
 /** A message, or a table under one of its names. */
 interface WirePart {

@@ -1,6 +1,5 @@
 import type { WireCore, WireHandle } from "./core.ts";
-import { wireDrive, wireNow } from "./drive.ts";
-import { wireSeed } from "./seed.ts";
+import { wireDrive, wireNow, wireSeed } from "./drive.ts";
 import { WireSerial } from "./serial.ts";
 
 /** What the link needs of a Node stream, such as a socket or a port of the `serialport` package. */

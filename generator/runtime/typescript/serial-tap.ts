@@ -1,4 +1,4 @@
-import { WireError } from "./support.ts";
+import { WireError } from "./support/codec.ts";
 import { WIRE_CALL, WIRE_FIRST, WIRE_HEADER_SIZE, WIRE_LAST, WIRE_WINDOW, wireFrameReader } from "./framing.ts";
 import { WIRE_REPLY, WIRE_REQUEST, WIRE_TAG_SIZE, wireRead } from "./control.ts";
 

@@ -1,4 +1,5 @@
-import { crc32, type OwnBytes } from "./support.ts";
+import type { OwnBytes } from "./support/codec.ts";
+import { crc32 } from "./support/records.ts";
 import type { WireConnection } from "./connection.ts";
 import type { WireCore, WireHandle } from "./core.ts";
 import { WIRE_CALL, WIRE_FIRST, WIRE_LAST, WIRE_PROBE, WIRE_ROUND, WIRE_WANTED_ROUND } from "./framing.ts";

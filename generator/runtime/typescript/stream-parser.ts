@@ -1,5 +1,5 @@
 import { frameFault, readFrameSlot, type FrameEnvelope } from "./envelope.ts";
-import { checkBytes } from "./support.ts";
+import { checkBytes } from "./support/codec.ts";
 
 /** One message, as a parser looks for it. */
 interface ParserRow<Message> {

@@ -1,4 +1,4 @@
-import type { OwnBytes } from "./support.ts";
+import type { OwnBytes } from "./support/codec.ts";
 import type { WireCore, WireHandle } from "./core.ts";
 import { wireDrive, wireNow } from "./drive.ts";
 import { WireWebSocket } from "./websocket.ts";

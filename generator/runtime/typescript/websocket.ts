@@ -1,4 +1,4 @@
-import { checkBytes, type OwnBytes } from "./support.ts";
+import { checkBytes, type OwnBytes } from "./support/codec.ts";
 import type { WireConnection } from "./connection.ts";
 import type { WireCore, WireHandle } from "./core.ts";
 import { wireKnownRole } from "./link.ts";

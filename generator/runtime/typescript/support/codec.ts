@@ -1,4 +1,4 @@
-// What generated codecs share. The module takes the declarations that it uses; blank lines separate them.
+// What generated codecs share. A module takes only the declarations that it uses.
 
 // eslint-disable-next-line no-restricted-imports -- generated code declares this type from the same list
 import type { ErrorCode as WireErrorCode } from "../../../model/errors.ts";

@@ -1,4 +1,4 @@
-// What formatters and tables share. The module takes the declarations that it uses; blank lines separate them.
+// What formatters and tables share.
 
 export type DeepReadonly<T> = T extends Uint8Array
   ? Readonly<T>
