@@ -3,7 +3,66 @@
 # ESP-IDF:      list(APPEND EXTRA_COMPONENT_DIRS <this folder>)
 # Plain CMake:  add_subdirectory(<this folder>), and link to ocean
 
-include("${CMAKE_CURRENT_LIST_DIR}/cmake/hooks.cmake")
+# These two functions have regenerate.cmake run when the project is configured, and at the start of each build.
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.16)
+
+# Sets `result` to whether the component's CMakeLists.txt was written again, since CMake has already read the old one.
+function(wirepact_regenerate_now result)
+    set(${result} FALSE PARENT_SCOPE)
+    # ESP-IDF's first pass is a script. It sees no variable of the project, and also reads components that are not built.
+    if(CMAKE_SCRIPT_MODE_FILE)
+        return()
+    endif()
+
+    file(SHA256 "${CMAKE_CURRENT_LIST_FILE}" before)
+    execute_process(
+        COMMAND "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" -P "${CMAKE_CURRENT_LIST_DIR}/cmake/regenerate.cmake"
+        RESULT_VARIABLE status)
+    if(NOT status EQUAL 0)
+        message(FATAL_ERROR "${CMAKE_CURRENT_LIST_DIR} is out of date. The cause and the fix are above.")
+    endif()
+    file(SHA256 "${CMAKE_CURRENT_LIST_FILE}" after)
+
+    # ESP-IDF took the requirements from the old file, in its first pass, so the build must configure once more.
+    if(ESP_PLATFORM AND NOT before STREQUAL after)
+        set(wirepact_configured_with "${before}" PARENT_SCOPE)
+    elseif(NOT DEFINED wirepact_configured_with)
+        set(wirepact_configured_with "${after}" PARENT_SCOPE)
+    endif()
+    if(NOT before STREQUAL after)
+        set(${result} TRUE PARENT_SCOPE)
+    endif()
+endfunction()
+
+# Compares contents in every build, since file times cannot be trusted. The stamp holds the hash of the CMakeLists.txt
+# that the build was configured with, and changes when the list of files does.
+function(wirepact_regenerate_before library)
+    if(CMAKE_SCRIPT_MODE_FILE)
+        return()
+    endif()
+
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/wirepact.stamp")
+    file(WRITE "${stamp}" "${wirepact_configured_with}")
+    set(command "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" "-DSTAMP=${stamp}")
+    set(script "${CMAKE_CURRENT_LIST_DIR}/cmake/regenerate.cmake")
+    get_filename_component(name "${CMAKE_CURRENT_LIST_DIR}" NAME)
+    set(comment "Comparing ${name} with its declaration")
+
+    if(CMAKE_GENERATOR MATCHES "Ninja")
+        # Ninja plans a whole build at once, but first brings up to date whatever the configuration depends on.
+        add_custom_target(${library}_regenerate COMMAND ${command} -P "${script}" BYPRODUCTS "${stamp}"
+            COMMENT "${comment}" USES_TERMINAL VERBATIM)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${stamp}")
+    else()
+        # Make reads a library's rules only when its turn comes, so the script can configure again just before.
+        add_custom_target(${library}_regenerate COMMAND ${command} "-DCONFIGURE=${CMAKE_BINARY_DIR}" -P "${script}"
+            COMMENT "${comment}" VERBATIM)
+        add_dependencies(${library} ${library}_regenerate)
+    endif()
+endfunction()
+cmake_policy(POP)
+
 wirepact_regenerate_now(rewritten)
 if(rewritten)
     include("${CMAKE_CURRENT_LIST_FILE}")
@@ -11,7 +70,7 @@ if(rewritten)
 endif()
 
 set(srcs
-    src/ocean_error.c
+    src/ocean.c
     src/ocean_link.c
     src/ocean_link_core.c
     src/ocean_link_framing.c
@@ -23,9 +82,7 @@ set(srcs
     src/ocean_messages.c
     src/ocean_records.c
     src/ocean_strings.c
-    src/ocean_structs.c
     src/ocean_tables.c
-    src/ocean_types.c
 )
 
 if(ESP_PLATFORM)

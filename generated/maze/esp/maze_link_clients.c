@@ -98,7 +98,8 @@ static void serve(maze_link_httpd_client_t *client)
         return;
     }
     /* Reading comes first: after a slow handler, the heartbeats are waiting in the socket. */
-    const bool alive = !client->httpd->stopping && read_once(client, now) && maze_link_websocket_tick(client->core, now);
+    const bool alive = !client->httpd->stopping && read_once(client, now) &&
+            maze_link_websocket_tick(client->core, now);
     if (alive) {
         flush(client);
     }

@@ -93,7 +93,8 @@ static void end_frame(maze_link_rfc6455_t *frames, maze_link_core_t *core)
     }
 }
 
-bool maze_link_rfc6455_read(maze_link_rfc6455_t *frames, maze_link_core_t *core, uint8_t *bytes, size_t len, uint32_t now)
+bool maze_link_rfc6455_read(maze_link_rfc6455_t *frames, maze_link_core_t *core, uint8_t *bytes, size_t len,
+        uint32_t now)
 {
     core->now = now;
     for (size_t at = 0; at < len;) {

@@ -5,13 +5,1463 @@
  */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include "maze_error.h"
-#include "maze_types.h"
-#include "maze_structs.h"
-#include "maze_messages.h"
-#include "maze_records.h"
-#include "maze_strings.h"
-#include "maze_machines.h"
 #include "maze_link_core.h"
 #include "maze_link_websocket.h"
-#include "maze_link.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Makes an enum take one byte where its members allow it. The codecs work with any size. */
+#if defined(__GNUC__)
+#define MAZE_SMALL_ENUM __attribute__((packed))
+#else
+#define MAZE_SMALL_ENUM
+#endif
+
+/** Out of 100 steps of carving, how many start a side branch. Fewer give longer corridors. */
+#define MAZE_BRANCH_PERCENT 3
+/** The maze gets one pair of extra passages, each of which closes a cycle, for this many cells. */
+#define MAZE_CELLS_PER_LOOP_PAIR 80
+#define MAZE_CELLS_PER_ARTIFACT_PAIR 256
+#define MAZE_CELLS_PER_LANDMARK_PAIR 56
+/** The least that a small maze gets of each of those three. */
+#define MAZE_LEAST_PAIRS 3
+/** The least number of passages across each of the two middle lines. */
+#define MAZE_LEAST_CROSSINGS 4
+/** At least this share of the cells is no farther from the start than the key is. */
+#define MAZE_KEY_SEARCH_PERCENT 80
+/** The route from key to exit is at least this share of the maze's width plus its height. */
+#define MAZE_EXIT_ROUTE_PERCENT 80
+/**
+ * Walls can be broken and seen through, so a long route is not enough. In straight steps, the key is at least this
+ * share
+ * of the width plus the height from the start, and the exit is as far from the key.
+ */
+#define MAZE_SPREAD_PERCENT 45
+#define MAZE_MIN_SIDE 12
+#define MAZE_MAX_SIDE 64
+#define MAZE_MIN_MOVE_INTERVAL_MS 20
+#define MAZE_MAX_MOVE_INTERVAL_MS 1000
+#define MAZE_NORMAL_RADIUS 3
+#define MAZE_ARTIFACT_RADIUS 6
+/** A vision artifact lasts for this many successful moves. */
+#define MAZE_ARTIFACT_MOVES 10
+#define MAZE_MAX_VIEW_CELLS 169
+/** The impact that opens an interior wall. */
+#define MAZE_BREAKING_IMPACT 5
+/** The longest time from one impact to the next in a series. */
+#define MAZE_IMPACT_WINDOW_MS 3000
+#define MAZE_MAX_NAME_CHARACTERS 16
+#define MAZE_COUNTDOWN_SECONDS 3
+#define MAZE_RECONNECT_SECONDS 60
+/** Two exits that are at most this far apart make a draw. */
+#define MAZE_DRAW_WINDOW_MS 200
+#define MAZE_MAX_OBSERVERS 4
+#define MAZE_TOKEN_SIZE 16
+/** A move changes the cell that it leaves and the one that it enters. */
+#define MAZE_MAX_CHANGED_CELLS 2
+#define MAZE_MAX_NETWORKS 12
+
+/** Unicode code points take up to four bytes each. */
+typedef char maze_player_name_t[65];
+
+/** 12 to 64. */
+typedef uint8_t maze_side_t;
+
+/** What may differ from one match to the next. */
+typedef struct {
+    maze_side_t width;
+    maze_side_t height;
+    /** The least time between two accepted moves of one player. 20 to 1000. */
+    uint16_t move_interval_ms;
+} maze_rules_t;
+
+/** 0 to 63. */
+typedef uint8_t maze_coordinate_t;
+
+/** A cell, counted from the top left. */
+typedef struct {
+    maze_coordinate_t x;
+    maze_coordinate_t y;
+} maze_point_t;
+
+/** A player's slot, which is also the owner of a key, an exit or a compass. */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_SLOT_ONE = 0,
+    MAZE_SLOT_TWO = 1,
+} maze_slot_t;
+#define MAZE_SLOT_COUNT 2
+const char *maze_slot_name(maze_slot_t value);
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_DIRECTION_UP = 0,
+    MAZE_DIRECTION_RIGHT = 1,
+    MAZE_DIRECTION_DOWN = 2,
+    MAZE_DIRECTION_LEFT = 3,
+} maze_direction_t;
+#define MAZE_DIRECTION_COUNT 4
+const char *maze_direction_name(maze_direction_t value);
+
+/** Where a compass points. North is up. */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_BEARING_N = 0,
+    MAZE_BEARING_NE = 1,
+    MAZE_BEARING_E = 2,
+    MAZE_BEARING_SE = 3,
+    MAZE_BEARING_S = 4,
+    MAZE_BEARING_SW = 5,
+    MAZE_BEARING_W = 6,
+    MAZE_BEARING_NW = 7,
+} maze_bearing_t;
+#define MAZE_BEARING_COUNT 8
+const char *maze_bearing_name(maze_bearing_t value);
+
+/** One bit for each direction: up is 1, right 2, down 4 and left 8. 0 to 15. */
+typedef uint8_t maze_sides_t;
+
+/**
+ * What stands in a cell. Those from `Statue` on are landmarks, which do nothing. Keys move, so they are sent apart.
+ */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_FEATURE_NONE = 0,
+    MAZE_FEATURE_ARTIFACT = 1,
+    MAZE_FEATURE_COMPASS_ONE = 2,
+    MAZE_FEATURE_COMPASS_TWO = 3,
+    MAZE_FEATURE_EXIT_ONE = 4,
+    MAZE_FEATURE_EXIT_TWO = 5,
+    MAZE_FEATURE_STATUE = 6,
+    MAZE_FEATURE_FOUNTAIN = 7,
+    MAZE_FEATURE_MUSHROOM = 8,
+    MAZE_FEATURE_LANTERN = 9,
+    MAZE_FEATURE_SKULL = 10,
+    MAZE_FEATURE_CACTUS = 11,
+    MAZE_FEATURE_DUCK = 12,
+    MAZE_FEATURE_CRYSTAL = 13,
+} maze_feature_t;
+#define MAZE_FEATURE_COUNT 14
+const char *maze_feature_name(maze_feature_t value);
+
+typedef struct {
+    /** An exit lies on the perimeter, never in a corner. Its door is the outer wall, which goes when it is opened. */
+    maze_sides_t walls;
+    maze_feature_t feature;
+    /** The sides through which each player has walked. */
+    maze_sides_t trail_one;
+    maze_sides_t trail_two;
+} maze_cell_t;
+
+typedef struct {
+    maze_point_t at;
+    /** Whose key the player carries. */
+    struct {
+        bool present;
+        maze_slot_t value;
+    } carrying;
+    /** The player has stepped out through the exit at `at`. */
+    bool escaped;
+} maze_runner_t;
+
+/** A key that lies on the floor. One that has opened its exit stays in the lock, and is not listed. */
+typedef struct {
+    maze_slot_t owner;
+    maze_point_t at;
+} maze_loose_key_t;
+
+/**
+ * Clients are told `Running` in place of `DrawWindow`, which would give the first exit away before the result.
+ */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_PHASE_WAITING = 0,
+    MAZE_PHASE_COUNTDOWN = 1,
+    MAZE_PHASE_RUNNING = 2,
+    MAZE_PHASE_PAUSED = 3,
+    MAZE_PHASE_DRAW_WINDOW = 4,
+    MAZE_PHASE_FINISHED = 5,
+} maze_phase_t;
+#define MAZE_PHASE_COUNT 6
+const char *maze_phase_name(maze_phase_t value);
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_OUTCOME_WON = 0,
+    MAZE_OUTCOME_DRAW_AT_EXIT = 1,
+    MAZE_OUTCOME_DRAW_BY_ABSENCE = 2,
+} maze_outcome_t;
+#define MAZE_OUTCOME_COUNT 3
+const char *maze_outcome_name(maze_outcome_t value);
+
+/** 0 to 3000. */
+typedef uint16_t maze_countdown_ms_t;
+
+typedef struct {
+    /** What is left of the countdown, kept over a pause. */
+    maze_countdown_ms_t countdown_ms;
+    maze_outcome_t outcome;
+    /** The first to escape, or the one who did not come back. */
+    maze_slot_t slot;
+} maze_match_context_t;
+
+typedef struct {
+    maze_countdown_ms_t countdown_ms;
+} maze_match_lost_event_t;
+
+typedef struct {
+    maze_slot_t slot;
+} maze_match_escape_event_t;
+
+typedef struct {
+    maze_slot_t slot;
+} maze_match_time_out_event_t;
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_PRESENCE_STATE_FREE = 0,
+    MAZE_PRESENCE_STATE_CONNECTED = 1,
+    MAZE_PRESENCE_STATE_ABSENT = 2,
+} maze_presence_state_t;
+#define MAZE_PRESENCE_STATE_COUNT 3
+const char *maze_presence_state_name(maze_presence_state_t value);
+
+typedef struct {
+    maze_player_name_t name;
+} maze_notice_player_joined_t;
+
+typedef struct {
+    maze_player_name_t name;
+} maze_notice_player_left_t;
+
+typedef struct {
+    maze_player_name_t name;
+} maze_notice_player_back_t;
+
+typedef struct {
+    maze_player_name_t name;
+} maze_notice_player_timed_out_t;
+
+typedef struct {
+    /** 1 to 10. */
+    uint8_t moves;
+} maze_notice_artifact_taken_t;
+
+typedef struct {
+    maze_player_name_t name;
+    uint8_t seconds;
+} maze_notice_waiting_for_t;
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_NOTICE_BAD_NAME = 0,
+    MAZE_NOTICE_NAME_TAKEN = 1,
+    MAZE_NOTICE_NO_FREE_SLOT = 2,
+    MAZE_NOTICE_MATCH_IN_PROGRESS = 3,
+    MAZE_NOTICE_NO_ROOM_TO_OBSERVE = 4,
+    MAZE_NOTICE_UNKNOWN_TOKEN = 5,
+    MAZE_NOTICE_TOO_FAST = 6,
+    MAZE_NOTICE_OWNER_ONLY = 7,
+    MAZE_NOTICE_NEED_TWO_PLAYERS = 8,
+    MAZE_NOTICE_SETUP_NEEDS_ACCESS_POINT = 9,
+    MAZE_NOTICE_BAD_NETWORK_NAME = 10,
+    MAZE_NOTICE_BAD_PASSWORD = 11,
+    MAZE_NOTICE_SAVE_FAILED = 12,
+    MAZE_NOTICE_PLAYER_JOINED = 13,
+    MAZE_NOTICE_PLAYER_LEFT = 14,
+    MAZE_NOTICE_PLAYER_BACK = 15,
+    MAZE_NOTICE_PLAYER_TIMED_OUT = 16,
+    MAZE_NOTICE_NOW_OWNER = 17,
+    MAZE_NOTICE_TAKEN_OVER = 18,
+    MAZE_NOTICE_IDLE = 19,
+    MAZE_NOTICE_GO = 20,
+    MAZE_NOTICE_OWN_KEY_TAKEN = 21,
+    MAZE_NOTICE_RIVAL_KEY_TAKEN = 22,
+    MAZE_NOTICE_HANDS_FULL = 23,
+    MAZE_NOTICE_KEY_DROPPED = 24,
+    MAZE_NOTICE_KEY_RETURNED = 25,
+    MAZE_NOTICE_KEY_SURRENDERED = 26,
+    MAZE_NOTICE_KEYS_SWAPPED = 27,
+    MAZE_NOTICE_ARTIFACT_TAKEN = 28,
+    MAZE_NOTICE_COMPASS_FOUND = 29,
+    MAZE_NOTICE_RIVAL_COMPASS = 30,
+    MAZE_NOTICE_EXIT_LOCKED = 31,
+    MAZE_NOTICE_RIVAL_EXIT = 32,
+    MAZE_NOTICE_EXIT_OPENED = 33,
+    MAZE_NOTICE_CONNECTION_LOST = 34,
+    MAZE_NOTICE_OUT_OF_DATE = 35,
+    MAZE_NOTICE_WAITING_FOR = 36,
+    MAZE_NOTICE_NO_ANSWER = 37,
+    MAZE_NOTICE_LONG_NETWORK_NAME = 38,
+    MAZE_NOTICE_WIFI_SAVED = 39,
+} maze_notice_kind_t;
+#define MAZE_NOTICE_COUNT 40
+const char *maze_notice_kind_name(maze_notice_kind_t value);
+
+/** What the message rail says. Only an entry's number and arguments cross the wire. */
+typedef struct {
+    maze_notice_kind_t kind;
+    union {
+        maze_notice_player_joined_t player_joined;
+        maze_notice_player_left_t player_left;
+        maze_notice_player_back_t player_back;
+        maze_notice_player_timed_out_t player_timed_out;
+        maze_notice_artifact_taken_t artifact_taken;
+        maze_notice_waiting_for_t waiting_for;
+    } value;
+} maze_notice_t;
+
+/** Restores a player's slot after a reload. It is sent to that player alone. */
+typedef uint8_t maze_token_t[16];
+
+typedef struct {
+    maze_player_name_t name;
+    bool is_owner;
+    /** Present while the player is not connected: how long they still have to come back. 0 to 60. */
+    struct {
+        bool present;
+        uint8_t value;
+    } seconds_to_return;
+} maze_seat_t;
+
+/** A result outlasts the seat of a player who has gone, so it holds the name. */
+typedef struct {
+    maze_slot_t slot;
+    maze_player_name_t name;
+} maze_contender_t;
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_RESULT_WON = 0,
+    MAZE_RESULT_DRAW_AT_EXIT = 1,
+    MAZE_RESULT_DRAW_BY_ABSENCE = 2,
+} maze_result_kind_t;
+#define MAZE_RESULT_COUNT 3
+const char *maze_result_kind_name(maze_result_kind_t value);
+
+typedef struct {
+    maze_result_kind_t kind;
+    union {
+        maze_contender_t won;
+        maze_contender_t draw_by_absence;
+    } value;
+} maze_result_t;
+
+/** The reply to every request. It has a refusal unless the request was granted. */
+typedef struct {
+    struct {
+        bool present;
+        maze_notice_t value;
+    } refusal;
+} maze_answer_t;
+
+/** Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer. */
+typedef struct {
+    maze_player_name_t name;
+} maze_join_t;
+
+/** Takes a slot back, at any time. If that is granted, `Welcome` comes before the answer. */
+typedef struct {
+    maze_token_t token;
+} maze_resume_t;
+
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_observe_t;
+
+/** The lobby's owner sets the rules of the next match. */
+typedef struct {
+    maze_rules_t rules;
+} maze_configure_t;
+
+/** The lobby's owner starts the countdown. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_start_t;
+
+/**
+ * A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`.
+ */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_leave_t;
+
+typedef struct {
+    maze_slot_t slot;
+    maze_token_t token;
+} maze_welcome_t;
+
+typedef enum MAZE_SMALL_ENUM {
+    /** The token was used on another connection. This one is now a guest, and must not resume until its user asks. */
+    MAZE_DISMISSAL_REASON_TAKEN_OVER = 0,
+    /** Every link was in use, so the server is closing this one. Do not connect again until the user acts. */
+    MAZE_DISMISSAL_REASON_IDLE = 1,
+} maze_dismissal_reason_t;
+#define MAZE_DISMISSAL_REASON_COUNT 2
+const char *maze_dismissal_reason_name(maze_dismissal_reason_t value);
+
+/** The server has taken this connection's place away. The notice of the same name says so in words. */
+typedef struct {
+    maze_dismissal_reason_t reason;
+} maze_dismissed_t;
+
+/** The lobby and the state of the match. It is sent on connecting and whenever it changes. */
+typedef struct {
+    maze_phase_t phase;
+    /** What the countdown shows, rounded up. It is 0 outside the phase `Countdown`. 0 to 3. */
+    uint8_t countdown;
+    /** The time played when this was sent. While the phase is `Running`, the page counts on by itself. */
+    uint32_t elapsed_ms;
+    maze_rules_t rules;
+    /** 0 to 4. */
+    uint8_t observers;
+    /** Slot One, then slot Two. */
+    struct {
+        bool present;
+        maze_seat_t value;
+    } seats[2];
+    struct {
+        bool present;
+        maze_result_t value;
+    } result;
+} maze_status_t;
+
+/** A line for the message rail. */
+typedef struct {
+    maze_notice_t notice;
+} maze_say_t;
+
+/** 1 to 13. */
+typedef uint8_t maze_view_side_t;
+
+/** A rectangle of cells. */
+typedef struct {
+    maze_point_t corner;
+    maze_view_side_t columns;
+    maze_view_side_t rows;
+} maze_area_t;
+
+typedef struct {
+    uint8_t count;
+    maze_loose_key_t items[2];
+} maze_loose_keys_t;
+
+typedef struct {
+    /** 3 to 6. */
+    uint8_t radius;
+    /** How many more moves the wider view lasts. 0 to 10. */
+    uint8_t artifact_moves;
+} maze_sight_t;
+
+/** The server answers with a `View` or with `Blocked`. */
+typedef struct {
+    maze_direction_t direction;
+} maze_move_t;
+
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_drop_key_t;
+
+/**
+ * All that a player can see, whole each time. It is sent from the countdown on, whenever it changes, and on a resume.
+ * It holds until the phase is `Waiting` again.
+ */
+typedef struct {
+    maze_runner_t self;
+    maze_sight_t sight;
+    /** Present while the opponent is within `area`. */
+    struct {
+        bool present;
+        maze_runner_t value;
+    } opponent;
+    /** Present while the player stands on their own compass. */
+    struct {
+        bool present;
+        maze_bearing_t value;
+    } arrow;
+    /** The square around the player, clipped to the maze. */
+    maze_area_t area;
+    /** The cells of `area`, row by row. */
+    struct {
+        uint8_t count;
+        maze_cell_t items[169];
+    } cells;
+    maze_loose_keys_t keys;
+} maze_view_t;
+
+typedef enum MAZE_SMALL_ENUM {
+    /** An interior wall, which enough impacts open. */
+    MAZE_OBSTACLE_WALL = 0,
+    /** The outer wall, or an exit that is locked or is the opponent's. */
+    MAZE_OBSTACLE_PERIMETER = 1,
+    /** The move came too soon after the last. */
+    MAZE_OBSTACLE_COOLDOWN = 2,
+    /** The match is not running, or the player has already escaped. */
+    MAZE_OBSTACLE_NOT_RUNNING = 3,
+} maze_obstacle_t;
+#define MAZE_OBSTACLE_COUNT 4
+const char *maze_obstacle_name(maze_obstacle_t value);
+
+/** A move that did not happen. The page shows it in the maze, never as text. */
+typedef struct {
+    maze_direction_t direction;
+    maze_obstacle_t cause;
+    /** For a `Wall`, how many impacts in a row it has taken. Otherwise 0. 0 to 4. */
+    uint8_t impacts;
+} maze_blocked_t;
+
+/**
+ * Replaces an observer's map with an empty one. The rows follow. The map holds until the phase is `Waiting` again.
+ */
+typedef struct {
+    maze_side_t width;
+    maze_side_t height;
+} maze_map_start_t;
+
+/** One row of the whole maze. It comes again if the observer has missed a change in it. */
+typedef struct {
+    maze_coordinate_t y;
+    struct {
+        uint8_t count;
+        maze_cell_t items[64];
+    } cells;
+} maze_map_row_t;
+
+typedef struct {
+    maze_point_t at;
+    maze_cell_t cell;
+} maze_changed_cell_t;
+
+/** All that moves, and the cells that have changed. The first follows `MapStart`, before the rows. */
+typedef struct {
+    /** Slot One, then slot Two. */
+    maze_runner_t runners[2];
+    maze_sight_t sights[2];
+    maze_loose_keys_t keys;
+    struct {
+        uint8_t count;
+        maze_changed_cell_t items[2];
+    } changed;
+} maze_map_update_t;
+
+typedef char maze_ssid_t[33];
+
+/** Empty for an open network, 8 to 63 bytes, or a key of 64 hex digits. No message from the server holds one. */
+typedef char maze_password_t[65];
+
+/** The network that the board joins, as it is kept in NVS. */
+typedef struct {
+    maze_ssid_t ssid;
+    maze_password_t password;
+} maze_wifi_settings_t;
+
+/** How the board stands with the saved network. */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_WIFI_STATE_UNCONFIGURED = 0,
+    MAZE_WIFI_STATE_CONNECTING = 1,
+    MAZE_WIFI_STATE_CONNECTED = 2,
+    MAZE_WIFI_STATE_WRONG_PASSWORD = 3,
+    MAZE_WIFI_STATE_NOT_FOUND = 4,
+    MAZE_WIFI_STATE_FAILED = 5,
+} maze_wifi_state_t;
+#define MAZE_WIFI_STATE_COUNT 6
+const char *maze_wifi_state_name(maze_wifi_state_t value);
+
+typedef struct {
+    maze_ssid_t ssid;
+    /** -127 to 0. */
+    int8_t signal_dbm;
+    bool secured;
+} maze_network_t;
+
+/** Asks for the installer's role, which only a connection over the fallback access point gets. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_begin_setup_t;
+
+/** Looks for networks. `Networks` follows when the scan ends. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_scan_wifi_t;
+
+/** Saves a network and tries to join it. `WifiStatus` says how that goes. */
+typedef struct {
+    maze_ssid_t ssid;
+    maze_password_t password;
+} maze_save_wifi_t;
+
+/** Sent to a new installer, and whenever it changes. */
+typedef struct {
+    maze_wifi_state_t state;
+    /** The saved network, or empty. */
+    maze_ssid_t ssid;
+    /** The board's IPv4 address in that network, where the game is now to be found. */
+    struct {
+        bool present;
+        uint8_t value[4];
+    } address;
+} maze_wifi_status_t;
+
+/** What the last scan found, the strongest first. */
+typedef struct {
+    struct {
+        uint8_t count;
+        maze_network_t items[12];
+    } networks;
+} maze_networks_t;
+
+/** Gives each field of Rules its default. */
+void maze_rules_set_defaults(maze_rules_t *value);
+
+/** Gives each field of MatchContext its default. */
+void maze_match_context_set_defaults(maze_match_context_t *value);
+
+/** Gives each field of MatchLostEvent its default. */
+void maze_match_lost_event_set_defaults(maze_match_lost_event_t *value);
+
+/** Gives each field of Configure its default. */
+void maze_configure_set_defaults(maze_configure_t *value);
+
+/*
+ * An encoder writes at most `cap` bytes, sets `*len`, and leaves the bytes past `*len` alone.
+ * A decoder takes exactly one message. After an error, what the encoder's `buf` or the decoder's `msg` holds is
+ * not a message, and must not be used.
+ */
+
+/** A buffer of this size holds any message. */
+#define MAZE_MAX_MESSAGE_SIZE 410
+
+/**
+ * Answer: Message 1, from server to guest or player or observer or installer, 2 to 68 bytes.
+ *
+ * The reply to every request. It has a refusal unless the request was granted.
+ */
+#define MAZE_ANSWER_ID 1
+#define MAZE_ANSWER_MAX_SIZE 68
+maze_err_t maze_answer_encode(const maze_answer_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_answer_decode(maze_answer_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Join: Message 2, from guest to server, 2 to 66 bytes. Answered by Answer.
+ *
+ * Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer.
+ */
+#define MAZE_JOIN_ID 2
+#define MAZE_JOIN_MAX_SIZE 66
+maze_err_t maze_join_encode(const maze_join_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_join_decode(maze_join_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Resume: Message 3, from guest to server, 17 bytes. Answered by Answer.
+ *
+ * Takes a slot back, at any time. If that is granted, `Welcome` comes before the answer.
+ */
+#define MAZE_RESUME_ID 3
+#define MAZE_RESUME_MAX_SIZE 17
+maze_err_t maze_resume_encode(const maze_resume_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_resume_decode(maze_resume_t *msg, const uint8_t *buf, size_t len);
+
+/** Observe: Message 4, from guest to server, 1 byte. Answered by Answer. */
+#define MAZE_OBSERVE_ID 4
+#define MAZE_OBSERVE_MAX_SIZE 1
+maze_err_t maze_observe_encode(const maze_observe_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_observe_decode(maze_observe_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Configure: Message 5, from player to server, 4 bytes. Answered by Answer.
+ *
+ * The lobby's owner sets the rules of the next match.
+ */
+#define MAZE_CONFIGURE_ID 5
+#define MAZE_CONFIGURE_MAX_SIZE 4
+maze_err_t maze_configure_encode(const maze_configure_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_configure_decode(maze_configure_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Start: Message 6, from player to server, 1 byte. Answered by Answer.
+ *
+ * The lobby's owner starts the countdown.
+ */
+#define MAZE_START_ID 6
+#define MAZE_START_MAX_SIZE 1
+maze_err_t maze_start_encode(const maze_start_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_start_decode(maze_start_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Leave: Message 7, from player or observer or installer to server, 1 byte. Answered by Answer.
+ *
+ * A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`.
+ */
+#define MAZE_LEAVE_ID 7
+#define MAZE_LEAVE_MAX_SIZE 1
+maze_err_t maze_leave_encode(const maze_leave_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_leave_decode(maze_leave_t *msg, const uint8_t *buf, size_t len);
+
+/** Welcome: Message 8, from server to player, 18 bytes. */
+#define MAZE_WELCOME_ID 8
+#define MAZE_WELCOME_MAX_SIZE 18
+maze_err_t maze_welcome_encode(const maze_welcome_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_welcome_decode(maze_welcome_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Dismissed: Message 9, from server to guest or player or observer or installer, 2 bytes.
+ *
+ * The server has taken this connection's place away. The notice of the same name says so in words.
+ */
+#define MAZE_DISMISSED_ID 9
+#define MAZE_DISMISSED_MAX_SIZE 2
+maze_err_t maze_dismissed_encode(const maze_dismissed_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_dismissed_decode(maze_dismissed_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Status: Message 10, from server to guest or player or observer or installer, 10 to 207 bytes.
+ *
+ * The lobby and the state of the match. It is sent on connecting and whenever it changes.
+ */
+#define MAZE_STATUS_ID 10
+#define MAZE_STATUS_MAX_SIZE 207
+maze_err_t maze_status_encode(const maze_status_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_status_decode(maze_status_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Say: Message 11, from server to guest or player or observer or installer, 2 to 68 bytes.
+ *
+ * A line for the message rail.
+ */
+#define MAZE_SAY_ID 11
+#define MAZE_SAY_MAX_SIZE 68
+maze_err_t maze_say_encode(const maze_say_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_say_decode(maze_say_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Move: Message 20, from player to server, 2 bytes.
+ *
+ * The server answers with a `View` or with `Blocked`.
+ */
+#define MAZE_MOVE_ID 20
+#define MAZE_MOVE_MAX_SIZE 2
+maze_err_t maze_move_encode(const maze_move_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_move_decode(maze_move_t *msg, const uint8_t *buf, size_t len);
+
+/** DropKey: Message 21, from player to server, 1 byte. */
+#define MAZE_DROP_KEY_ID 21
+#define MAZE_DROP_KEY_MAX_SIZE 1
+maze_err_t maze_drop_key_encode(const maze_drop_key_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_drop_key_decode(maze_drop_key_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * View: Message 22, from server to player, 9 to 353 bytes.
+ *
+ * All that a player can see, whole each time. It is sent from the countdown on, whenever it changes, and on a resume.
+ * It holds until the phase is `Waiting` again.
+ */
+#define MAZE_VIEW_ID 22
+#define MAZE_VIEW_MAX_SIZE 353
+maze_err_t maze_view_encode(const maze_view_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_view_decode(maze_view_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Blocked: Message 23, from server to player, 2 bytes.
+ *
+ * A move that did not happen. The page shows it in the maze, never as text.
+ */
+#define MAZE_BLOCKED_ID 23
+#define MAZE_BLOCKED_MAX_SIZE 2
+maze_err_t maze_blocked_encode(const maze_blocked_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_blocked_decode(maze_blocked_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * MapStart: Message 24, from server to observer, 3 bytes.
+ *
+ * Replaces an observer's map with an empty one. The rows follow. The map holds until the phase is `Waiting` again.
+ */
+#define MAZE_MAP_START_ID 24
+#define MAZE_MAP_START_MAX_SIZE 3
+maze_err_t maze_map_start_encode(const maze_map_start_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_map_start_decode(maze_map_start_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * MapRow: Message 25, from server to observer, 3 to 131 bytes.
+ *
+ * One row of the whole maze. It comes again if the observer has missed a change in it.
+ */
+#define MAZE_MAP_ROW_ID 25
+#define MAZE_MAP_ROW_MAX_SIZE 131
+maze_err_t maze_map_row_encode(const maze_map_row_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_map_row_decode(maze_map_row_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * MapUpdate: Message 26, from server to observer, 8 to 19 bytes.
+ *
+ * All that moves, and the cells that have changed. The first follows `MapStart`, before the rows.
+ */
+#define MAZE_MAP_UPDATE_ID 26
+#define MAZE_MAP_UPDATE_MAX_SIZE 19
+maze_err_t maze_map_update_encode(const maze_map_update_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_map_update_decode(maze_map_update_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * BeginSetup: Message 40, from guest to server, 1 byte. Answered by Answer.
+ *
+ * Asks for the installer's role, which only a connection over the fallback access point gets.
+ */
+#define MAZE_BEGIN_SETUP_ID 40
+#define MAZE_BEGIN_SETUP_MAX_SIZE 1
+maze_err_t maze_begin_setup_encode(const maze_begin_setup_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_begin_setup_decode(maze_begin_setup_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * ScanWifi: Message 41, from installer to server, 1 byte. Answered by Answer.
+ *
+ * Looks for networks. `Networks` follows when the scan ends.
+ */
+#define MAZE_SCAN_WIFI_ID 41
+#define MAZE_SCAN_WIFI_MAX_SIZE 1
+maze_err_t maze_scan_wifi_encode(const maze_scan_wifi_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_scan_wifi_decode(maze_scan_wifi_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * SaveWifi: Message 42, from installer to server, 3 to 99 bytes. Answered by Answer.
+ *
+ * Saves a network and tries to join it. `WifiStatus` says how that goes.
+ */
+#define MAZE_SAVE_WIFI_ID 42
+#define MAZE_SAVE_WIFI_MAX_SIZE 99
+maze_err_t maze_save_wifi_encode(const maze_save_wifi_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_save_wifi_decode(maze_save_wifi_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * WifiStatus: Message 43, from server to installer, 4 to 40 bytes.
+ *
+ * Sent to a new installer, and whenever it changes.
+ */
+#define MAZE_WIFI_STATUS_ID 43
+#define MAZE_WIFI_STATUS_MAX_SIZE 40
+maze_err_t maze_wifi_status_encode(const maze_wifi_status_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_wifi_status_decode(maze_wifi_status_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Networks: Message 44, from server to installer, 2 to 410 bytes.
+ *
+ * What the last scan found, the strongest first.
+ */
+#define MAZE_NETWORKS_ID 44
+#define MAZE_NETWORKS_MAX_SIZE 410
+maze_err_t maze_networks_encode(const maze_networks_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_networks_decode(maze_networks_t *msg, const uint8_t *buf, size_t len);
+
+/*
+ * An encoder writes today's layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
+ * MAZE_ERR_DAMAGED for a wrong checksum, and MAZE_ERR_UNKNOWN_LAYOUT for any other layout.
+ * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.
+ */
+
+/**
+ * WifiSettings: A record of 10 to 106 bytes, with its fingerprint and checksum.
+ *
+ * The network that the board joins, as it is kept in NVS.
+ */
+#define MAZE_WIFI_SETTINGS_MAX_SIZE 106
+#define MAZE_WIFI_SETTINGS_MAX_STORED_SIZE 106
+maze_err_t maze_wifi_settings_encode(const maze_wifi_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_wifi_settings_decode(maze_wifi_settings_t *msg, const uint8_t *buf, size_t len);
+
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_LOCALE_RU = 0,
+} maze_locale_t;
+#define MAZE_LOCALE_COUNT 1
+/** The locale's tag, such as "ru". */
+const char *maze_locale_name(maze_locale_t value);
+
+/*
+ * A formatter writes UTF-8 as snprintf would: at most `cap` bytes, the terminator among them. It returns the length of
+ * the whole text, so a result of `cap` or more means that it was cut. It is never cut inside a character.
+ * `buf` may be NULL if `cap` is 0. A locale that a table lacks gives the table's first, and an unknown entry gives "?".
+ */
+
+/** A buffer of this size holds the text of any valid Notice, with its terminator. */
+#define MAZE_NOTICE_MAX_TEXT_SIZE 122
+/** The text of a Notice, in ru. */
+size_t maze_notice_format(const maze_notice_t *notice, maze_locale_t locale, char *buf, size_t cap);
+
+/*
+ * A machine owns no clock and no task. `now` is the caller's time in milliseconds, which may wrap.
+ * Use each instance from one task, or under one lock.
+ *
+ * An event that an action sends waits until the step is over. If the queue has no room for it, that call and the
+ * outermost one both return QUEUE_FULL. An event with a field out of range is refused, and changes nothing.
+ */
+
+/** What the engine keeps for an instance. */
+typedef struct {
+    const void *chart; /* NULL until the instance has started. */
+    uint16_t leaf;     /* The active leaf, as a node of the machine. */
+    uint8_t first;
+    uint8_t waiting;
+    bool busy;
+    bool overflowed;
+} maze_engine_core_t;
+
+typedef struct {
+    uint32_t deadline;
+    uint16_t owner; /* The node that started it, or 0 while it is stopped. */
+} maze_engine_timer_t;
+
+/**
+ * The machine Match.
+ *
+ * The course of a match. The server runs one.
+ */
+typedef struct maze_match_t maze_match_t;
+
+typedef enum {
+    /** The lobby's owner asks to start. */
+    MAZE_MATCH_EVENT_START = 0,
+    /** A player's connection is lost. */
+    MAZE_MATCH_EVENT_LOST = 1,
+    /** A player is connected again. */
+    MAZE_MATCH_EVENT_BACK = 2,
+    /** A player steps out through their exit. */
+    MAZE_MATCH_EVENT_ESCAPE = 3,
+    /** A player has not come back in time. */
+    MAZE_MATCH_EVENT_TIME_OUT = 4,
+    /** A player leaves on purpose. */
+    MAZE_MATCH_EVENT_LEAVE = 5,
+    /** A slot has become free. */
+    MAZE_MATCH_EVENT_VACATED = 6,
+} maze_match_event_kind_t;
+
+typedef struct {
+    maze_match_event_kind_t kind;
+    union {
+        maze_match_lost_event_t lost;
+        maze_match_escape_event_t escape;
+        maze_match_time_out_event_t time_out;
+    } value;
+} maze_match_event_t;
+
+/** Every state, compound or leaf, for maze_match_is_in(). */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_MATCH_OUTSIDE = 0,
+    MAZE_MATCH_ROOT = 1,
+    MAZE_MATCH_IN_WAITING = 2,
+    MAZE_MATCH_IN_BEGUN = 3,
+    MAZE_MATCH_IN_LIVE = 4,
+    MAZE_MATCH_IN_COUNTDOWN = 5,
+    MAZE_MATCH_IN_RUNNING = 6,
+    MAZE_MATCH_IN_PAUSED = 7,
+    MAZE_MATCH_IN_DRAW_WINDOW = 8,
+    MAZE_MATCH_IN_FINISHED = 9,
+} maze_match_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*build_maze)(maze_match_t *m, const maze_match_event_t *event);
+    void (*say_go)(maze_match_t *m, const maze_match_event_t *event);
+    void (*announce_result)(maze_match_t *m, const maze_match_event_t *event);
+    bool (*both_connected)(const maze_match_t *m, const maze_match_event_t *event);
+    bool (*nobody_seated)(const maze_match_t *m, const maze_match_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const maze_match_t *m, maze_phase_t from, maze_phase_t to,
+        const maze_match_event_t *event);
+} maze_match_hooks_t;
+
+#define MAZE_MATCH_QUEUE_SIZE 4
+#define MAZE_MATCH_TIMER_SLOTS 1
+#define MAZE_MATCH_HISTORY_SLOTS 1
+
+struct maze_match_t {
+    /* The application may read these, and set `user`. */
+    maze_phase_t state;
+    maze_match_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    maze_match_hooks_t hooks;
+    maze_engine_core_t core;
+    maze_engine_timer_t timers[MAZE_MATCH_TIMER_SLOTS];
+    maze_match_node_t history[MAZE_MATCH_HISTORY_SLOTS];
+    maze_match_event_t queue[MAZE_MATCH_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+maze_err_t maze_match_start(maze_match_t *m, const maze_match_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+maze_err_t maze_match_send(maze_match_t *m, const maze_match_event_t *event, uint32_t now);
+maze_err_t maze_match_send_start(maze_match_t *m, uint32_t now);
+maze_err_t maze_match_send_lost(maze_match_t *m, const maze_match_lost_event_t *value, uint32_t now);
+maze_err_t maze_match_send_back(maze_match_t *m, uint32_t now);
+maze_err_t maze_match_send_escape(maze_match_t *m, const maze_match_escape_event_t *value, uint32_t now);
+maze_err_t maze_match_send_time_out(maze_match_t *m, const maze_match_time_out_event_t *value, uint32_t now);
+maze_err_t maze_match_send_leave(maze_match_t *m, uint32_t now);
+maze_err_t maze_match_send_vacated(maze_match_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+maze_err_t maze_match_tick(maze_match_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool maze_match_next_deadline(const maze_match_t *m, uint32_t *deadline);
+bool maze_match_is_in(const maze_match_t *m, maze_match_node_t node);
+const char *maze_match_event_name(maze_match_event_kind_t value);
+
+/**
+ * The machine Presence.
+ *
+ * Whether a slot has a player, and whether they are connected. The server runs one for each slot.
+ */
+typedef struct maze_presence_t maze_presence_t;
+
+typedef enum {
+    MAZE_PRESENCE_EVENT_JOIN = 0,
+    MAZE_PRESENCE_EVENT_LOSE = 1,
+    MAZE_PRESENCE_EVENT_RESUME = 2,
+    MAZE_PRESENCE_EVENT_LEAVE = 3,
+} maze_presence_event_kind_t;
+
+typedef struct {
+    maze_presence_event_kind_t kind;
+} maze_presence_event_t;
+
+/** Every state, compound or leaf, for maze_presence_is_in(). */
+typedef enum MAZE_SMALL_ENUM {
+    MAZE_PRESENCE_OUTSIDE = 0,
+    MAZE_PRESENCE_ROOT = 1,
+    MAZE_PRESENCE_IN_FREE = 2,
+    MAZE_PRESENCE_IN_CONNECTED = 3,
+    MAZE_PRESENCE_IN_ABSENT = 4,
+} maze_presence_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*report_time_out)(maze_presence_t *m, const maze_presence_event_t *event);
+    void (*vacate)(maze_presence_t *m, const maze_presence_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const maze_presence_t *m, maze_presence_state_t from, maze_presence_state_t to,
+        const maze_presence_event_t *event);
+} maze_presence_hooks_t;
+
+#define MAZE_PRESENCE_QUEUE_SIZE 4
+#define MAZE_PRESENCE_TIMER_SLOTS 1
+
+struct maze_presence_t {
+    /* The application may read these, and set `user`. */
+    maze_presence_state_t state;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    maze_presence_hooks_t hooks;
+    maze_engine_core_t core;
+    maze_engine_timer_t timers[MAZE_PRESENCE_TIMER_SLOTS];
+    maze_presence_event_t queue[MAZE_PRESENCE_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+maze_err_t maze_presence_start(maze_presence_t *m, const maze_presence_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+maze_err_t maze_presence_send(maze_presence_t *m, const maze_presence_event_t *event, uint32_t now);
+maze_err_t maze_presence_send_join(maze_presence_t *m, uint32_t now);
+maze_err_t maze_presence_send_lose(maze_presence_t *m, uint32_t now);
+maze_err_t maze_presence_send_resume(maze_presence_t *m, uint32_t now);
+maze_err_t maze_presence_send_leave(maze_presence_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+maze_err_t maze_presence_tick(maze_presence_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool maze_presence_next_deadline(const maze_presence_t *m, uint32_t *deadline);
+bool maze_presence_is_in(const maze_presence_t *m, maze_presence_node_t node);
+const char *maze_presence_event_name(maze_presence_event_kind_t value);
+
+/** The values of maze_link_role_t. They are not sent: the wire goes by the names of the roles. */
+#define MAZE_LINK_ROLE_SERVER 1
+#define MAZE_LINK_ROLE_GUEST 2
+#define MAZE_LINK_ROLE_PLAYER 3
+#define MAZE_LINK_ROLE_OBSERVER 4
+#define MAZE_LINK_ROLE_INSTALLER 5
+
+/** One end of a link, in the role server. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct maze_link_server_t maze_link_server_t;
+
+/** What the role server hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_link_server_t *link, maze_link_phase_t phase);
+    /** A WebSocket server has changed this client's role. */
+    void (*role_changed)(maze_link_server_t *link, maze_link_role_t role);
+    void (*on_join)(maze_link_server_t *link, const maze_join_t *msg, maze_link_request_t request);
+    void (*on_resume)(maze_link_server_t *link, const maze_resume_t *msg, maze_link_request_t request);
+    void (*on_observe)(maze_link_server_t *link, const maze_observe_t *msg, maze_link_request_t request);
+    void (*on_configure)(maze_link_server_t *link, const maze_configure_t *msg, maze_link_request_t request);
+    void (*on_start)(maze_link_server_t *link, const maze_start_t *msg, maze_link_request_t request);
+    void (*on_leave)(maze_link_server_t *link, const maze_leave_t *msg, maze_link_request_t request);
+    void (*on_move)(maze_link_server_t *link, const maze_move_t *msg);
+    void (*on_drop_key)(maze_link_server_t *link, const maze_drop_key_t *msg);
+    void (*on_begin_setup)(maze_link_server_t *link, const maze_begin_setup_t *msg, maze_link_request_t request);
+    void (*on_scan_wifi)(maze_link_server_t *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
+    void (*on_save_wifi)(maze_link_server_t *link, const maze_save_wifi_t *msg, maze_link_request_t request);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_server_t *link, uint8_t id, const char *name);
+} maze_link_server_handlers_t;
+
+#define MAZE_LINK_SERVER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_SERVER_INBOX_SIZE 103 /* The longest packet that it takes. */
+#define MAZE_LINK_SERVER_QUEUE_SIZE 1448 /* Bytes that may wait to be sent. */
+
+struct maze_link_server_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_link_server_handlers_t *handlers;
+    union {
+        maze_join_t join;
+        maze_resume_t resume;
+        maze_observe_t observe;
+        maze_configure_t configure;
+        maze_start_t start;
+        maze_leave_t leave;
+        maze_move_t move;
+        maze_drop_key_t drop_key;
+        maze_begin_setup_t begin_setup;
+        maze_scan_wifi_t scan_wifi;
+        maze_save_wifi_t save_wifi;
+    } message;
+    uint16_t parts[MAZE_LINK_SERVER_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_LINK_SERVER_INBOX_SIZE];
+    uint8_t queue[MAZE_LINK_SERVER_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *buf, size_t len);
+
+maze_err_t maze_link_server_send_answer(maze_link_server_t *link, const maze_answer_t *msg);
+
+maze_err_t maze_link_server_send_welcome(maze_link_server_t *link, const maze_welcome_t *msg);
+
+maze_err_t maze_link_server_send_dismissed(maze_link_server_t *link, const maze_dismissed_t *msg);
+
+maze_err_t maze_link_server_send_status(maze_link_server_t *link, const maze_status_t *msg);
+
+maze_err_t maze_link_server_send_say(maze_link_server_t *link, const maze_say_t *msg);
+
+maze_err_t maze_link_server_send_view(maze_link_server_t *link, const maze_view_t *msg);
+
+maze_err_t maze_link_server_send_blocked(maze_link_server_t *link, const maze_blocked_t *msg);
+
+maze_err_t maze_link_server_send_map_start(maze_link_server_t *link, const maze_map_start_t *msg);
+
+maze_err_t maze_link_server_send_map_row(maze_link_server_t *link, const maze_map_row_t *msg);
+
+maze_err_t maze_link_server_send_map_update(maze_link_server_t *link, const maze_map_update_t *msg);
+
+maze_err_t maze_link_server_send_wifi_status(maze_link_server_t *link, const maze_wifi_status_t *msg);
+
+maze_err_t maze_link_server_send_networks(maze_link_server_t *link, const maze_networks_t *msg);
+
+/** Answers Join, inside its handler or later. */
+maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Resume, inside its handler or later. */
+maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Observe, inside its handler or later. */
+maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Configure, inside its handler or later. */
+maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Start, inside its handler or later. */
+maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Leave, inside its handler or later. */
+maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers BeginSetup, inside its handler or later. */
+maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers ScanWifi, inside its handler or later. */
+maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers SaveWifi, inside its handler or later. */
+maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply);
+
+/** One end of a link, in the role guest. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct maze_link_guest_t maze_link_guest_t;
+
+/** What the role guest hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_link_guest_t *link, maze_link_phase_t phase);
+    /** A WebSocket server has changed this client's role. */
+    void (*role_changed)(maze_link_guest_t *link, maze_link_role_t role);
+    void (*on_answer)(maze_link_guest_t *link, const maze_answer_t *msg);
+    void (*on_dismissed)(maze_link_guest_t *link, const maze_dismissed_t *msg);
+    void (*on_status)(maze_link_guest_t *link, const maze_status_t *msg);
+    void (*on_say)(maze_link_guest_t *link, const maze_say_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_guest_t *link, uint8_t id, const char *name);
+} maze_link_guest_handlers_t;
+
+#define MAZE_LINK_GUEST_MAX_PENDING 8 /* Requests that may await a reply. */
+#define MAZE_LINK_GUEST_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_GUEST_INBOX_SIZE 211 /* The longest packet that it takes. */
+#define MAZE_LINK_GUEST_QUEUE_SIZE 1104 /* Bytes that may wait to be sent. */
+
+struct maze_link_guest_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_link_guest_handlers_t *handlers;
+    union {
+        maze_answer_t answer;
+        maze_dismissed_t dismissed;
+        maze_status_t status;
+        maze_say_t say;
+    } message;
+    maze_link_pending_t pending[MAZE_LINK_GUEST_MAX_PENDING];
+    uint16_t parts[MAZE_LINK_GUEST_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_LINK_GUEST_INBOX_SIZE];
+    uint8_t queue[MAZE_LINK_GUEST_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void maze_link_guest_init(maze_link_guest_t *link, const maze_link_guest_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+maze_err_t maze_link_guest_dispatch(maze_link_guest_t *link, const uint8_t *buf, size_t len);
+
+/** Gets the reply to Join, or an error and NULL. */
+typedef void (*maze_link_guest_join_done_t)(
+        maze_link_guest_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_guest_send_join(
+        maze_link_guest_t *link, const maze_join_t *msg, maze_link_guest_join_done_t done, void *context);
+
+/** Gets the reply to Resume, or an error and NULL. */
+typedef void (*maze_link_guest_resume_done_t)(
+        maze_link_guest_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_guest_send_resume(
+        maze_link_guest_t *link, const maze_resume_t *msg, maze_link_guest_resume_done_t done, void *context);
+
+/** Gets the reply to Observe, or an error and NULL. */
+typedef void (*maze_link_guest_observe_done_t)(
+        maze_link_guest_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_guest_send_observe(
+        maze_link_guest_t *link, const maze_observe_t *msg, maze_link_guest_observe_done_t done, void *context);
+
+/** Gets the reply to BeginSetup, or an error and NULL. */
+typedef void (*maze_link_guest_begin_setup_done_t)(
+        maze_link_guest_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_guest_send_begin_setup(
+        maze_link_guest_t *link, const maze_begin_setup_t *msg, maze_link_guest_begin_setup_done_t done, void *context);
+
+/** One end of a link, in the role player. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct maze_link_player_t maze_link_player_t;
+
+/** What the role player hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_link_player_t *link, maze_link_phase_t phase);
+    /** A WebSocket server has changed this client's role. */
+    void (*role_changed)(maze_link_player_t *link, maze_link_role_t role);
+    void (*on_answer)(maze_link_player_t *link, const maze_answer_t *msg);
+    void (*on_welcome)(maze_link_player_t *link, const maze_welcome_t *msg);
+    void (*on_dismissed)(maze_link_player_t *link, const maze_dismissed_t *msg);
+    void (*on_status)(maze_link_player_t *link, const maze_status_t *msg);
+    void (*on_say)(maze_link_player_t *link, const maze_say_t *msg);
+    void (*on_view)(maze_link_player_t *link, const maze_view_t *msg);
+    void (*on_blocked)(maze_link_player_t *link, const maze_blocked_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_player_t *link, uint8_t id, const char *name);
+} maze_link_player_handlers_t;
+
+#define MAZE_LINK_PLAYER_MAX_PENDING 8 /* Requests that may await a reply. */
+#define MAZE_LINK_PLAYER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_PLAYER_INBOX_SIZE 357 /* The longest packet that it takes. */
+#define MAZE_LINK_PLAYER_QUEUE_SIZE 1042 /* Bytes that may wait to be sent. */
+
+struct maze_link_player_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_link_player_handlers_t *handlers;
+    union {
+        maze_answer_t answer;
+        maze_welcome_t welcome;
+        maze_dismissed_t dismissed;
+        maze_status_t status;
+        maze_say_t say;
+        maze_view_t view;
+        maze_blocked_t blocked;
+    } message;
+    maze_link_pending_t pending[MAZE_LINK_PLAYER_MAX_PENDING];
+    uint16_t parts[MAZE_LINK_PLAYER_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_LINK_PLAYER_INBOX_SIZE];
+    uint8_t queue[MAZE_LINK_PLAYER_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void maze_link_player_init(maze_link_player_t *link, const maze_link_player_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+maze_err_t maze_link_player_dispatch(maze_link_player_t *link, const uint8_t *buf, size_t len);
+
+/** Gets the reply to Configure, or an error and NULL. */
+typedef void (*maze_link_player_configure_done_t)(
+        maze_link_player_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_player_send_configure(
+        maze_link_player_t *link, const maze_configure_t *msg, maze_link_player_configure_done_t done, void *context);
+
+/** Gets the reply to Start, or an error and NULL. */
+typedef void (*maze_link_player_start_done_t)(
+        maze_link_player_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_player_send_start(
+        maze_link_player_t *link, const maze_start_t *msg, maze_link_player_start_done_t done, void *context);
+
+/** Gets the reply to Leave, or an error and NULL. */
+typedef void (*maze_link_player_leave_done_t)(
+        maze_link_player_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_player_send_leave(
+        maze_link_player_t *link, const maze_leave_t *msg, maze_link_player_leave_done_t done, void *context);
+
+maze_err_t maze_link_player_send_move(maze_link_player_t *link, const maze_move_t *msg);
+
+maze_err_t maze_link_player_send_drop_key(maze_link_player_t *link, const maze_drop_key_t *msg);
+
+/** One end of a link, in the role observer. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct maze_link_observer_t maze_link_observer_t;
+
+/** What the role observer hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_link_observer_t *link, maze_link_phase_t phase);
+    /** A WebSocket server has changed this client's role. */
+    void (*role_changed)(maze_link_observer_t *link, maze_link_role_t role);
+    void (*on_answer)(maze_link_observer_t *link, const maze_answer_t *msg);
+    void (*on_dismissed)(maze_link_observer_t *link, const maze_dismissed_t *msg);
+    void (*on_status)(maze_link_observer_t *link, const maze_status_t *msg);
+    void (*on_say)(maze_link_observer_t *link, const maze_say_t *msg);
+    void (*on_map_start)(maze_link_observer_t *link, const maze_map_start_t *msg);
+    void (*on_map_row)(maze_link_observer_t *link, const maze_map_row_t *msg);
+    void (*on_map_update)(maze_link_observer_t *link, const maze_map_update_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_observer_t *link, uint8_t id, const char *name);
+} maze_link_observer_handlers_t;
+
+#define MAZE_LINK_OBSERVER_MAX_PENDING 8 /* Requests that may await a reply. */
+#define MAZE_LINK_OBSERVER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_OBSERVER_INBOX_SIZE 211 /* The longest packet that it takes. */
+#define MAZE_LINK_OBSERVER_QUEUE_SIZE 1039 /* Bytes that may wait to be sent. */
+
+struct maze_link_observer_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_link_observer_handlers_t *handlers;
+    union {
+        maze_answer_t answer;
+        maze_dismissed_t dismissed;
+        maze_status_t status;
+        maze_say_t say;
+        maze_map_start_t map_start;
+        maze_map_row_t map_row;
+        maze_map_update_t map_update;
+    } message;
+    maze_link_pending_t pending[MAZE_LINK_OBSERVER_MAX_PENDING];
+    uint16_t parts[MAZE_LINK_OBSERVER_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_LINK_OBSERVER_INBOX_SIZE];
+    uint8_t queue[MAZE_LINK_OBSERVER_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void maze_link_observer_init(
+        maze_link_observer_t *link, const maze_link_observer_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+maze_err_t maze_link_observer_dispatch(maze_link_observer_t *link, const uint8_t *buf, size_t len);
+
+/** Gets the reply to Leave, or an error and NULL. */
+typedef void (*maze_link_observer_leave_done_t)(
+        maze_link_observer_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_observer_send_leave(
+        maze_link_observer_t *link, const maze_leave_t *msg, maze_link_observer_leave_done_t done, void *context);
+
+/** One end of a link, in the role installer. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct maze_link_installer_t maze_link_installer_t;
+
+/** What the role installer hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_link_installer_t *link, maze_link_phase_t phase);
+    /** A WebSocket server has changed this client's role. */
+    void (*role_changed)(maze_link_installer_t *link, maze_link_role_t role);
+    void (*on_answer)(maze_link_installer_t *link, const maze_answer_t *msg);
+    void (*on_dismissed)(maze_link_installer_t *link, const maze_dismissed_t *msg);
+    void (*on_status)(maze_link_installer_t *link, const maze_status_t *msg);
+    void (*on_say)(maze_link_installer_t *link, const maze_say_t *msg);
+    void (*on_wifi_status)(maze_link_installer_t *link, const maze_wifi_status_t *msg);
+    void (*on_networks)(maze_link_installer_t *link, const maze_networks_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_link_installer_t *link, uint8_t id, const char *name);
+} maze_link_installer_handlers_t;
+
+#define MAZE_LINK_INSTALLER_MAX_PENDING 8 /* Requests that may await a reply. */
+#define MAZE_LINK_INSTALLER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_INSTALLER_INBOX_SIZE 414 /* The longest packet that it takes. */
+#define MAZE_LINK_INSTALLER_QUEUE_SIZE 1137 /* Bytes that may wait to be sent. */
+
+struct maze_link_installer_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_link_installer_handlers_t *handlers;
+    union {
+        maze_answer_t answer;
+        maze_dismissed_t dismissed;
+        maze_status_t status;
+        maze_say_t say;
+        maze_wifi_status_t wifi_status;
+        maze_networks_t networks;
+    } message;
+    maze_link_pending_t pending[MAZE_LINK_INSTALLER_MAX_PENDING];
+    uint16_t parts[MAZE_LINK_INSTALLER_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_LINK_INSTALLER_INBOX_SIZE];
+    uint8_t queue[MAZE_LINK_INSTALLER_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void maze_link_installer_init(
+        maze_link_installer_t *link, const maze_link_installer_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+maze_err_t maze_link_installer_dispatch(maze_link_installer_t *link, const uint8_t *buf, size_t len);
+
+/** Gets the reply to Leave, or an error and NULL. */
+typedef void (*maze_link_installer_leave_done_t)(
+        maze_link_installer_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_installer_send_leave(
+        maze_link_installer_t *link, const maze_leave_t *msg, maze_link_installer_leave_done_t done, void *context);
+
+/** Gets the reply to ScanWifi, or an error and NULL. */
+typedef void (*maze_link_installer_scan_wifi_done_t)(
+        maze_link_installer_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_installer_send_scan_wifi(
+        maze_link_installer_t *link, const maze_scan_wifi_t *msg, maze_link_installer_scan_wifi_done_t done,
+                void *context);
+
+/** Gets the reply to SaveWifi, or an error and NULL. */
+typedef void (*maze_link_installer_save_wifi_done_t)(
+        maze_link_installer_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_installer_send_save_wifi(
+        maze_link_installer_t *link, const maze_save_wifi_t *msg, maze_link_installer_save_wifi_done_t done,
+                void *context);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "maze_machines.h"
+#include "maze.h"
 
 typedef maze_engine_core_t wire_core_t;
 typedef maze_engine_timer_t wire_timer_t;

@@ -332,7 +332,7 @@ static const maze_link_binding_t maze_link_server_binding = {
     MAZE_LINK_ROLE_SERVER,
     MAZE_LINK_NO_ROLE, /* the only role that it talks to */
     0, /* requests that may await a reply */
-    103, /* the longest packet that it takes */
+    MAZE_LINK_SERVER_INBOX_SIZE,
     maze_link_server_read,
     maze_link_server_deliver,
     NULL,
@@ -576,8 +576,8 @@ static const maze_link_binding_t maze_link_guest_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_GUEST,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    8, /* requests that may await a reply */
-    211, /* the longest packet that it takes */
+    MAZE_LINK_GUEST_MAX_PENDING,
+    MAZE_LINK_GUEST_INBOX_SIZE,
     maze_link_guest_read,
     maze_link_guest_deliver,
     maze_link_guest_answer,
@@ -755,8 +755,8 @@ static const maze_link_binding_t maze_link_player_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_PLAYER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    8, /* requests that may await a reply */
-    357, /* the longest packet that it takes */
+    MAZE_LINK_PLAYER_MAX_PENDING,
+    MAZE_LINK_PLAYER_INBOX_SIZE,
     maze_link_player_read,
     maze_link_player_deliver,
     maze_link_player_answer,
@@ -929,8 +929,8 @@ static const maze_link_binding_t maze_link_observer_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_OBSERVER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    8, /* requests that may await a reply */
-    211, /* the longest packet that it takes */
+    MAZE_LINK_OBSERVER_MAX_PENDING,
+    MAZE_LINK_OBSERVER_INBOX_SIZE,
     maze_link_observer_read,
     maze_link_observer_deliver,
     maze_link_observer_answer,
@@ -1083,8 +1083,8 @@ static const maze_link_binding_t maze_link_installer_binding = {
     &maze_link_spec,
     MAZE_LINK_ROLE_INSTALLER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    8, /* requests that may await a reply */
-    414, /* the longest packet that it takes */
+    MAZE_LINK_INSTALLER_MAX_PENDING,
+    MAZE_LINK_INSTALLER_INBOX_SIZE,
     maze_link_installer_read,
     maze_link_installer_deliver,
     maze_link_installer_answer,
@@ -1121,14 +1121,16 @@ maze_err_t maze_link_installer_send_leave(
 }
 
 maze_err_t maze_link_installer_send_scan_wifi(
-        maze_link_installer_t *link, const maze_scan_wifi_t *msg, maze_link_installer_scan_wifi_done_t done, void *context)
+        maze_link_installer_t *link, const maze_scan_wifi_t *msg, maze_link_installer_scan_wifi_done_t done,
+                void *context)
 {
     return maze_link_post_request(&link->core, MAZE_SCAN_WIFI_ID, maze_link_encode_scan_wifi, msg,
         (void (*)(void))done, context);
 }
 
 maze_err_t maze_link_installer_send_save_wifi(
-        maze_link_installer_t *link, const maze_save_wifi_t *msg, maze_link_installer_save_wifi_done_t done, void *context)
+        maze_link_installer_t *link, const maze_save_wifi_t *msg, maze_link_installer_save_wifi_done_t done,
+                void *context)
 {
     return maze_link_post_request(&link->core, MAZE_SAVE_WIFI_ID, maze_link_encode_save_wifi, msg,
         (void (*)(void))done, context);

@@ -8,7 +8,8 @@
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
 
-void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts, maze_link_pending_t *pending,
+void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts,
+        maze_link_pending_t *pending,
                   uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;

@@ -182,7 +182,8 @@ void maze_link_settle(maze_link_core_t *core)
     const maze_link_spec_t *spec = core->binding->spec;
     const maze_link_handshake_t *handshake = &core->handshake;
     maze_link_pump(core);
-    if (core->phase != MAZE_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering || handshake->awaiting_offers) {
+    if (core->phase != MAZE_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering || handshake->awaiting_offers)
+            {
         return;
     }
     bool differs = handshake->foreign;

@@ -161,7 +161,8 @@ static inline size_t maze_link_tag_size(const maze_link_core_t *core)
     return core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
 }
 
-void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts, maze_link_pending_t *pending,
+void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts,
+        maze_link_pending_t *pending,
                   uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now);

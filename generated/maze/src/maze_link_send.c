@@ -152,7 +152,8 @@ maze_err_t maze_link_post_request(maze_link_core_t *core, uint8_t id, maze_link_
     }
     maze_err_t err = maze_link_admit(core, part, true);
     if (err == MAZE_OK) {
-        err = pending ? push_message(core, part, MAZE_LINK_TYPE_REQUEST, core->next_tag, encode, msg) : queue_full(core);
+        err = pending ? push_message(core, part, MAZE_LINK_TYPE_REQUEST, core->next_tag, encode, msg) :
+                queue_full(core);
     }
     if (err == MAZE_OK && pending) {
         pending->callback = callback;
@@ -205,7 +206,8 @@ maze_err_t maze_link_post_reply(maze_link_request_t request, uint8_t id, maze_li
     }
     const maze_link_part_t *reply = maze_link_find_part(core, 0, maze_link_find_part(core, 0, id)->reply);
     maze_link_guard(core, true);
-    const maze_err_t err = is_awaited(request) ? push_message(core, reply, MAZE_LINK_TYPE_REPLY, request.tag, encode, msg)
+    const maze_err_t err = is_awaited(request) ?
+            push_message(core, reply, MAZE_LINK_TYPE_REPLY, request.tag, encode, msg)
                                              : MAZE_ERR_LINK_DOWN;
     note_answer(request, err);
     maze_link_guard(core, false);
@@ -233,7 +235,8 @@ maze_err_t maze_link_refuse(maze_link_request_t request)
     }
     maze_link_guard(request.core, true);
     const maze_err_t err =
-        is_awaited(request) ? maze_link_push_refusal(request.core, request.tag, MAZE_ERR_UNSUPPORTED) : MAZE_ERR_LINK_DOWN;
+        is_awaited(request) ? maze_link_push_refusal(request.core, request.tag, MAZE_ERR_UNSUPPORTED) :
+                MAZE_ERR_LINK_DOWN;
     note_answer(request, err);
     maze_link_guard(request.core, false);
     return err;

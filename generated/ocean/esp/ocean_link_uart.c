@@ -65,7 +65,8 @@ static void run(void *adapter)
     vTaskDelete(NULL);
 }
 
-esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core, const ocean_link_uart_options_t *options)
+esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core,
+        const ocean_link_uart_options_t *options)
 {
     uart_config_t config;
     memset(&config, 0, sizeof config);

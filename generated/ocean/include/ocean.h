@@ -2,14 +2,2033 @@
 /** OceanBattle: the brain is the umpire, and a console reports presses and shows what it is told. */
 #pragma once
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 #include "ocean_error.h"
-#include "ocean_types.h"
-#include "ocean_structs.h"
-#include "ocean_messages.h"
-#include "ocean_records.h"
-#include "ocean_tables.h"
-#include "ocean_strings.h"
-#include "ocean_machines.h"
 #include "ocean_link_core.h"
 #include "ocean_link_serial.h"
-#include "ocean_link.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Makes an enum take one byte where its members allow it. The codecs work with any size. */
+#if defined(__GNUC__)
+#define OCEAN_SMALL_ENUM __attribute__((packed))
+#else
+#define OCEAN_SMALL_ENUM
+#endif
+
+/** A console's grid is this many cells on each side. A smaller board sits in its centre. */
+#define OCEAN_GRID_SIDE 12
+#define OCEAN_GRID_CELLS 144
+/** The largest fleet has one ship of each hull. */
+#define OCEAN_MAX_SHIPS 8
+#define OCEAN_MAX_VOLUME 5
+#define OCEAN_MAX_BRIGHTNESS 10
+#define OCEAN_MAX_DETENTS 100
+/** Slow on purpose, for long cables. */
+#define OCEAN_BAUD_RATE 19200
+
+/** A cell of the grid, counted row by row from the top left. 0 to 143. */
+typedef uint8_t ocean_cell_index_t;
+
+/** What one cell of the grid shows. The console owns each state's colour and animation. */
+typedef enum OCEAN_SMALL_ENUM {
+    /** Outside the board. */
+    OCEAN_CELL_STATE_OFF = 0,
+    OCEAN_CELL_STATE_WATER = 1,
+    /** The player's own ship, in the fleet view. */
+    OCEAN_CELL_STATE_SHIP = 2,
+    OCEAN_CELL_STATE_SHIP_HIT = 3,
+    /** Shown to the ship's owner whatever the Announce rule says. */
+    OCEAN_CELL_STATE_SHIP_SUNK = 4,
+    /** The opponent's miss, in the fleet view. */
+    OCEAN_CELL_STATE_THEIR_MISS = 5,
+    /** The player's own miss, in the firing view. */
+    OCEAN_CELL_STATE_MISS = 6,
+    OCEAN_CELL_STATE_HIT = 7,
+    /** Sent to the attacker only with Announce on. */
+    OCEAN_CELL_STATE_SUNK = 8,
+    /** Never sent: the console draws its own cursor. */
+    OCEAN_CELL_STATE_ARMED = 9,
+    /** A shot is on its way to this cell. */
+    OCEAN_CELL_STATE_LAUNCHING = 10,
+} ocean_cell_state_t;
+#define OCEAN_CELL_STATE_COUNT 11
+const char *ocean_cell_state_name(ocean_cell_state_t value);
+
+typedef ocean_cell_state_t ocean_grid_t[144];
+
+typedef struct {
+    ocean_cell_index_t index;
+    ocean_cell_state_t state;
+} ocean_dirty_cell_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_BOARD_SIZE_SIX = 0,
+    OCEAN_BOARD_SIZE_EIGHT = 1,
+    OCEAN_BOARD_SIZE_TEN = 2,
+    OCEAN_BOARD_SIZE_TWELVE = 3,
+} ocean_board_size_t;
+#define OCEAN_BOARD_SIZE_COUNT 4
+const char *ocean_board_size_name(ocean_board_size_t value);
+
+/** The hulls, longest first. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_HULL_LEVIATHAN = 0,
+    OCEAN_HULL_DREADNOUGHT = 1,
+    OCEAN_HULL_CARRIER = 2,
+    OCEAN_HULL_BATTLESHIP = 3,
+    OCEAN_HULL_FRIGATE = 4,
+    OCEAN_HULL_CRUISER = 5,
+    OCEAN_HULL_SUBMARINE = 6,
+    OCEAN_HULL_DESTROYER = 7,
+} ocean_hull_t;
+#define OCEAN_HULL_COUNT 8
+const char *ocean_hull_name(ocean_hull_t value);
+
+typedef struct {
+    uint8_t count;
+    ocean_hull_t items[8];
+} ocean_hulls_t;
+
+typedef struct {
+    ocean_hull_t hull;
+    /** Its top left cell. */
+    ocean_cell_index_t bow;
+    bool vertical;
+} ocean_ship_t;
+
+typedef struct {
+    uint8_t count;
+    ocean_ship_t items[8];
+} ocean_ships_t;
+
+/** The targets of one turn. */
+typedef struct {
+    uint8_t count;
+    ocean_cell_index_t items[8];
+} ocean_targets_t;
+
+/** 0 to 8. */
+typedef uint8_t ocean_shot_count_t;
+
+/** A player as the panels number them: the brain's port, plus one. 1 to 2. */
+typedef uint8_t ocean_player_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_CURSOR_STATE_IDLE = 0,
+    OCEAN_CURSOR_STATE_ALREADY_FIRED = 1,
+    OCEAN_CURSOR_STATE_BRIGHT = 2,
+    OCEAN_CURSOR_STATE_FADING = 3,
+} ocean_cursor_state_t;
+#define OCEAN_CURSOR_STATE_COUNT 4
+const char *ocean_cursor_state_name(ocean_cursor_state_t value);
+
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_cursor_context_t;
+
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_cursor_press_event_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_VOLLEY_STATE_ARMING = 0,
+    OCEAN_VOLLEY_STATE_ALREADY_FIRED = 1,
+    OCEAN_VOLLEY_STATE_FULL = 2,
+    OCEAN_VOLLEY_STATE_EMPTY = 3,
+    /** The panel has said that shots would go unused. */
+    OCEAN_VOLLEY_STATE_PARTIAL = 4,
+} ocean_volley_state_t;
+#define OCEAN_VOLLEY_STATE_COUNT 5
+const char *ocean_volley_state_name(ocean_volley_state_t value);
+
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_volley_press_event_t;
+
+/** The five toggles, which the host owns. */
+typedef struct {
+    /** A hit keeps the turn. It has no effect while `salvo` is on. */
+    bool hit_fires_again;
+    /** A turn is a volley of one shot for each surviving ship. */
+    bool salvo;
+    bool one_hit_sink;
+    bool ships_can_touch;
+    /** The attacker is told when a ship sinks. */
+    bool announce_sunk;
+} ocean_rules_t;
+
+/** 0 is off. 0 to 5. */
+typedef uint8_t ocean_volume_t;
+
+/** 1 to 10. */
+typedef uint8_t ocean_brightness_t;
+
+/** What the brain keeps through a power cut. */
+typedef struct {
+    ocean_rules_t rules;
+    ocean_board_size_t size;
+    ocean_volume_t volume;
+} ocean_brain_settings_t;
+
+/** What a console keeps through a power cut. */
+typedef struct {
+    ocean_brightness_t brightness;
+} ocean_console_settings_t;
+
+/** Clockwise is positive. -100 to 100. */
+typedef int8_t ocean_detents_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_VOLUME_DIAL_STATE_STILL = 0,
+    OCEAN_VOLUME_DIAL_STATE_TURNING = 1,
+} ocean_volume_dial_state_t;
+#define OCEAN_VOLUME_DIAL_STATE_COUNT 2
+const char *ocean_volume_dial_state_name(ocean_volume_dial_state_t value);
+
+typedef struct {
+    ocean_volume_t level;
+} ocean_volume_dial_context_t;
+
+typedef struct {
+    ocean_volume_t level;
+} ocean_volume_dial_load_event_t;
+
+typedef struct {
+    ocean_detents_t detents;
+} ocean_volume_dial_turn_event_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_DIMMER_STATE_STILL = 0,
+} ocean_dimmer_state_t;
+#define OCEAN_DIMMER_STATE_COUNT 1
+const char *ocean_dimmer_state_name(ocean_dimmer_state_t value);
+
+typedef struct {
+    ocean_brightness_t level;
+} ocean_dimmer_context_t;
+
+typedef struct {
+    ocean_brightness_t level;
+} ocean_dimmer_load_event_t;
+
+typedef struct {
+    ocean_detents_t detents;
+} ocean_dimmer_turn_event_t;
+
+/** A row of a list. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_MENU_ITEM_START_GAME = 0,
+    OCEAN_MENU_ITEM_RULES = 1,
+    OCEAN_MENU_ITEM_BRIGHTNESS = 2,
+    OCEAN_MENU_ITEM_BACK_TO_TITLE = 3,
+    OCEAN_MENU_ITEM_BACK = 4,
+    OCEAN_MENU_ITEM_SIX = 5,
+    OCEAN_MENU_ITEM_EIGHT = 6,
+    OCEAN_MENU_ITEM_TEN = 7,
+    OCEAN_MENU_ITEM_TWELVE = 8,
+    OCEAN_MENU_ITEM_HIT_FIRES_AGAIN = 9,
+    OCEAN_MENU_ITEM_SALVO = 10,
+    OCEAN_MENU_ITEM_ONE_HIT_SINK = 11,
+    OCEAN_MENU_ITEM_SHIPS_CAN_TOUCH = 12,
+    OCEAN_MENU_ITEM_ANNOUNCE_SUNK = 13,
+    OCEAN_MENU_ITEM_END_GAME = 14,
+    OCEAN_MENU_ITEM_RESTART = 15,
+    OCEAN_MENU_ITEM_RESUME = 16,
+    OCEAN_MENU_ITEM_REMATCH = 17,
+    OCEAN_MENU_ITEM_NEW_GAME = 18,
+    OCEAN_MENU_ITEM_AUTO = 19,
+    OCEAN_MENU_ITEM_MANUAL = 20,
+    OCEAN_MENU_ITEM_MENU = 21,
+    OCEAN_MENU_ITEM_SHUFFLE = 22,
+    OCEAN_MENU_ITEM_OK = 23,
+    OCEAN_MENU_ITEM_READY = 24,
+} ocean_menu_item_t;
+#define OCEAN_MENU_ITEM_COUNT 25
+const char *ocean_menu_item_name(ocean_menu_item_t value);
+
+/** The panel has room for six rows. */
+typedef struct {
+    uint8_t count;
+    ocean_menu_item_t items[6];
+} ocean_menu_items_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_MENU_STATE_CLOSED = 0,
+    OCEAN_MENU_STATE_MAIN = 1,
+    OCEAN_MENU_STATE_SIZES = 2,
+    OCEAN_MENU_STATE_RULES = 3,
+    OCEAN_MENU_STATE_PAUSED = 4,
+    OCEAN_MENU_STATE_ENDING = 5,
+    OCEAN_MENU_STATE_SEQUEL = 6,
+} ocean_menu_state_t;
+#define OCEAN_MENU_STATE_COUNT 7
+const char *ocean_menu_state_name(ocean_menu_state_t value);
+
+typedef struct {
+    ocean_menu_item_t item;
+    bool adjusting;
+} ocean_menu_context_t;
+
+typedef struct {
+    ocean_menu_item_t item;
+} ocean_menu_point_event_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_PLACING_STATE_METHOD = 0,
+    OCEAN_PLACING_STATE_ASKING = 1,
+    OCEAN_PLACING_STATE_SUGGESTED = 2,
+    /** The dial runs through the ships still to place, for which `item` is Manual, and then Back. */
+    OCEAN_PLACING_STATE_PICKING = 3,
+    OCEAN_PLACING_STATE_COMPLETE = 4,
+} ocean_placing_state_t;
+#define OCEAN_PLACING_STATE_COUNT 5
+const char *ocean_placing_state_name(ocean_placing_state_t value);
+
+typedef struct {
+    ocean_menu_item_t item;
+    /** Nothing has been chosen yet, as after a reboot, so a suggestion that the brain repeats is welcome. */
+    bool untouched;
+} ocean_placing_context_t;
+
+typedef struct {
+    ocean_menu_item_t item;
+} ocean_placing_point_event_t;
+
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_placing_press_cell_event_t;
+
+/** A rule that is not at its default. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_VARIANT_FIRE_AGAIN = 0,
+    OCEAN_VARIANT_SALVO = 1,
+    OCEAN_VARIANT_ONE_HIT_SINK = 2,
+    OCEAN_VARIANT_NO_TOUCH = 3,
+    OCEAN_VARIANT_NO_ANNOUNCE = 4,
+} ocean_variant_t;
+#define OCEAN_VARIANT_COUNT 5
+const char *ocean_variant_name(ocean_variant_t value);
+
+typedef struct {
+    ocean_hulls_t hulls;
+} ocean_notice_sank_theirs_t;
+
+typedef struct {
+    ocean_hull_t hull;
+} ocean_notice_they_hit_t;
+
+typedef struct {
+    ocean_hulls_t hulls;
+} ocean_notice_sank_yours_t;
+
+typedef struct {
+    ocean_shot_count_t hits;
+    ocean_shot_count_t misses;
+} ocean_notice_tally_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_notice_ended_the_game_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_NOTICE_HIT = 0,
+    OCEAN_NOTICE_MISS = 1,
+    OCEAN_NOTICE_HIT_FIRE_AGAIN = 2,
+    /** Only with Announce on. */
+    OCEAN_NOTICE_SANK_THEIRS = 3,
+    OCEAN_NOTICE_THEY_HIT = 4,
+    OCEAN_NOTICE_THEY_MISSED = 5,
+    OCEAN_NOTICE_THEY_FIRE_AGAIN = 6,
+    OCEAN_NOTICE_SANK_YOURS = 7,
+    OCEAN_NOTICE_TALLY = 8,
+    OCEAN_NOTICE_ENDED_THE_GAME = 9,
+    OCEAN_NOTICE_FLEET_REFUSED = 10,
+    OCEAN_NOTICE_SHOT_REFUSED = 11,
+} ocean_notice_kind_t;
+#define OCEAN_NOTICE_COUNT 12
+const char *ocean_notice_kind_name(ocean_notice_kind_t value);
+
+/** What the brain has a console say. */
+typedef struct {
+    ocean_notice_kind_t kind;
+    union {
+        ocean_notice_sank_theirs_t sank_theirs;
+        ocean_notice_they_hit_t they_hit;
+        ocean_notice_sank_yours_t sank_yours;
+        ocean_notice_tally_t tally;
+        ocean_notice_ended_the_game_t ended_the_game;
+    } value;
+} ocean_notice_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_text_player_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_text_unplugged_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_text_hosting_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_text_practising_t;
+
+typedef struct {
+    struct {
+        uint8_t count;
+        ocean_variant_t items[5];
+    } variants;
+} ocean_text_rules_strip_t;
+
+typedef struct {
+    ocean_menu_item_t item;
+} ocean_text_item_t;
+
+typedef struct {
+    ocean_brightness_t level;
+} ocean_text_brightness_row_t;
+
+typedef struct {
+    bool on;
+} ocean_text_toggle_t;
+
+typedef struct {
+    ocean_shot_count_t count;
+} ocean_text_ship_count_t;
+
+typedef struct {
+    ocean_menu_item_t item;
+} ocean_text_item_help_t;
+
+typedef struct {
+    ocean_hull_t hull;
+} ocean_text_hull_t;
+
+/** 0 to 144. */
+typedef uint8_t ocean_cells_t;
+
+typedef struct {
+    ocean_cells_t count;
+    /** 1 to 12. */
+    uint8_t length;
+} ocean_text_placed_t;
+
+typedef struct {
+    bool theirs;
+    ocean_shot_count_t count;
+} ocean_text_sank_many_t;
+
+typedef struct {
+    ocean_shot_count_t armed;
+    ocean_shot_count_t shots;
+} ocean_text_volley_t;
+
+typedef struct {
+    ocean_shot_count_t unused;
+} ocean_text_volley_partial_t;
+
+typedef struct {
+    ocean_cells_t hits;
+    ocean_cells_t shots;
+} ocean_text_score_t;
+
+typedef struct {
+    ocean_player_t player;
+} ocean_text_host_chooses_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_TEXT_NAME = 0,
+    OCEAN_TEXT_PLAYER = 1,
+    OCEAN_TEXT_PRACTICE = 2,
+    OCEAN_TEXT_PRESS_TO_HOST = 3,
+    OCEAN_TEXT_PRESS_TO_PRACTISE = 4,
+    OCEAN_TEXT_ONE_CONSOLE = 5,
+    OCEAN_TEXT_UNPLUGGED = 6,
+    OCEAN_TEXT_LINK_LOST = 7,
+    OCEAN_TEXT_LINK_LOST_HELP = 8,
+    OCEAN_TEXT_INTERRUPTED_HELP = 9,
+    OCEAN_TEXT_GAME_LOST = 10,
+    OCEAN_TEXT_MISMATCH = 11,
+    OCEAN_TEXT_MISMATCH_HELP = 12,
+    OCEAN_TEXT_STANDBY = 13,
+    OCEAN_TEXT_HOSTING = 14,
+    OCEAN_TEXT_PRACTISING = 15,
+    OCEAN_TEXT_RULES_STRIP = 16,
+    OCEAN_TEXT_ITEM = 17,
+    OCEAN_TEXT_BRIGHTNESS_ROW = 18,
+    OCEAN_TEXT_TOGGLE = 19,
+    OCEAN_TEXT_SHIP_COUNT = 20,
+    OCEAN_TEXT_ITEM_HELP = 21,
+    OCEAN_TEXT_GREYED_BY_SALVO = 22,
+    OCEAN_TEXT_ADJUST_HELP = 23,
+    OCEAN_TEXT_SIZES_TITLE = 24,
+    OCEAN_TEXT_RULES_TITLE = 25,
+    OCEAN_TEXT_PAUSED_TITLE = 26,
+    OCEAN_TEXT_ENDING_TITLE = 27,
+    OCEAN_TEXT_PLACE_FLEET = 28,
+    OCEAN_TEXT_METHOD_HELP = 29,
+    OCEAN_TEXT_LIFT_HELP = 30,
+    OCEAN_TEXT_HULL = 31,
+    OCEAN_TEXT_PLACED = 32,
+    OCEAN_TEXT_NOT_STRAIGHT = 33,
+    OCEAN_TEXT_HAS_GAP = 34,
+    OCEAN_TEXT_TOUCHING = 35,
+    OCEAN_TEXT_PRESS_TO_PLACE = 36,
+    OCEAN_TEXT_PICK_HELP = 37,
+    OCEAN_TEXT_DROP_HELP = 38,
+    OCEAN_TEXT_READY = 39,
+    OCEAN_TEXT_STAND_BY = 40,
+    OCEAN_TEXT_YOUR_TURN = 41,
+    OCEAN_TEXT_THEIR_TURN = 42,
+    OCEAN_TEXT_FIRING = 43,
+    OCEAN_TEXT_INCOMING = 44,
+    OCEAN_TEXT_YOUR_FLEET = 45,
+    OCEAN_TEXT_YOUR_SHOTS = 46,
+    OCEAN_TEXT_THEIR_FLEET = 47,
+    OCEAN_TEXT_AIM_HELP = 48,
+    OCEAN_TEXT_FIRE_HELP = 49,
+    OCEAN_TEXT_SENDING = 50,
+    /** In place of a list of sinkings that is too long for its place. */
+    OCEAN_TEXT_SANK_MANY = 51,
+    OCEAN_TEXT_ALREADY_FIRED = 52,
+    OCEAN_TEXT_WAIT_HELP = 53,
+    OCEAN_TEXT_MENU_HELP = 54,
+    OCEAN_TEXT_CANCEL_HELP = 55,
+    OCEAN_TEXT_VOLLEY = 56,
+    OCEAN_TEXT_VOLLEY_HELP = 57,
+    OCEAN_TEXT_VOLLEY_EMPTY = 58,
+    OCEAN_TEXT_VOLLEY_FULL = 59,
+    OCEAN_TEXT_VOLLEY_PARTIAL = 60,
+    OCEAN_TEXT_GAME_OVER = 61,
+    OCEAN_TEXT_WON = 62,
+    OCEAN_TEXT_LOST = 63,
+    OCEAN_TEXT_SCORE = 64,
+    OCEAN_TEXT_HOST_CHOOSES = 65,
+} ocean_text_kind_t;
+#define OCEAN_TEXT_COUNT 66
+const char *ocean_text_kind_name(ocean_text_kind_t value);
+
+/** What a console says by itself. */
+typedef struct {
+    ocean_text_kind_t kind;
+    union {
+        ocean_text_player_t player;
+        ocean_text_unplugged_t unplugged;
+        ocean_text_hosting_t hosting;
+        ocean_text_practising_t practising;
+        ocean_text_rules_strip_t rules_strip;
+        ocean_text_item_t item;
+        ocean_text_brightness_row_t brightness_row;
+        ocean_text_toggle_t toggle;
+        ocean_text_ship_count_t ship_count;
+        ocean_text_item_help_t item_help;
+        ocean_text_hull_t hull;
+        ocean_text_placed_t placed;
+        ocean_text_sank_many_t sank_many;
+        ocean_text_volley_t volley;
+        ocean_text_volley_partial_t volley_partial;
+        ocean_text_score_t score;
+        ocean_text_host_chooses_t host_chooses;
+    } value;
+} ocean_text_t;
+
+typedef struct {
+    ocean_volume_t level;
+} ocean_screen_text_level_t;
+
+typedef struct {
+    ocean_player_t player;
+    bool up;
+} ocean_screen_text_port_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_SCREEN_TEXT_NAME = 0,
+    OCEAN_SCREEN_TEXT_VOLUME = 1,
+    OCEAN_SCREEN_TEXT_LEVEL = 2,
+    OCEAN_SCREEN_TEXT_PORT = 3,
+} ocean_screen_text_kind_t;
+#define OCEAN_SCREEN_TEXT_COUNT 4
+const char *ocean_screen_text_kind_name(ocean_screen_text_kind_t value);
+
+/** The brain's own screen, where 21 characters fill a line. */
+typedef struct {
+    ocean_screen_text_kind_t kind;
+    union {
+        ocean_screen_text_level_t level;
+        ocean_screen_text_port_t port;
+    } value;
+} ocean_screen_text_t;
+
+/** What a console is doing. Only the brain changes it. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_MODE_TITLE = 0,
+    OCEAN_MODE_HOST_MENU = 1,
+    OCEAN_MODE_STANDBY = 2,
+    OCEAN_MODE_PLACEMENT = 3,
+    OCEAN_MODE_READY = 4,
+    OCEAN_MODE_MY_TURN = 5,
+    OCEAN_MODE_THEIR_TURN = 6,
+    OCEAN_MODE_RESOLVING = 7,
+    OCEAN_MODE_GAME_OVER = 8,
+    /** Never sent: the one mode that a console enters by itself. */
+    OCEAN_MODE_LINK_LOST = 9,
+} ocean_mode_t;
+#define OCEAN_MODE_COUNT 10
+const char *ocean_mode_name(ocean_mode_t value);
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_ENDING_RESTART = 0,
+    OCEAN_ENDING_BACK_TO_TITLE = 1,
+} ocean_ending_t;
+#define OCEAN_ENDING_COUNT 2
+const char *ocean_ending_name(ocean_ending_t value);
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_SEQUEL_REMATCH = 0,
+    OCEAN_SEQUEL_NEW_GAME = 1,
+    OCEAN_SEQUEL_BACK_TO_TITLE = 2,
+} ocean_sequel_t;
+#define OCEAN_SEQUEL_COUNT 3
+const char *ocean_sequel_name(ocean_sequel_t value);
+
+/** One shot, outside Salvo. */
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_fire_t;
+
+/** The cells that have changed. */
+typedef struct {
+    struct {
+        uint8_t count;
+        ocean_dirty_cell_t items[32];
+    } cells;
+} ocean_cells_dirty_t;
+
+/** The whole grid, after a change of view or a lost link. */
+typedef struct {
+    ocean_grid_t cells;
+} ocean_cells_all_t;
+
+/** The dial was pressed at the title. The first console to send this becomes the host. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} ocean_claim_host_t;
+
+/** The host starts a game on this board. */
+typedef struct {
+    ocean_board_size_t size;
+} ocean_choose_board_t;
+
+typedef struct {
+    ocean_rules_t rules;
+} ocean_set_rules_t;
+
+/** Asks for a legal fleet, for Auto and for Shuffle. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} ocean_ask_auto_fleet_t;
+
+/** The player's finished placement, which the brain checks again. */
+typedef struct {
+    ocean_ships_t ships;
+} ocean_commit_fleet_t;
+
+/** All of a turn's shots under Salvo. */
+typedef struct {
+    ocean_targets_t cells;
+} ocean_fire_volley_t;
+
+/** Either player ends the game between shots, or the host leaves the menu. */
+typedef struct {
+    ocean_ending_t ending;
+} ocean_end_game_t;
+
+/** The host's choice after game over. */
+typedef struct {
+    ocean_sequel_t next;
+} ocean_choose_next_t;
+
+/** The shared settings, and this console's part in the game. */
+typedef struct {
+    ocean_player_t player;
+    bool is_host;
+    /** The brain is the host's opponent, or would be if a game started now. */
+    bool practice;
+    /** The other console's link is up. */
+    bool other_present;
+    ocean_board_size_t size;
+    ocean_rules_t rules;
+} ocean_config_t;
+
+typedef struct {
+    ocean_mode_t mode;
+    /** The grid holds the firing view, and the inset the player's own fleet. */
+    bool attacking;
+    /** How many shots the player may fire in this turn. */
+    ocean_shot_count_t shots;
+    /**
+     * Changes whenever placement or a battle starts, so that a console can keep a half-placed fleet or a shot
+     * through a lost link.
+     */
+    uint8_t round;
+} ocean_set_mode_t;
+
+/** The player's own fleet: a suggestion during placement, and the committed one after it. */
+typedef struct {
+    ocean_ships_t ships;
+} ocean_fleet_t;
+
+/** What the panel says from now on. */
+typedef struct {
+    struct {
+        uint8_t count;
+        ocean_notice_t items[2];
+    } notices;
+} ocean_say_t;
+
+/** The result, with the opponent's whole layout and this player's score. */
+typedef struct {
+    bool won;
+    ocean_ships_t their_ships;
+    /** 0 to 144. */
+    uint8_t shots;
+    /** 0 to 144. */
+    uint8_t hits;
+} ocean_reveal_t;
+
+/** The small board on the panel: the view that the grid is not showing, or at game over the opponent's fleet. */
+typedef struct {
+    ocean_grid_t cells;
+} ocean_inset_t;
+
+/** One of the brain's two ports, and whoever plays from it. 0 to 1. */
+typedef uint8_t ocean_seat_t;
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_FLOW_STATE_TITLE = 0,
+    OCEAN_FLOW_STATE_HOST_MENU = 1,
+    OCEAN_FLOW_STATE_PLACING = 2,
+    OCEAN_FLOW_STATE_AIMING = 3,
+    OCEAN_FLOW_STATE_LAUNCHING = 4,
+    OCEAN_FLOW_STATE_LANDING = 5,
+    OCEAN_FLOW_STATE_LANDED = 6,
+    OCEAN_FLOW_STATE_OVER = 7,
+} ocean_flow_state_t;
+#define OCEAN_FLOW_STATE_COUNT 8
+const char *ocean_flow_state_name(ocean_flow_state_t value);
+
+typedef struct {
+    ocean_seat_t host;
+    ocean_seat_t turn;
+} ocean_flow_context_t;
+
+typedef struct {
+    ocean_seat_t seat;
+} ocean_flow_claim_host_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    ocean_rules_t rules;
+} ocean_flow_set_rules_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    ocean_board_size_t size;
+} ocean_flow_choose_board_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+} ocean_flow_ask_auto_fleet_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    ocean_ships_t ships;
+} ocean_flow_commit_fleet_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    bool is_volley;
+    ocean_targets_t cells;
+} ocean_flow_shoot_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    ocean_ending_t ending;
+} ocean_flow_end_game_event_t;
+
+typedef struct {
+    ocean_seat_t seat;
+    ocean_sequel_t next;
+} ocean_flow_choose_next_event_t;
+
+typedef struct {
+    ocean_mode_t acting;
+    ocean_mode_t waiting;
+} ocean_flow_modes_value_t;
+
+typedef struct {
+    bool heard_brain;
+    /** The link was lost during a game. At the title, that game has ended since. */
+    bool interrupted;
+} ocean_modes_context_t;
+
+typedef struct {
+    ocean_cell_index_t cell;
+} ocean_modes_press_cell_event_t;
+
+typedef struct {
+    ocean_detents_t detents;
+} ocean_modes_turn_dial_event_t;
+
+typedef struct {
+    uint8_t red;
+    uint8_t green;
+    uint8_t blue;
+} ocean_color_t;
+
+/** A short animation of one cell, which the console plays by itself. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_EFFECT_NONE = 0,
+    OCEAN_EFFECT_BLAST = 1,
+    OCEAN_EFFECT_SPLASH = 2,
+    OCEAN_EFFECT_SINKING = 3,
+    /** A press on the opponent's turn. */
+    OCEAN_EFFECT_NOT_NOW = 4,
+    /** A press on a cell that cannot be armed. */
+    OCEAN_EFFECT_BLOCKED = 5,
+    /** A press that makes a ship illegal. */
+    OCEAN_EFFECT_REJECTED = 6,
+} ocean_effect_t;
+#define OCEAN_EFFECT_COUNT 7
+const char *ocean_effect_name(ocean_effect_t value);
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_INK_NIGHT = 0,
+    OCEAN_INK_BAR = 1,
+    OCEAN_INK_WAVE = 2,
+    OCEAN_INK_TEXT = 3,
+    OCEAN_INK_QUIET = 4,
+    OCEAN_INK_GREYED = 5,
+    OCEAN_INK_ACCENT = 6,
+    OCEAN_INK_GOOD = 7,
+    OCEAN_INK_WARNING = 8,
+    OCEAN_INK_BAD = 9,
+} ocean_ink_t;
+#define OCEAN_INK_COUNT 10
+const char *ocean_ink_name(ocean_ink_t value);
+
+/** The brain's sounds. No message mentions them. */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_SOUND_FIRE = 0,
+    OCEAN_SOUND_HIT = 1,
+    OCEAN_SOUND_MISS = 2,
+    OCEAN_SOUND_DESTROYED = 3,
+    OCEAN_SOUND_WINNER = 4,
+    OCEAN_SOUND_VOLUME_TONE = 5,
+} ocean_sound_t;
+#define OCEAN_SOUND_COUNT 6
+const char *ocean_sound_name(ocean_sound_t value);
+
+/** Gives each field of CursorContext its default. */
+void ocean_cursor_context_set_defaults(ocean_cursor_context_t *value);
+
+/** Gives each field of Rules its default. */
+void ocean_rules_set_defaults(ocean_rules_t *value);
+
+/** Gives each field of BrainSettings its default. */
+void ocean_brain_settings_set_defaults(ocean_brain_settings_t *value);
+
+/** Gives each field of ConsoleSettings its default. */
+void ocean_console_settings_set_defaults(ocean_console_settings_t *value);
+
+/** Gives each field of VolumeDialContext its default. */
+void ocean_volume_dial_context_set_defaults(ocean_volume_dial_context_t *value);
+
+/** Gives each field of VolumeDialLoadEvent its default. */
+void ocean_volume_dial_load_event_set_defaults(ocean_volume_dial_load_event_t *value);
+
+/** Gives each field of DimmerContext its default. */
+void ocean_dimmer_context_set_defaults(ocean_dimmer_context_t *value);
+
+/** Gives each field of DimmerLoadEvent its default. */
+void ocean_dimmer_load_event_set_defaults(ocean_dimmer_load_event_t *value);
+
+/** Gives each field of MenuContext its default. */
+void ocean_menu_context_set_defaults(ocean_menu_context_t *value);
+
+/** Gives each field of PlacingContext its default. */
+void ocean_placing_context_set_defaults(ocean_placing_context_t *value);
+
+/** Gives each field of TextBrightnessRow its default. */
+void ocean_text_brightness_row_set_defaults(ocean_text_brightness_row_t *value);
+
+/** Gives each field of ScreenTextLevel its default. */
+void ocean_screen_text_level_set_defaults(ocean_screen_text_level_t *value);
+
+/** Gives each field of SetRules its default. */
+void ocean_set_rules_set_defaults(ocean_set_rules_t *value);
+
+/** Gives each field of FlowContext its default. */
+void ocean_flow_context_set_defaults(ocean_flow_context_t *value);
+
+/** Gives each field of ModesContext its default. */
+void ocean_modes_context_set_defaults(ocean_modes_context_t *value);
+
+/*
+ * An encoder writes at most `cap` bytes, sets `*len`, and leaves the bytes past `*len` alone.
+ * A decoder takes exactly one message. After an error, what the encoder's `buf` or the decoder's `msg` holds is
+ * not a message, and must not be used.
+ */
+
+/** A buffer of this size holds any message. */
+#define OCEAN_MAX_MESSAGE_SIZE 73
+
+/**
+ * Fire: Message 1, from console to brain, 2 bytes.
+ *
+ * One shot, outside Salvo.
+ */
+#define OCEAN_FIRE_ID 1
+#define OCEAN_FIRE_MAX_SIZE 2
+ocean_err_t ocean_fire_encode(const ocean_fire_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_fire_decode(ocean_fire_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * CellsDirty: Message 2, from brain to console, 2 to 50 bytes.
+ *
+ * The cells that have changed.
+ */
+#define OCEAN_CELLS_DIRTY_ID 2
+#define OCEAN_CELLS_DIRTY_MAX_SIZE 50
+ocean_err_t ocean_cells_dirty_encode(const ocean_cells_dirty_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_cells_dirty_decode(ocean_cells_dirty_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * CellsAll: Message 3, from brain to console, 73 bytes.
+ *
+ * The whole grid, after a change of view or a lost link.
+ */
+#define OCEAN_CELLS_ALL_ID 3
+#define OCEAN_CELLS_ALL_MAX_SIZE 73
+ocean_err_t ocean_cells_all_encode(const ocean_cells_all_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_cells_all_decode(ocean_cells_all_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * ClaimHost: Message 4, from console to brain, 1 byte.
+ *
+ * The dial was pressed at the title. The first console to send this becomes the host.
+ */
+#define OCEAN_CLAIM_HOST_ID 4
+#define OCEAN_CLAIM_HOST_MAX_SIZE 1
+ocean_err_t ocean_claim_host_encode(const ocean_claim_host_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_claim_host_decode(ocean_claim_host_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * ChooseBoard: Message 5, from console to brain, 2 bytes.
+ *
+ * The host starts a game on this board.
+ */
+#define OCEAN_CHOOSE_BOARD_ID 5
+#define OCEAN_CHOOSE_BOARD_MAX_SIZE 2
+ocean_err_t ocean_choose_board_encode(const ocean_choose_board_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_choose_board_decode(ocean_choose_board_t *msg, const uint8_t *buf, size_t len);
+
+/** SetRules: Message 6, from console to brain, 2 bytes. */
+#define OCEAN_SET_RULES_ID 6
+#define OCEAN_SET_RULES_MAX_SIZE 2
+ocean_err_t ocean_set_rules_encode(const ocean_set_rules_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_set_rules_decode(ocean_set_rules_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * AskAutoFleet: Message 7, from console to brain, 1 byte.
+ *
+ * Asks for a legal fleet, for Auto and for Shuffle.
+ */
+#define OCEAN_ASK_AUTO_FLEET_ID 7
+#define OCEAN_ASK_AUTO_FLEET_MAX_SIZE 1
+ocean_err_t ocean_ask_auto_fleet_encode(const ocean_ask_auto_fleet_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_ask_auto_fleet_decode(ocean_ask_auto_fleet_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * CommitFleet: Message 8, from console to brain, 2 to 14 bytes.
+ *
+ * The player's finished placement, which the brain checks again.
+ */
+#define OCEAN_COMMIT_FLEET_ID 8
+#define OCEAN_COMMIT_FLEET_MAX_SIZE 14
+ocean_err_t ocean_commit_fleet_encode(const ocean_commit_fleet_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_commit_fleet_decode(ocean_commit_fleet_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * FireVolley: Message 9, from console to brain, 2 to 10 bytes.
+ *
+ * All of a turn's shots under Salvo.
+ */
+#define OCEAN_FIRE_VOLLEY_ID 9
+#define OCEAN_FIRE_VOLLEY_MAX_SIZE 10
+ocean_err_t ocean_fire_volley_encode(const ocean_fire_volley_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_fire_volley_decode(ocean_fire_volley_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * EndGame: Message 10, from console to brain, 2 bytes.
+ *
+ * Either player ends the game between shots, or the host leaves the menu.
+ */
+#define OCEAN_END_GAME_ID 10
+#define OCEAN_END_GAME_MAX_SIZE 2
+ocean_err_t ocean_end_game_encode(const ocean_end_game_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_end_game_decode(ocean_end_game_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * ChooseNext: Message 11, from console to brain, 2 bytes.
+ *
+ * The host's choice after game over.
+ */
+#define OCEAN_CHOOSE_NEXT_ID 11
+#define OCEAN_CHOOSE_NEXT_MAX_SIZE 2
+ocean_err_t ocean_choose_next_encode(const ocean_choose_next_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_choose_next_decode(ocean_choose_next_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Config: Message 12, from brain to console, 3 bytes.
+ *
+ * The shared settings, and this console's part in the game.
+ */
+#define OCEAN_CONFIG_ID 12
+#define OCEAN_CONFIG_MAX_SIZE 3
+ocean_err_t ocean_config_encode(const ocean_config_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_config_decode(ocean_config_t *msg, const uint8_t *buf, size_t len);
+
+/** SetMode: Message 13, from brain to console, 4 bytes. */
+#define OCEAN_SET_MODE_ID 13
+#define OCEAN_SET_MODE_MAX_SIZE 4
+ocean_err_t ocean_set_mode_encode(const ocean_set_mode_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_set_mode_decode(ocean_set_mode_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Fleet: Message 14, from brain to console, 2 to 14 bytes.
+ *
+ * The player's own fleet: a suggestion during placement, and the committed one after it.
+ */
+#define OCEAN_FLEET_ID 14
+#define OCEAN_FLEET_MAX_SIZE 14
+ocean_err_t ocean_fleet_encode(const ocean_fleet_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_fleet_decode(ocean_fleet_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Say: Message 15, from brain to console, 2 to 10 bytes.
+ *
+ * What the panel says from now on.
+ */
+#define OCEAN_SAY_ID 15
+#define OCEAN_SAY_MAX_SIZE 10
+ocean_err_t ocean_say_encode(const ocean_say_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_say_decode(ocean_say_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Reveal: Message 16, from brain to console, 4 to 16 bytes.
+ *
+ * The result, with the opponent's whole layout and this player's score.
+ */
+#define OCEAN_REVEAL_ID 16
+#define OCEAN_REVEAL_MAX_SIZE 16
+ocean_err_t ocean_reveal_encode(const ocean_reveal_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_reveal_decode(ocean_reveal_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * Inset: Message 17, from brain to console, 73 bytes.
+ *
+ * The small board on the panel: the view that the grid is not showing, or at game over the opponent's fleet.
+ */
+#define OCEAN_INSET_ID 17
+#define OCEAN_INSET_MAX_SIZE 73
+ocean_err_t ocean_inset_encode(const ocean_inset_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_inset_decode(ocean_inset_t *msg, const uint8_t *buf, size_t len);
+
+/*
+ * An encoder writes today's layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
+ * OCEAN_ERR_DAMAGED for a wrong checksum, and OCEAN_ERR_UNKNOWN_LAYOUT for any other layout.
+ * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.
+ */
+
+/**
+ * BrainSettings: A record of 10 bytes, with its fingerprint and checksum.
+ *
+ * What the brain keeps through a power cut.
+ */
+#define OCEAN_BRAIN_SETTINGS_MAX_SIZE 10
+#define OCEAN_BRAIN_SETTINGS_MAX_STORED_SIZE 10
+ocean_err_t ocean_brain_settings_encode(const ocean_brain_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_brain_settings_decode(ocean_brain_settings_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * ConsoleSettings: A record of 9 bytes, with its fingerprint and checksum.
+ *
+ * What a console keeps through a power cut.
+ */
+#define OCEAN_CONSOLE_SETTINGS_MAX_SIZE 9
+#define OCEAN_CONSOLE_SETTINGS_MAX_STORED_SIZE 9
+ocean_err_t ocean_console_settings_encode(const ocean_console_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_console_settings_decode(ocean_console_settings_t *msg, const uint8_t *buf, size_t len);
+
+/* A lookup never returns NULL. A key that is not a member gives a row of zeros and first members. */
+
+/** 1 to 12. */
+uint8_t ocean_board_side(ocean_board_size_t key);
+
+/** 1 to 12. */
+uint8_t ocean_hull_length(ocean_hull_t key);
+
+/** The fleet of each board. No hull may appear twice. */
+const ocean_hulls_t *ocean_fleet_hulls(ocean_board_size_t key);
+
+ocean_menu_item_t ocean_size_item(ocean_board_size_t key);
+
+const ocean_menu_items_t *ocean_menu_rows(ocean_menu_state_t key);
+
+const ocean_menu_items_t *ocean_placing_rows(ocean_placing_state_t key);
+
+/**
+ * Each state's mode for a player who has the move (the host, one still placing, the attacker), and for one who has not.
+ */
+const ocean_flow_modes_value_t *ocean_flow_modes(ocean_flow_state_t key);
+
+/**
+ * The grid's PWM duties at full brightness. A hit has over three times the luminance of a miss or of water, so that it
+ * reads without its hue. Only the player's own fleet is white.
+ */
+const ocean_color_t *ocean_palette(ocean_cell_state_t key);
+
+/** The colour from which each effect returns to the cell's own. */
+const ocean_color_t *ocean_effect_color(ocean_effect_t key);
+
+/** The small boards on the panel, in sRGB. */
+const ocean_color_t *ocean_inset_palette(ocean_cell_state_t key);
+
+/** The rest of the panel, in sRGB. */
+const ocean_color_t *ocean_ink_color(ocean_ink_t key);
+
+/** 50 to 4000. */
+uint16_t ocean_sound_length_ms(ocean_sound_t key);
+
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_LOCALE_EN = 0,
+} ocean_locale_t;
+#define OCEAN_LOCALE_COUNT 1
+/** The locale's tag, such as "en". */
+const char *ocean_locale_name(ocean_locale_t value);
+
+/*
+ * A formatter writes UTF-8 as snprintf would: at most `cap` bytes, the terminator among them. It returns the length of
+ * the whole text, so a result of `cap` or more means that it was cut. It is never cut inside a character.
+ * `buf` may be NULL if `cap` is 0. A locale that a table lacks gives the table's first, and an unknown entry gives "?".
+ */
+
+/** A buffer of this size holds the text of any valid Notice, with its terminator. */
+#define OCEAN_NOTICE_MAX_TEXT_SIZE 121
+/** The text of a Notice, in en. */
+size_t ocean_notice_format(const ocean_notice_t *notice, ocean_locale_t locale, char *buf, size_t cap);
+
+/** A buffer of this size holds the text of any valid Text, with its terminator. */
+#define OCEAN_TEXT_MAX_TEXT_SIZE 79
+/** The text of a Text, in en. */
+size_t ocean_text_format(const ocean_text_t *text, ocean_locale_t locale, char *buf, size_t cap);
+
+/** A buffer of this size holds the text of any valid ScreenText, with its terminator. */
+#define OCEAN_SCREEN_TEXT_MAX_TEXT_SIZE 13
+/** The text of a ScreenText, in en. */
+size_t ocean_screen_text_format(const ocean_screen_text_t *entry, ocean_locale_t locale, char *buf, size_t cap);
+
+/** What a member of Hull is called. Never NULL. */
+const char *ocean_hull_label(ocean_hull_t value, ocean_locale_t locale);
+
+/** What a member of MenuItem is called. Never NULL. */
+const char *ocean_menu_item_label(ocean_menu_item_t value, ocean_locale_t locale);
+
+/** What a member of Variant is called. Never NULL. */
+const char *ocean_variant_label(ocean_variant_t value, ocean_locale_t locale);
+
+/*
+ * A machine owns no clock and no task. `now` is the caller's time in milliseconds, which may wrap.
+ * Use each instance from one task, or under one lock.
+ *
+ * An event that an action sends waits until the step is over. If the queue has no room for it, that call and the
+ * outermost one both return QUEUE_FULL. An event with a field out of range is refused, and changes nothing.
+ */
+
+/** What the engine keeps for an instance. */
+typedef struct {
+    const void *chart; /* NULL until the instance has started. */
+    uint16_t leaf;     /* The active leaf, as a node of the machine. */
+    uint8_t first;
+    uint8_t waiting;
+    bool busy;
+    bool overflowed;
+} ocean_engine_core_t;
+
+typedef struct {
+    uint32_t deadline;
+    uint16_t owner; /* The node that started it, or 0 while it is stopped. */
+} ocean_engine_timer_t;
+
+/**
+ * The machine Cursor.
+ *
+ * The cursor. A stray press can cost the aim, and never a shot.
+ */
+typedef struct ocean_cursor_t ocean_cursor_t;
+
+typedef enum {
+    OCEAN_CURSOR_EVENT_PRESS = 0,
+    OCEAN_CURSOR_EVENT_CANCEL = 1,
+} ocean_cursor_event_kind_t;
+
+typedef struct {
+    ocean_cursor_event_kind_t kind;
+    union {
+        ocean_cursor_press_event_t press;
+    } value;
+} ocean_cursor_event_t;
+
+/** Every state, compound or leaf, for ocean_cursor_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_CURSOR_OUTSIDE = 0,
+    OCEAN_CURSOR_ROOT = 1,
+    OCEAN_CURSOR_IN_IDLE = 2,
+    OCEAN_CURSOR_IN_ALREADY_FIRED = 3,
+    OCEAN_CURSOR_IN_ARMED = 4,
+    OCEAN_CURSOR_IN_BRIGHT = 5,
+    OCEAN_CURSOR_IN_FADING = 6,
+} ocean_cursor_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*fire)(ocean_cursor_t *m, const ocean_cursor_event_t *event);
+    void (*flash)(ocean_cursor_t *m, const ocean_cursor_event_t *event);
+    bool (*is_fired)(const ocean_cursor_t *m, const ocean_cursor_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_cursor_t *m, ocean_cursor_state_t from, ocean_cursor_state_t to,
+        const ocean_cursor_event_t *event);
+} ocean_cursor_hooks_t;
+
+#define OCEAN_CURSOR_QUEUE_SIZE 4
+#define OCEAN_CURSOR_TIMER_SLOTS 1
+
+struct ocean_cursor_t {
+    /* The application may read these, and set `user`. */
+    ocean_cursor_state_t state;
+    ocean_cursor_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_cursor_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_CURSOR_TIMER_SLOTS];
+    ocean_cursor_event_t queue[OCEAN_CURSOR_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_cursor_start(ocean_cursor_t *m, const ocean_cursor_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_cursor_send(ocean_cursor_t *m, const ocean_cursor_event_t *event, uint32_t now);
+ocean_err_t ocean_cursor_send_press(ocean_cursor_t *m, const ocean_cursor_press_event_t *value, uint32_t now);
+ocean_err_t ocean_cursor_send_cancel(ocean_cursor_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_cursor_tick(ocean_cursor_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_cursor_next_deadline(const ocean_cursor_t *m, uint32_t *deadline);
+bool ocean_cursor_is_in(const ocean_cursor_t *m, ocean_cursor_node_t node);
+const char *ocean_cursor_event_name(ocean_cursor_event_kind_t value);
+
+/**
+ * The machine Volley.
+ *
+ * Arming a volley under Salvo.
+ */
+typedef struct ocean_volley_t ocean_volley_t;
+
+typedef enum {
+    OCEAN_VOLLEY_EVENT_PRESS = 0,
+    OCEAN_VOLLEY_EVENT_COMMIT = 1,
+    OCEAN_VOLLEY_EVENT_CLEAR = 2,
+} ocean_volley_event_kind_t;
+
+typedef struct {
+    ocean_volley_event_kind_t kind;
+    union {
+        ocean_volley_press_event_t press;
+    } value;
+} ocean_volley_event_t;
+
+/** Every state, compound or leaf, for ocean_volley_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_VOLLEY_OUTSIDE = 0,
+    OCEAN_VOLLEY_ROOT = 1,
+    OCEAN_VOLLEY_IN_ARMING = 2,
+    OCEAN_VOLLEY_IN_ALREADY_FIRED = 3,
+    OCEAN_VOLLEY_IN_FULL = 4,
+    OCEAN_VOLLEY_IN_EMPTY = 5,
+    OCEAN_VOLLEY_IN_PARTIAL = 6,
+} ocean_volley_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*arm)(ocean_volley_t *m, const ocean_volley_event_t *event);
+    void (*disarm)(ocean_volley_t *m, const ocean_volley_event_t *event);
+    void (*clear)(ocean_volley_t *m, const ocean_volley_event_t *event);
+    void (*fire)(ocean_volley_t *m, const ocean_volley_event_t *event);
+    void (*flash)(ocean_volley_t *m, const ocean_volley_event_t *event);
+    bool (*is_fired)(const ocean_volley_t *m, const ocean_volley_event_t *event);
+    bool (*is_armed)(const ocean_volley_t *m, const ocean_volley_event_t *event);
+    bool (*is_empty)(const ocean_volley_t *m, const ocean_volley_event_t *event);
+    bool (*is_full)(const ocean_volley_t *m, const ocean_volley_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_volley_t *m, ocean_volley_state_t from, ocean_volley_state_t to,
+        const ocean_volley_event_t *event);
+} ocean_volley_hooks_t;
+
+#define OCEAN_VOLLEY_QUEUE_SIZE 4
+#define OCEAN_VOLLEY_TIMER_SLOTS 1
+
+struct ocean_volley_t {
+    /* The application may read these, and set `user`. */
+    ocean_volley_state_t state;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_volley_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_VOLLEY_TIMER_SLOTS];
+    ocean_volley_event_t queue[OCEAN_VOLLEY_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_volley_start(ocean_volley_t *m, const ocean_volley_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_volley_send(ocean_volley_t *m, const ocean_volley_event_t *event, uint32_t now);
+ocean_err_t ocean_volley_send_press(ocean_volley_t *m, const ocean_volley_press_event_t *value, uint32_t now);
+ocean_err_t ocean_volley_send_commit(ocean_volley_t *m, uint32_t now);
+ocean_err_t ocean_volley_send_clear(ocean_volley_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_volley_tick(ocean_volley_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_volley_next_deadline(const ocean_volley_t *m, uint32_t *deadline);
+bool ocean_volley_is_in(const ocean_volley_t *m, ocean_volley_node_t node);
+const char *ocean_volley_event_name(ocean_volley_event_kind_t value);
+
+/**
+ * The machine VolumeDial.
+ *
+ * The brain's dial. Turning is silent, and one tone plays once it stops.
+ */
+typedef struct ocean_volume_dial_t ocean_volume_dial_t;
+
+typedef enum {
+    OCEAN_VOLUME_DIAL_EVENT_LOAD = 0,
+    OCEAN_VOLUME_DIAL_EVENT_TURN = 1,
+} ocean_volume_dial_event_kind_t;
+
+typedef struct {
+    ocean_volume_dial_event_kind_t kind;
+    union {
+        ocean_volume_dial_load_event_t load;
+        ocean_volume_dial_turn_event_t turn;
+    } value;
+} ocean_volume_dial_event_t;
+
+/** Every state, compound or leaf, for ocean_volume_dial_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_VOLUME_DIAL_OUTSIDE = 0,
+    OCEAN_VOLUME_DIAL_ROOT = 1,
+    OCEAN_VOLUME_DIAL_IN_STILL = 2,
+    OCEAN_VOLUME_DIAL_IN_TURNING = 3,
+} ocean_volume_dial_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*play_tone)(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event);
+    void (*store)(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_volume_dial_t *m, ocean_volume_dial_state_t from, ocean_volume_dial_state_t to,
+        const ocean_volume_dial_event_t *event);
+} ocean_volume_dial_hooks_t;
+
+#define OCEAN_VOLUME_DIAL_QUEUE_SIZE 4
+#define OCEAN_VOLUME_DIAL_TIMER_SLOTS 1
+
+struct ocean_volume_dial_t {
+    /* The application may read these, and set `user`. */
+    ocean_volume_dial_state_t state;
+    ocean_volume_dial_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_volume_dial_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_VOLUME_DIAL_TIMER_SLOTS];
+    ocean_volume_dial_event_t queue[OCEAN_VOLUME_DIAL_QUEUE_SIZE + 1];
+            /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_volume_dial_start(ocean_volume_dial_t *m, const ocean_volume_dial_hooks_t *hooks, void *user,
+        uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_volume_dial_send(ocean_volume_dial_t *m, const ocean_volume_dial_event_t *event, uint32_t now);
+ocean_err_t ocean_volume_dial_send_load(ocean_volume_dial_t *m, const ocean_volume_dial_load_event_t *value,
+        uint32_t now);
+ocean_err_t ocean_volume_dial_send_turn(ocean_volume_dial_t *m, const ocean_volume_dial_turn_event_t *value,
+        uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_volume_dial_tick(ocean_volume_dial_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_volume_dial_next_deadline(const ocean_volume_dial_t *m, uint32_t *deadline);
+bool ocean_volume_dial_is_in(const ocean_volume_dial_t *m, ocean_volume_dial_node_t node);
+const char *ocean_volume_dial_event_name(ocean_volume_dial_event_kind_t value);
+
+/**
+ * The machine Dimmer.
+ *
+ * A console's brightness.
+ */
+typedef struct ocean_dimmer_t ocean_dimmer_t;
+
+typedef enum {
+    OCEAN_DIMMER_EVENT_LOAD = 0,
+    OCEAN_DIMMER_EVENT_TURN = 1,
+} ocean_dimmer_event_kind_t;
+
+typedef struct {
+    ocean_dimmer_event_kind_t kind;
+    union {
+        ocean_dimmer_load_event_t load;
+        ocean_dimmer_turn_event_t turn;
+    } value;
+} ocean_dimmer_event_t;
+
+/** Every state, compound or leaf, for ocean_dimmer_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_DIMMER_OUTSIDE = 0,
+    OCEAN_DIMMER_ROOT = 1,
+    OCEAN_DIMMER_IN_STILL = 2,
+} ocean_dimmer_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*store)(ocean_dimmer_t *m, const ocean_dimmer_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_dimmer_t *m, ocean_dimmer_state_t from, ocean_dimmer_state_t to,
+        const ocean_dimmer_event_t *event);
+} ocean_dimmer_hooks_t;
+
+#define OCEAN_DIMMER_QUEUE_SIZE 4
+
+struct ocean_dimmer_t {
+    /* The application may read these, and set `user`. */
+    ocean_dimmer_state_t state;
+    ocean_dimmer_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_dimmer_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_dimmer_event_t queue[OCEAN_DIMMER_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_dimmer_start(ocean_dimmer_t *m, const ocean_dimmer_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_dimmer_send(ocean_dimmer_t *m, const ocean_dimmer_event_t *event, uint32_t now);
+ocean_err_t ocean_dimmer_send_load(ocean_dimmer_t *m, const ocean_dimmer_load_event_t *value, uint32_t now);
+ocean_err_t ocean_dimmer_send_turn(ocean_dimmer_t *m, const ocean_dimmer_turn_event_t *value, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_dimmer_tick(ocean_dimmer_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_dimmer_next_deadline(const ocean_dimmer_t *m, uint32_t *deadline);
+bool ocean_dimmer_is_in(const ocean_dimmer_t *m, ocean_dimmer_node_t node);
+const char *ocean_dimmer_event_name(ocean_dimmer_event_kind_t value);
+
+/**
+ * The machine Menu.
+ *
+ * The console's menus. `item` is the chosen row.
+ */
+typedef struct ocean_menu_t ocean_menu_t;
+
+typedef enum {
+    OCEAN_MENU_EVENT_OPEN_MAIN = 0,
+    OCEAN_MENU_EVENT_OPEN_GAME = 1,
+    OCEAN_MENU_EVENT_OPEN_SEQUEL = 2,
+    OCEAN_MENU_EVENT_CLOSE = 3,
+    OCEAN_MENU_EVENT_POINT = 4,
+    OCEAN_MENU_EVENT_PRESS = 5,
+} ocean_menu_event_kind_t;
+
+typedef struct {
+    ocean_menu_event_kind_t kind;
+    union {
+        ocean_menu_point_event_t point;
+    } value;
+} ocean_menu_event_t;
+
+/** Every state, compound or leaf, for ocean_menu_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_MENU_OUTSIDE = 0,
+    OCEAN_MENU_ROOT = 1,
+    OCEAN_MENU_IN_CLOSED = 2,
+    OCEAN_MENU_IN_MAIN = 3,
+    OCEAN_MENU_IN_SIZES = 4,
+    OCEAN_MENU_IN_RULES = 5,
+    OCEAN_MENU_IN_PAUSED = 6,
+    OCEAN_MENU_IN_ENDING = 7,
+    OCEAN_MENU_IN_SEQUEL = 8,
+} ocean_menu_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*point_at_last_size)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    void (*choose_board)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    void (*toggle_rule)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    void (*restart)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    void (*back_to_title)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    void (*choose_next)(ocean_menu_t *m, const ocean_menu_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_menu_t *m, ocean_menu_state_t from, ocean_menu_state_t to,
+        const ocean_menu_event_t *event);
+} ocean_menu_hooks_t;
+
+#define OCEAN_MENU_QUEUE_SIZE 4
+
+struct ocean_menu_t {
+    /* The application may read these, and set `user`. */
+    ocean_menu_state_t state;
+    ocean_menu_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_menu_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_menu_event_t queue[OCEAN_MENU_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_menu_start(ocean_menu_t *m, const ocean_menu_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_menu_send(ocean_menu_t *m, const ocean_menu_event_t *event, uint32_t now);
+ocean_err_t ocean_menu_send_open_main(ocean_menu_t *m, uint32_t now);
+ocean_err_t ocean_menu_send_open_game(ocean_menu_t *m, uint32_t now);
+ocean_err_t ocean_menu_send_open_sequel(ocean_menu_t *m, uint32_t now);
+ocean_err_t ocean_menu_send_close(ocean_menu_t *m, uint32_t now);
+ocean_err_t ocean_menu_send_point(ocean_menu_t *m, const ocean_menu_point_event_t *value, uint32_t now);
+ocean_err_t ocean_menu_send_press(ocean_menu_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_menu_tick(ocean_menu_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_menu_next_deadline(const ocean_menu_t *m, uint32_t *deadline);
+bool ocean_menu_is_in(const ocean_menu_t *m, ocean_menu_node_t node);
+const char *ocean_menu_event_name(ocean_menu_event_kind_t value);
+
+/**
+ * The machine Placing.
+ *
+ * Placing a fleet, of which the brain hears only the result.
+ */
+typedef struct ocean_placing_t ocean_placing_t;
+
+typedef enum {
+    OCEAN_PLACING_EVENT_BEGIN = 0,
+    OCEAN_PLACING_EVENT_POINT = 1,
+    OCEAN_PLACING_EVENT_PRESS = 2,
+    OCEAN_PLACING_EVENT_PRESS_CELL = 3,
+    OCEAN_PLACING_EVENT_FLEET_ARRIVED = 4,
+} ocean_placing_event_kind_t;
+
+typedef struct {
+    ocean_placing_event_kind_t kind;
+    union {
+        ocean_placing_point_event_t point;
+        ocean_placing_press_cell_event_t press_cell;
+    } value;
+} ocean_placing_event_t;
+
+/** Every state, compound or leaf, for ocean_placing_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_PLACING_OUTSIDE = 0,
+    OCEAN_PLACING_ROOT = 1,
+    OCEAN_PLACING_IN_METHOD = 2,
+    OCEAN_PLACING_IN_ASKING = 3,
+    OCEAN_PLACING_IN_SUGGESTED = 4,
+    OCEAN_PLACING_IN_PICKING = 5,
+    OCEAN_PLACING_IN_COMPLETE = 6,
+} ocean_placing_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*clear)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*ask_fleet)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*take_fleet)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*open_menu)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*pick_next_hull)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*toggle_cell)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*lift)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    /** Places the selection if it is legal, and otherwise drops it. */
+    void (*put_down)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    void (*commit)(ocean_placing_t *m, const ocean_placing_event_t *event);
+    bool (*is_ship)(const ocean_placing_t *m, const ocean_placing_event_t *event);
+    bool (*is_legal)(const ocean_placing_t *m, const ocean_placing_event_t *event);
+    bool (*is_complete)(const ocean_placing_t *m, const ocean_placing_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_placing_t *m, ocean_placing_state_t from, ocean_placing_state_t to,
+        const ocean_placing_event_t *event);
+} ocean_placing_hooks_t;
+
+#define OCEAN_PLACING_QUEUE_SIZE 4
+#define OCEAN_PLACING_TIMER_SLOTS 1
+
+struct ocean_placing_t {
+    /* The application may read these, and set `user`. */
+    ocean_placing_state_t state;
+    ocean_placing_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_placing_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_PLACING_TIMER_SLOTS];
+    ocean_placing_event_t queue[OCEAN_PLACING_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_placing_start(ocean_placing_t *m, const ocean_placing_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_placing_send(ocean_placing_t *m, const ocean_placing_event_t *event, uint32_t now);
+ocean_err_t ocean_placing_send_begin(ocean_placing_t *m, uint32_t now);
+ocean_err_t ocean_placing_send_point(ocean_placing_t *m, const ocean_placing_point_event_t *value, uint32_t now);
+ocean_err_t ocean_placing_send_press(ocean_placing_t *m, uint32_t now);
+ocean_err_t ocean_placing_send_press_cell(ocean_placing_t *m, const ocean_placing_press_cell_event_t *value,
+        uint32_t now);
+ocean_err_t ocean_placing_send_fleet_arrived(ocean_placing_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_placing_tick(ocean_placing_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_placing_next_deadline(const ocean_placing_t *m, uint32_t *deadline);
+bool ocean_placing_is_in(const ocean_placing_t *m, ocean_placing_node_t node);
+const char *ocean_placing_event_name(ocean_placing_event_kind_t value);
+
+/**
+ * The machine Flow.
+ *
+ * The brain's flow, from the title to game over.
+ */
+typedef struct ocean_flow_t ocean_flow_t;
+
+typedef enum {
+    OCEAN_FLOW_EVENT_CLAIM_HOST = 0,
+    OCEAN_FLOW_EVENT_SET_RULES = 1,
+    OCEAN_FLOW_EVENT_CHOOSE_BOARD = 2,
+    OCEAN_FLOW_EVENT_ASK_AUTO_FLEET = 3,
+    OCEAN_FLOW_EVENT_COMMIT_FLEET = 4,
+    OCEAN_FLOW_EVENT_SHOOT = 5,
+    OCEAN_FLOW_EVENT_END_GAME = 6,
+    OCEAN_FLOW_EVENT_CHOOSE_NEXT = 7,
+    /** An audible sound has finished. */
+    OCEAN_FLOW_EVENT_SOUND_ENDED = 8,
+} ocean_flow_event_kind_t;
+
+typedef struct {
+    ocean_flow_event_kind_t kind;
+    union {
+        ocean_flow_claim_host_event_t claim_host;
+        ocean_flow_set_rules_event_t set_rules;
+        ocean_flow_choose_board_event_t choose_board;
+        ocean_flow_ask_auto_fleet_event_t ask_auto_fleet;
+        ocean_flow_commit_fleet_event_t commit_fleet;
+        ocean_flow_shoot_event_t shoot;
+        ocean_flow_end_game_event_t end_game;
+        ocean_flow_choose_next_event_t choose_next;
+    } value;
+} ocean_flow_event_t;
+
+/** Every state, compound or leaf, for ocean_flow_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_FLOW_OUTSIDE = 0,
+    OCEAN_FLOW_ROOT = 1,
+    OCEAN_FLOW_IN_TITLE = 2,
+    OCEAN_FLOW_IN_HOST_MENU = 3,
+    OCEAN_FLOW_IN_GAME = 4,
+    OCEAN_FLOW_IN_PLACING = 5,
+    OCEAN_FLOW_IN_BATTLE = 6,
+    OCEAN_FLOW_IN_AIMING = 7,
+    OCEAN_FLOW_IN_LAUNCHING = 8,
+    OCEAN_FLOW_IN_LANDING = 9,
+    OCEAN_FLOW_IN_LANDED = 10,
+    OCEAN_FLOW_IN_OVER = 11,
+} ocean_flow_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*clear_notices)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*keep_rules)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*set_up_game)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*clear_fleets)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*suggest_fleet)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*keep_fleet)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*refuse_fleet)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*start_battle)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*take_players_shots)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*take_brains_shots)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*refuse_shot)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*launch)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*land_shot)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*play_winner)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    void (*say_who_ended)(ocean_flow_t *m, const ocean_flow_event_t *event);
+    /** The sender is in the game, and is not a console that was plugged in during practice. */
+    bool (*is_player)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    /** The sender is the host, or a player whose host is unplugged. */
+    bool (*may_choose)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    /** The host is unplugged, and the sender has no game to wait for. */
+    bool (*may_take_over)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*is_placing)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*is_legal_fleet)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*both_ready)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*is_legal_shot)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*is_brains_turn)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    /** The latest sound started at volume 0. */
+    bool (*is_muted)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*has_shots_in_flight)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*is_won)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    bool (*keeps_turn)(const ocean_flow_t *m, const ocean_flow_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_flow_t *m, ocean_flow_state_t from, ocean_flow_state_t to,
+        const ocean_flow_event_t *event);
+} ocean_flow_hooks_t;
+
+#define OCEAN_FLOW_QUEUE_SIZE 4
+#define OCEAN_FLOW_TIMER_SLOTS 2
+
+struct ocean_flow_t {
+    /* The application may read these, and set `user`. */
+    ocean_flow_state_t state;
+    ocean_flow_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_flow_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_FLOW_TIMER_SLOTS];
+    ocean_flow_event_t queue[OCEAN_FLOW_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_flow_start(ocean_flow_t *m, const ocean_flow_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_flow_send(ocean_flow_t *m, const ocean_flow_event_t *event, uint32_t now);
+ocean_err_t ocean_flow_send_claim_host(ocean_flow_t *m, const ocean_flow_claim_host_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_set_rules(ocean_flow_t *m, const ocean_flow_set_rules_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_choose_board(ocean_flow_t *m, const ocean_flow_choose_board_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_ask_auto_fleet(ocean_flow_t *m, const ocean_flow_ask_auto_fleet_event_t *value,
+        uint32_t now);
+ocean_err_t ocean_flow_send_commit_fleet(ocean_flow_t *m, const ocean_flow_commit_fleet_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_shoot(ocean_flow_t *m, const ocean_flow_shoot_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_end_game(ocean_flow_t *m, const ocean_flow_end_game_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_choose_next(ocean_flow_t *m, const ocean_flow_choose_next_event_t *value, uint32_t now);
+ocean_err_t ocean_flow_send_sound_ended(ocean_flow_t *m, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_flow_tick(ocean_flow_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_flow_next_deadline(const ocean_flow_t *m, uint32_t *deadline);
+bool ocean_flow_is_in(const ocean_flow_t *m, ocean_flow_node_t node);
+const char *ocean_flow_event_name(ocean_flow_event_kind_t value);
+
+/**
+ * The machine Modes.
+ *
+ * A console's modes, and what its keys and dial do in each.
+ */
+typedef struct ocean_modes_t ocean_modes_t;
+
+typedef enum {
+    OCEAN_MODES_EVENT_SET_MODE = 0,
+    OCEAN_MODES_EVENT_LINK_DOWN = 1,
+    OCEAN_MODES_EVENT_PRESS_CELL = 2,
+    OCEAN_MODES_EVENT_PRESS_DIAL = 3,
+    OCEAN_MODES_EVENT_TURN_DIAL = 4,
+} ocean_modes_event_kind_t;
+
+typedef struct {
+    ocean_modes_event_kind_t kind;
+    union {
+        ocean_set_mode_t set_mode;
+        ocean_modes_press_cell_event_t press_cell;
+        ocean_modes_turn_dial_event_t turn_dial;
+    } value;
+} ocean_modes_event_t;
+
+/** Every state, compound or leaf, for ocean_modes_is_in(). */
+typedef enum OCEAN_SMALL_ENUM {
+    OCEAN_MODES_OUTSIDE = 0,
+    OCEAN_MODES_ROOT = 1,
+    OCEAN_MODES_IN_TITLE = 2,
+    OCEAN_MODES_IN_HOST_MENU = 3,
+    OCEAN_MODES_IN_STANDBY = 4,
+    OCEAN_MODES_IN_PLACEMENT = 5,
+    OCEAN_MODES_IN_PLAYING = 6,
+    OCEAN_MODES_IN_READY = 7,
+    OCEAN_MODES_IN_MY_TURN = 8,
+    OCEAN_MODES_IN_THEIR_TURN = 9,
+    OCEAN_MODES_IN_RESOLVING = 10,
+    OCEAN_MODES_IN_GAME_OVER = 11,
+    OCEAN_MODES_IN_LINK_LOST = 12,
+} ocean_modes_node_t;
+
+/** `event` is NULL at the start and for a timer. The machine needs each action and guard that it uses. */
+typedef struct {
+    void (*claim_host)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*dim)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*open_main_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*open_game_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*open_sequel_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*close_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*press_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*turn_menu)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*begin_placing)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*forget_draft)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*press_placing_cell)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*press_placing)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*turn_placing)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*press_cursor)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*cancel_cursor)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*press_volley)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*commit_volley)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*clear_volley)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*show_not_now)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    void (*forget_board)(ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*is_menu_open)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*is_salvo)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*is_firing)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*is_other_away)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    bool (*may_choose)(const ocean_modes_t *m, const ocean_modes_event_t *event);
+    /** Called after each transition, for logs. */
+    void (*on_transition)(const ocean_modes_t *m, ocean_mode_t from, ocean_mode_t to,
+        const ocean_modes_event_t *event);
+} ocean_modes_hooks_t;
+
+#define OCEAN_MODES_QUEUE_SIZE 4
+#define OCEAN_MODES_TIMER_SLOTS 1
+
+struct ocean_modes_t {
+    /* The application may read these, and set `user`. */
+    ocean_mode_t state;
+    ocean_modes_context_t context;
+    uint32_t now; /* The time of the latest step: for a timer, its deadline. */
+    void *user;
+    const char *missing_hook; /* The hook for want of which it has not started, or NULL. */
+
+    /* The rest is the machine's own. */
+    ocean_modes_hooks_t hooks;
+    ocean_engine_core_t core;
+    ocean_engine_timer_t timers[OCEAN_MODES_TIMER_SLOTS];
+    ocean_modes_event_t queue[OCEAN_MODES_QUEUE_SIZE + 1]; /* One more, for the event that is being handled. */
+};
+
+/**
+ * Sets up an instance and enters the initial state. It copies `hooks`. Not for use in an action.
+ * If a hook that the machine uses is NULL, it does not start: the result is MISSING_HOOK, and `missing_hook` names it.
+ */
+ocean_err_t ocean_modes_start(ocean_modes_t *m, const ocean_modes_hooks_t *hooks, void *user, uint32_t now);
+/** Fires the timers that were due before `now`, then handles the event. */
+ocean_err_t ocean_modes_send(ocean_modes_t *m, const ocean_modes_event_t *event, uint32_t now);
+ocean_err_t ocean_modes_send_set_mode(ocean_modes_t *m, const ocean_set_mode_t *value, uint32_t now);
+ocean_err_t ocean_modes_send_link_down(ocean_modes_t *m, uint32_t now);
+ocean_err_t ocean_modes_send_press_cell(ocean_modes_t *m, const ocean_modes_press_cell_event_t *value, uint32_t now);
+ocean_err_t ocean_modes_send_press_dial(ocean_modes_t *m, uint32_t now);
+ocean_err_t ocean_modes_send_turn_dial(ocean_modes_t *m, const ocean_modes_turn_dial_event_t *value, uint32_t now);
+/** Fires each timer that is due by `now`, as of its own deadline. */
+ocean_err_t ocean_modes_tick(ocean_modes_t *m, uint32_t now);
+/** When to tick next. False if no timer runs. */
+bool ocean_modes_next_deadline(const ocean_modes_t *m, uint32_t *deadline);
+bool ocean_modes_is_in(const ocean_modes_t *m, ocean_modes_node_t node);
+const char *ocean_modes_event_name(ocean_modes_event_kind_t value);
+
+/** The values of ocean_link_role_t. They are not sent: the wire goes by the names of the roles. */
+#define OCEAN_LINK_ROLE_BRAIN 1
+#define OCEAN_LINK_ROLE_CONSOLE 2
+
+/** One end of a link, in the role brain. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct ocean_link_brain_t ocean_link_brain_t;
+
+/** What the role brain hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(ocean_link_brain_t *link, ocean_link_phase_t phase);
+    void (*on_fire)(ocean_link_brain_t *link, const ocean_fire_t *msg);
+    void (*on_claim_host)(ocean_link_brain_t *link, const ocean_claim_host_t *msg);
+    void (*on_choose_board)(ocean_link_brain_t *link, const ocean_choose_board_t *msg);
+    void (*on_set_rules)(ocean_link_brain_t *link, const ocean_set_rules_t *msg);
+    void (*on_ask_auto_fleet)(ocean_link_brain_t *link, const ocean_ask_auto_fleet_t *msg);
+    void (*on_commit_fleet)(ocean_link_brain_t *link, const ocean_commit_fleet_t *msg);
+    void (*on_fire_volley)(ocean_link_brain_t *link, const ocean_fire_volley_t *msg);
+    void (*on_end_game)(ocean_link_brain_t *link, const ocean_end_game_t *msg);
+    void (*on_choose_next)(ocean_link_brain_t *link, const ocean_choose_next_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(ocean_link_brain_t *link, uint8_t id, const char *name);
+} ocean_link_brain_handlers_t;
+
+#define OCEAN_LINK_BRAIN_DEFINITION_COUNT 20 /* Messages and tables, whose layouts the handshake settles. */
+#define OCEAN_LINK_BRAIN_INBOX_SIZE 64 /* The longest packet that it takes. */
+#define OCEAN_LINK_BRAIN_QUEUE_SIZE 1111 /* Bytes that may wait to be sent. */
+
+struct ocean_link_brain_t {
+    ocean_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const ocean_link_brain_handlers_t *handlers;
+    union {
+        ocean_fire_t fire;
+        ocean_claim_host_t claim_host;
+        ocean_choose_board_t choose_board;
+        ocean_set_rules_t set_rules;
+        ocean_ask_auto_fleet_t ask_auto_fleet;
+        ocean_commit_fleet_t commit_fleet;
+        ocean_fire_volley_t fire_volley;
+        ocean_end_game_t end_game;
+        ocean_choose_next_t choose_next;
+    } message;
+    uint16_t parts[OCEAN_LINK_BRAIN_DEFINITION_COUNT];
+    uint8_t inbox[OCEAN_LINK_BRAIN_INBOX_SIZE];
+    uint8_t queue[OCEAN_LINK_BRAIN_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void ocean_link_brain_init(ocean_link_brain_t *link, const ocean_link_brain_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+ocean_err_t ocean_link_brain_dispatch(ocean_link_brain_t *link, const uint8_t *buf, size_t len);
+
+ocean_err_t ocean_link_brain_send_cells_dirty(ocean_link_brain_t *link, const ocean_cells_dirty_t *msg);
+
+ocean_err_t ocean_link_brain_send_cells_all(ocean_link_brain_t *link, const ocean_cells_all_t *msg);
+
+ocean_err_t ocean_link_brain_send_config(ocean_link_brain_t *link, const ocean_config_t *msg);
+
+ocean_err_t ocean_link_brain_send_set_mode(ocean_link_brain_t *link, const ocean_set_mode_t *msg);
+
+ocean_err_t ocean_link_brain_send_fleet(ocean_link_brain_t *link, const ocean_fleet_t *msg);
+
+ocean_err_t ocean_link_brain_send_say(ocean_link_brain_t *link, const ocean_say_t *msg);
+
+ocean_err_t ocean_link_brain_send_reveal(ocean_link_brain_t *link, const ocean_reveal_t *msg);
+
+ocean_err_t ocean_link_brain_send_inset(ocean_link_brain_t *link, const ocean_inset_t *msg);
+
+/** One end of a link, in the role console. It holds every buffer, so make it static rather than put it on a stack. */
+typedef struct ocean_link_console_t ocean_link_console_t;
+
+/** What the role console hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(ocean_link_console_t *link, ocean_link_phase_t phase);
+    void (*on_cells_dirty)(ocean_link_console_t *link, const ocean_cells_dirty_t *msg);
+    void (*on_cells_all)(ocean_link_console_t *link, const ocean_cells_all_t *msg);
+    void (*on_config)(ocean_link_console_t *link, const ocean_config_t *msg);
+    void (*on_set_mode)(ocean_link_console_t *link, const ocean_set_mode_t *msg);
+    void (*on_fleet)(ocean_link_console_t *link, const ocean_fleet_t *msg);
+    void (*on_say)(ocean_link_console_t *link, const ocean_say_t *msg);
+    void (*on_reveal)(ocean_link_console_t *link, const ocean_reveal_t *msg);
+    void (*on_inset)(ocean_link_console_t *link, const ocean_inset_t *msg);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(ocean_link_console_t *link, uint8_t id, const char *name);
+} ocean_link_console_handlers_t;
+
+#define OCEAN_LINK_CONSOLE_DEFINITION_COUNT 20 /* Messages and tables, whose layouts the handshake settles. */
+#define OCEAN_LINK_CONSOLE_INBOX_SIZE 77 /* The longest packet that it takes. */
+#define OCEAN_LINK_CONSOLE_QUEUE_SIZE 1052 /* Bytes that may wait to be sent. */
+
+struct ocean_link_console_t {
+    ocean_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const ocean_link_console_handlers_t *handlers;
+    union {
+        ocean_cells_dirty_t cells_dirty;
+        ocean_cells_all_t cells_all;
+        ocean_config_t config;
+        ocean_set_mode_t set_mode;
+        ocean_fleet_t fleet;
+        ocean_say_t say;
+        ocean_reveal_t reveal;
+        ocean_inset_t inset;
+    } message;
+    uint16_t parts[OCEAN_LINK_CONSOLE_DEFINITION_COUNT];
+    uint8_t inbox[OCEAN_LINK_CONSOLE_INBOX_SIZE];
+    uint8_t queue[OCEAN_LINK_CONSOLE_QUEUE_SIZE];
+};
+
+/** `handlers` must outlive the link, and the link must not be moved. */
+void ocean_link_console_init(
+        ocean_link_console_t *link, const ocean_link_console_handlers_t *handlers, void *context);
+
+/** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
+ocean_err_t ocean_link_console_dispatch(ocean_link_console_t *link, const uint8_t *buf, size_t len);
+
+ocean_err_t ocean_link_console_send_fire(ocean_link_console_t *link, const ocean_fire_t *msg);
+
+ocean_err_t ocean_link_console_send_claim_host(ocean_link_console_t *link, const ocean_claim_host_t *msg);
+
+ocean_err_t ocean_link_console_send_choose_board(ocean_link_console_t *link, const ocean_choose_board_t *msg);
+
+ocean_err_t ocean_link_console_send_set_rules(ocean_link_console_t *link, const ocean_set_rules_t *msg);
+
+ocean_err_t ocean_link_console_send_ask_auto_fleet(ocean_link_console_t *link, const ocean_ask_auto_fleet_t *msg);
+
+ocean_err_t ocean_link_console_send_commit_fleet(ocean_link_console_t *link, const ocean_commit_fleet_t *msg);
+
+ocean_err_t ocean_link_console_send_fire_volley(ocean_link_console_t *link, const ocean_fire_volley_t *msg);
+
+ocean_err_t ocean_link_console_send_end_game(ocean_link_console_t *link, const ocean_end_game_t *msg);
+
+ocean_err_t ocean_link_console_send_choose_next(ocean_link_console_t *link, const ocean_choose_next_t *msg);
+
+#ifdef __cplusplus
+}
+#endif

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ocean_machines.h"
+#include "ocean.h"
 
 typedef ocean_engine_core_t wire_core_t;
 typedef ocean_engine_timer_t wire_timer_t;

@@ -45,9 +45,12 @@ static const ocean_link_part_t ocean_link_parts[] = {
     {"Say", 15, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[14], 0x1, 0x2},
     {"Reveal", 16, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[15], 0x1, 0x2},
     {"Inset", 17, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[16], 0x1, 0x2},
-    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[17], 0x0, 0x0},
-    {"HullLength", 0xa89200fa, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[18], 0x0, 0x0},
-    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[19], 0x0, 0x0},
+    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[17], 0x0,
+            0x0},
+    {"HullLength", 0xa89200fa, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[18], 0x0,
+            0x0},
+    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[19], 0x0,
+            0x0},
 };
 
 static const ocean_link_named_t ocean_link_roles[] = {
@@ -69,7 +72,8 @@ static ocean_err_t ocean_link_encode_fire(const void *msg, unsigned layout, uint
     return ocean_fire_encode((const ocean_fire_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_cells_dirty(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_cells_dirty(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_cells_dirty_encode((const ocean_cells_dirty_t *)msg, buf, cap, len);
@@ -87,7 +91,8 @@ static ocean_err_t ocean_link_encode_claim_host(const void *msg, unsigned layout
     return ocean_claim_host_encode((const ocean_claim_host_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_choose_board(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_choose_board(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_choose_board_encode((const ocean_choose_board_t *)msg, buf, cap, len);
@@ -99,19 +104,22 @@ static ocean_err_t ocean_link_encode_set_rules(const void *msg, unsigned layout,
     return ocean_set_rules_encode((const ocean_set_rules_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_ask_auto_fleet(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_ask_auto_fleet(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_ask_auto_fleet_encode((const ocean_ask_auto_fleet_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_commit_fleet(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_commit_fleet(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_commit_fleet_encode((const ocean_commit_fleet_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_fire_volley(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_fire_volley(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_fire_volley_encode((const ocean_fire_volley_t *)msg, buf, cap, len);
@@ -123,7 +131,8 @@ static ocean_err_t ocean_link_encode_end_game(const void *msg, unsigned layout, 
     return ocean_end_game_encode((const ocean_end_game_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_encode_choose_next(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t ocean_link_encode_choose_next(const void *msg, unsigned layout, uint8_t *buf, size_t cap,
+        size_t *len)
 {
     (void)layout;
     return ocean_choose_next_encode((const ocean_choose_next_t *)msg, buf, cap, len);
@@ -265,7 +274,7 @@ static const ocean_link_binding_t ocean_link_brain_binding = {
     OCEAN_LINK_ROLE_BRAIN,
     OCEAN_LINK_ROLE_CONSOLE, /* the only role that it talks to */
     0, /* requests that may await a reply */
-    64, /* the longest packet that it takes */
+    OCEAN_LINK_BRAIN_INBOX_SIZE,
     ocean_link_brain_read,
     ocean_link_brain_deliver,
     NULL,
@@ -428,7 +437,7 @@ static const ocean_link_binding_t ocean_link_console_binding = {
     OCEAN_LINK_ROLE_CONSOLE,
     OCEAN_LINK_ROLE_BRAIN, /* the only role that it talks to */
     0, /* requests that may await a reply */
-    77, /* the longest packet that it takes */
+    OCEAN_LINK_CONSOLE_INBOX_SIZE,
     ocean_link_console_read,
     ocean_link_console_deliver,
     NULL,

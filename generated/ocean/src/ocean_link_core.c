@@ -8,7 +8,8 @@
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts, ocean_link_pending_t *pending,
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts,
+        ocean_link_pending_t *pending,
                   uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;
@@ -80,7 +81,8 @@ void ocean_link_check_pause(ocean_link_core_t *core, uint32_t now)
     /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
     const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
     /* A time that was read before the last one is no pause. */
-    if (core->phase != OCEAN_LINK_PHASE_DOWN && core->mode != OCEAN_LINK_MODE_PACKET && quiet >= core->peer_timeout_ms &&
+    if (core->phase != OCEAN_LINK_PHASE_DOWN && core->mode != OCEAN_LINK_MODE_PACKET &&
+            quiet >= core->peer_timeout_ms &&
         quiet <= INT32_MAX) {
         core->closing = true;
     }
@@ -153,7 +155,8 @@ static bool has_role(uint32_t roles, ocean_link_role_t role)
 static ocean_err_t check_layout(const ocean_link_core_t *core, const ocean_link_part_t *part)
 {
     const uint16_t entry = *ocean_link_part_entry(core, part);
-    return entry & OCEAN_LINK_AGREED ? OCEAN_OK : entry & OCEAN_LINK_DIFFERS ? OCEAN_ERR_MISMATCH : OCEAN_ERR_UNSUPPORTED;
+    return entry & OCEAN_LINK_AGREED ? OCEAN_OK : entry & OCEAN_LINK_DIFFERS ? OCEAN_ERR_MISMATCH :
+            OCEAN_ERR_UNSUPPORTED;
 }
 
 ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_part_t *part, bool outgoing)

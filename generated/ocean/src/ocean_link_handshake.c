@@ -182,7 +182,8 @@ void ocean_link_settle(ocean_link_core_t *core)
     const ocean_link_spec_t *spec = core->binding->spec;
     const ocean_link_handshake_t *handshake = &core->handshake;
     ocean_link_pump(core);
-    if (core->phase != OCEAN_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering || handshake->awaiting_offers) {
+    if (core->phase != OCEAN_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering ||
+            handshake->awaiting_offers) {
         return;
     }
     bool differs = handshake->foreign;

@@ -60,7 +60,8 @@ enum {
  */
 #define OCEAN_LINK_AGREED 0x8000u
 #define OCEAN_LINK_DIFFERS 0x4000u
-/** Beside OCEAN_LINK_AGREED: a value did not fit the peer's layout, and none has passed since; the peer has yet to hear.
+/** Beside OCEAN_LINK_AGREED: a value did not fit the peer's layout, and none has passed since; the peer has yet to
+ * hear.
  */
 #define OCEAN_LINK_WITHHELD 0x2000u
 #define OCEAN_LINK_MISSED_UNSENT 0x1000u
@@ -161,7 +162,8 @@ static inline size_t ocean_link_tag_size(const ocean_link_core_t *core)
     return core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
 }
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts, ocean_link_pending_t *pending,
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts,
+        ocean_link_pending_t *pending,
                   uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now);
@@ -196,7 +198,8 @@ bool ocean_link_deliver(ocean_link_request_t request);
 ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg);
 ocean_err_t ocean_link_post_request(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
-ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocean_link_encoder_t encode, const void *msg);
+ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocean_link_encoder_t encode,
+        const void *msg);
 
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);

@@ -152,7 +152,8 @@ ocean_err_t ocean_link_post_request(ocean_link_core_t *core, uint8_t id, ocean_l
     }
     ocean_err_t err = ocean_link_admit(core, part, true);
     if (err == OCEAN_OK) {
-        err = pending ? push_message(core, part, OCEAN_LINK_TYPE_REQUEST, core->next_tag, encode, msg) : queue_full(core);
+        err = pending ? push_message(core, part, OCEAN_LINK_TYPE_REQUEST, core->next_tag, encode, msg) :
+                queue_full(core);
     }
     if (err == OCEAN_OK && pending) {
         pending->callback = callback;
@@ -194,7 +195,8 @@ bool ocean_link_deliver(ocean_link_request_t request)
     return handled;
 }
 
-ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocean_link_encoder_t encode, const void *msg)
+ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocean_link_encoder_t encode,
+        const void *msg)
 {
     ocean_link_core_t *core = request.core;
     if (!core) {
@@ -205,7 +207,8 @@ ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocea
     }
     const ocean_link_part_t *reply = ocean_link_find_part(core, 0, ocean_link_find_part(core, 0, id)->reply);
     ocean_link_guard(core, true);
-    const ocean_err_t err = is_awaited(request) ? push_message(core, reply, OCEAN_LINK_TYPE_REPLY, request.tag, encode, msg)
+    const ocean_err_t err = is_awaited(request) ?
+            push_message(core, reply, OCEAN_LINK_TYPE_REPLY, request.tag, encode, msg)
                                              : OCEAN_ERR_LINK_DOWN;
     note_answer(request, err);
     ocean_link_guard(core, false);
@@ -233,7 +236,8 @@ ocean_err_t ocean_link_refuse(ocean_link_request_t request)
     }
     ocean_link_guard(request.core, true);
     const ocean_err_t err =
-        is_awaited(request) ? ocean_link_push_refusal(request.core, request.tag, OCEAN_ERR_UNSUPPORTED) : OCEAN_ERR_LINK_DOWN;
+        is_awaited(request) ? ocean_link_push_refusal(request.core, request.tag, OCEAN_ERR_UNSUPPORTED) :
+                OCEAN_ERR_LINK_DOWN;
     note_answer(request, err);
     ocean_link_guard(request.core, false);
     return err;

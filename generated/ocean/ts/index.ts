@@ -4550,6 +4550,577 @@ export const consoleRole: WireRole<
   },
 };
 
+/** A message whose size depends on its value is written here, then copied out. */
+const scratch = /* @__PURE__ */ new Uint8Array(50);
+
+function cellStateNumber(member: string): number {
+  switch (member) {
+    case "Off": return 0;
+    case "Water": return 1;
+    case "Ship": return 2;
+    case "ShipHit": return 3;
+    case "ShipSunk": return 4;
+    case "TheirMiss": return 5;
+    case "Miss": return 6;
+    case "Hit": return 7;
+    case "Sunk": return 8;
+    case "Armed": return 9;
+    case "Launching": return 10;
+    default: return -1;
+  }
+}
+
+function boardSizeNumber(member: string): number {
+  switch (member) {
+    case "Six": return 0;
+    case "Eight": return 1;
+    case "Ten": return 2;
+    case "Twelve": return 3;
+    default: return -1;
+  }
+}
+
+function hullNumber(member: string): number {
+  switch (member) {
+    case "Leviathan": return 0;
+    case "Dreadnought": return 1;
+    case "Carrier": return 2;
+    case "Battleship": return 3;
+    case "Frigate": return 4;
+    case "Cruiser": return 5;
+    case "Submarine": return 6;
+    case "Destroyer": return 7;
+    default: return -1;
+  }
+}
+
+function endingNumber(member: string): number {
+  switch (member) {
+    case "Restart": return 0;
+    case "BackToTitle": return 1;
+    default: return -1;
+  }
+}
+
+function sequelNumber(member: string): number {
+  switch (member) {
+    case "Rematch": return 0;
+    case "NewGame": return 1;
+    case "BackToTitle": return 2;
+    default: return -1;
+  }
+}
+
+function modeNumber(member: string): number {
+  switch (member) {
+    case "Title": return 0;
+    case "HostMenu": return 1;
+    case "Standby": return 2;
+    case "Placement": return 3;
+    case "Ready": return 4;
+    case "MyTurn": return 5;
+    case "TheirTurn": return 6;
+    case "Resolving": return 7;
+    case "GameOver": return 8;
+    case "LinkLost": return 9;
+    default: return -1;
+  }
+}
+
+function noticeNumber(member: string): number {
+  switch (member) {
+    case "Hit": return 0;
+    case "Miss": return 1;
+    case "HitFireAgain": return 2;
+    case "SankTheirs": return 3;
+    case "TheyHit": return 4;
+    case "TheyMissed": return 5;
+    case "TheyFireAgain": return 6;
+    case "SankYours": return 7;
+    case "Tally": return 8;
+    case "EndedTheGame": return 9;
+    case "FleetRefused": return 10;
+    case "ShotRefused": return 11;
+    default: return -1;
+  }
+}
+
+const noticeOf: readonly Notice["kind"][] = [
+  "Hit",
+  "Miss",
+  "HitFireAgain",
+  "SankTheirs",
+  "TheyHit",
+  "TheyMissed",
+  "TheyFireAgain",
+  "SankYours",
+  "Tally",
+  "EndedTheGame",
+  "FleetRefused",
+  "ShotRefused",
+];
+
+export type WireErrorCode =
+  /** The bytes hold another message. */
+  | "WRONG_ID"
+  /** The bytes end too early. */
+  | "TRUNCATED"
+  /** Bytes follow the end of the message. */
+  | "EXTRA_BYTES"
+  /** A padding bit is set. */
+  | "PADDING"
+  /** A number is outside its range. */
+  | "OUT_OF_RANGE"
+  /** A list or a text is longer than its limit. */
+  | "TOO_LONG"
+  /** An enum has no such member. */
+  | "UNKNOWN_MEMBER"
+  /** A union has no such arm. */
+  | "UNKNOWN_ARM"
+  /** Text is not UTF-8, or holds U+0000. */
+  | "BAD_TEXT"
+  /** A TypeScript value does not have the declared shape. */
+  | "WRONG_TYPE"
+  /** The buffer is too small. */
+  | "NO_ROOM"
+  /** The other side's release cannot carry this message or value. */
+  | "UNSUPPORTED"
+  /** The bytes carry a fingerprint that this release does not know. */
+  | "UNKNOWN_LAYOUT"
+  /** The checksum is wrong. */
+  | "DAMAGED"
+  /** A machine has no such event. */
+  | "UNKNOWN_EVENT"
+  /** A queue has no room left. */
+  | "QUEUE_FULL"
+  /** The role may not send or receive this message. */
+  | "WRONG_ROLE"
+  /** The link is not up. */
+  | "LINK_DOWN"
+  /** The two sides disagree on a layout that neither can bridge. */
+  | "MISMATCH"
+  /** No reply came in time. */
+  | "TIMEOUT"
+  /** A constant, such as a sync byte or a footer, has another value. */
+  | "WRONG_CONSTANT"
+  /** A length or a count does not agree with what it measures. */
+  | "BAD_LENGTH"
+  /** A machine was not given an action or a guard that it uses. */
+  | "MISSING_HOOK"
+  /** The machine has not started. */
+  | "NOT_STARTED";
+
+/** A value or bytes that were refused. */
+export class WireError extends Error {
+  declare readonly code: WireErrorCode;
+  /** Where the fault lies, such as "cells[3].state". Empty for the message as a whole. */
+  declare readonly path: string;
+
+  constructor(code: WireErrorCode, path = "", detail?: string) {
+    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (detail ? ` (${detail})` : ""));
+    this.name = "WireError";
+    this.code = code;
+    this.path = path;
+  }
+}
+
+/** Bytes in a buffer of their own, under any version of TypeScript. */
+type OwnBytes = ReturnType<Uint8Array["slice"]>;
+
+function outOfRange(path: string, min: number | bigint, max: number | bigint): WireError {
+  return new WireError("OUT_OF_RANGE", path, `expected ${min} to ${max}`);
+}
+
+function tooLong(path: string, max: number): WireError {
+  return new WireError("TOO_LONG", path, `the limit is ${max}`);
+}
+
+function wrongType(path: string, expected: string): WireError {
+  return new WireError("WRONG_TYPE", path, `expected ${expected}`);
+}
+
+/** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
+function checkBytes(bytes: Uint8Array): void {
+  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
+}
+
+function wrongSize(bytes: Uint8Array, size: number): WireError {
+  return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
+}
+
+/** Why a decoder's first check failed, when it needed this id and `size` bytes. */
+function refusal(bytes: Uint8Array, id: number, size: number): WireError {
+  if (!ArrayBuffer.isView(bytes)) return wrongType("", "a Uint8Array");
+  return bytes.length > 0 && bytes[0] !== id ? new WireError("WRONG_ID") : wrongSize(bytes, size);
+}
+
+function isIntegerIn(value: number, min: number, max: number): boolean {
+  return Number.isInteger(value) && value >= min && value <= max;
+}
+
+function get16(bytes: Uint8Array, at: number): number {
+  return bytes[at]! | (bytes[at + 1]! << 8);
+}
+
+function get24(bytes: Uint8Array, at: number): number {
+  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16);
+}
+
+/** The result is signed. */
+function get32(bytes: Uint8Array, at: number): number {
+  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
+}
+
+function put16(buffer: Uint8Array, at: number, value: number): void {
+  buffer[at] = value;
+  buffer[at + 1] = value >> 8;
+}
+
+function put24(buffer: Uint8Array, at: number, value: number): void {
+  buffer[at] = value;
+  buffer[at + 1] = value >> 8;
+  buffer[at + 2] = value >> 16;
+}
+
+function put32(buffer: Uint8Array, at: number, value: number): void {
+  buffer[at] = value;
+  buffer[at + 1] = value >> 8;
+  buffer[at + 2] = value >> 16;
+  buffer[at + 3] = value >> 24;
+}
+
+/** Up to 24 bits, from `bit` bits past the byte `at`. */
+function getBits(bytes: Uint8Array, at: number, bit: number, count: number): number {
+  const shift = bit & 7;
+  let value = 0;
+  at += bit >> 3;
+  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << done;
+  return (value >> shift) & ((1 << count) - 1);
+}
+
+/** Keeps the earlier bits of the first byte, and clears the later bits of the last. */
+function putBits(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
+  const shift = bit & 7;
+  at += bit >> 3;
+  if (shift > 0) value = (value << shift) | buffer[at]!;
+  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> done;
+}
+
+/** Whether the bits from `bit` to the next byte boundary are zero. */
+function isPadding(bytes: Uint8Array, at: number, bit: number): boolean {
+  return (bit & 7) === 0 || bytes[at + (bit >> 3)]! >> (bit & 7) === 0;
+}
+
+/** A running machine. `now` is the caller's time in milliseconds, which is taken modulo 2^32. */
+interface RunningMachine<State, Compound, Context, Event> {
+  readonly state: State;
+  /** Each assignment replaces this object, so an earlier one can be kept and compared. */
+  readonly context: Readonly<Context>;
+  /** The time of the latest step: for a timer, its deadline. */
+  readonly now: number;
+  /**
+   * Fires the timers that were due before `now`, then handles the event. One that an action sends waits until the step
+   * is over. If the queue is full, the action gets false, and the outermost call throws QUEUE_FULL when it is done.
+   */
+  send(event: Event, now: number): boolean;
+  /** Fires each timer that is due by `now`, as of its own deadline. */
+  tick(now: number): void;
+  /** When to tick next, modulo 2^32. Undefined if no timer runs. */
+  nextDeadline(): number | undefined;
+  isIn(state: State | Compound): boolean;
+  /** Calls back after each `send` or `tick` that took a transition. Returns a function that ends the subscription. */
+  subscribe(listener: (snapshot: { state: State; context: Readonly<Context> }) => void): () => void;
+}
+
+/** One state. A function that looks for a transition returns whether it took one. */
+interface ChartNode<State, Event, Run> {
+  parent?: string;
+  /** The leaf that entering it leads to. */
+  leaf: State;
+  entry?(m: Run, event: Event | undefined): void;
+  exit?(m: Run, event: Event | undefined): void;
+  handle?(m: Run, event: Event): boolean;
+  expire?(m: Run, timer: number, event: undefined): boolean;
+  always?(m: Run, event: Event | undefined): boolean;
+}
+
+interface MachineChart<State extends string, Context, Event, Hooks> {
+  context: Context;
+  queue: number;
+  history: string[];
+  /** The actions and guards that it calls. */
+  hooks: (keyof Hooks & string)[];
+  onTransition: keyof Hooks;
+  /** Throws unless the event is known and its fields are in range. */
+  check(event: Event): void;
+  /** By name. The machine itself is "#". */
+  nodes: Record<string, ChartNode<State, Event, MachineRun<State, Context, Event, Hooks>>>;
+}
+
+function checkEventInteger(value: unknown, path: string, min: number, max: number): void {
+  if (!Number.isInteger(value)) throw wrongType(path, "an integer");
+  if ((value as number) < min || (value as number) > max) throw outOfRange(path, min, max);
+}
+
+function checkEventBool(value: unknown, path: string): void {
+  if (typeof value !== "boolean") throw wrongType(path, "true or false");
+}
+
+function checkEventMember(
+  value: unknown,
+  path: string,
+  members: readonly unknown[],
+  code: WireError["code"],
+): void {
+  if (!members.includes(value)) throw new WireError(code, path);
+}
+
+/** A waiting event must not change when its sender reuses the object. */
+function copyOfEvent<T>(value: T): T {
+  if (typeof value !== "object" || value === null) return value;
+  if (value instanceof Uint8Array) return new Uint8Array(value) as T;
+  if (Array.isArray(value)) return value.map(copyOfEvent) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOfEvent(item)])) as T;
+}
+
+class MachineRun<State extends string, Context, Event, Hooks> {
+  state: State;
+  context: Context;
+  now: number;
+  readonly history: string[];
+  readonly timers: ({ owner: string; deadline: number } | undefined)[] = [];
+  private readonly chart: MachineChart<State, Context, Event, Hooks>;
+  private readonly hooks: Hooks;
+  private readonly waiting: Event[] = [];
+  private readonly listeners = new Set<(snapshot: { state: State; context: Context }) => void>();
+  /** What went wrong during a call. The first is thrown at its end, so that no step is left half done. */
+  private failures: unknown[] = [];
+  private busy = false;
+  private moved = false;
+
+  constructor(chart: MachineChart<State, Context, Event, Hooks>, hooks: Hooks, now: number) {
+    // Every object inherits functions such as `toString`, which do not count.
+    const missing = chart.hooks.find(
+      (name) => typeof hooks?.[name] !== "function" || hooks[name] === ({} as Hooks)[name],
+    );
+    if (missing) throw new WireError("MISSING_HOOK", missing);
+    this.chart = chart;
+    this.hooks = hooks ?? ({} as Hooks);
+    this.state = this.node("#").leaf;
+    this.context = { ...chart.context };
+    this.history = [...chart.history];
+    this.now = this.wrapped(now);
+    this.run(() => {
+      this.enter(undefined, "#", undefined);
+      this.settle(undefined);
+    });
+  }
+
+  send(event: Event, now: number): boolean {
+    this.chart.check(event);
+    if (this.busy) {
+      const fits = this.waiting.length < this.chart.queue;
+      if (fits) this.waiting.push(copyOfEvent(event));
+      else this.failures.push(new WireError("QUEUE_FULL"));
+      return fits;
+    }
+    const time = this.wrapped(now);
+    this.run(() => {
+      this.advance(time - 1, time);
+      this.waiting.push(event);
+    });
+    return true;
+  }
+
+  tick(now: number): void {
+    const time = this.wrapped(now);
+    if (!this.busy) this.run(() => this.advance(time, time));
+  }
+
+  nextDeadline(): number | undefined {
+    return this.timers[this.nextTimer()]?.deadline;
+  }
+
+  isIn(state: string): boolean {
+    return this.active().includes(state);
+  }
+
+  subscribe(listener: (snapshot: { state: State; context: Context }) => void): () => void {
+    this.listeners.add(listener);
+    return () => void this.listeners.delete(listener);
+  }
+
+  /** Exits the states below `within`, innermost first. */
+  leave(within: string | undefined, event: Event | undefined): void {
+    for (const name of this.active(within)) this.node(name).exit?.(this, event);
+  }
+
+  /** Enters the states below `within`, outermost first, through `target` and down to a leaf. */
+  enter(within: string | undefined, target: string, event: Event | undefined): void {
+    this.state = this.node(target).leaf;
+    for (const name of this.active(within).reverse()) this.node(name).entry?.(this, event);
+  }
+
+  assign(compute: (context: Context) => object): void {
+    // JavaScript's integer arithmetic can give -0, which C does not have.
+    const values = Object.entries(compute(this.context)).map(([name, value]) => [name, value === 0 ? 0 : value]);
+    this.context = { ...this.context, ...Object.fromEntries(values) };
+  }
+
+  /** Calls an action. If it throws, the step goes on. */
+  call(name: keyof Hooks, ...args: unknown[]): void {
+    this.attempt(() => this.holds(name, ...args));
+  }
+
+  /** Calls a guard. If it throws, no transition is taken: a later one must not win for want of an answer. */
+  holds(name: keyof Hooks, ...args: unknown[]): boolean {
+    return Boolean((this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args));
+  }
+
+  startTimer(slot: number, owner: string, delay: number): void {
+    this.timers[slot] = { owner, deadline: (this.now + delay) >>> 0 };
+  }
+
+  /** The active states below `within`, innermost first. */
+  active(within?: string): string[] {
+    const names: string[] = [];
+    for (let name: string | undefined = this.state; name && name !== within; name = this.node(name).parent)
+      names.push(name);
+    return names;
+  }
+
+  private node(name: string): ChartNode<State, Event, MachineRun<State, Context, Event, Hooks>> {
+    return this.chart.nodes[name]!;
+  }
+
+  private wrapped(now: number): number {
+    if (!Number.isFinite(now)) throw wrongType("now", "a number of milliseconds");
+    return now >>> 0;
+  }
+
+  private attempt(callback: () => unknown): unknown {
+    try {
+      return callback();
+    } catch (error) {
+      this.failures.push(error);
+      return false;
+    }
+  }
+
+  private run(work: () => void): void {
+    this.busy = true;
+    this.attempt(() => {
+      work();
+      this.drain();
+    });
+    const { failures, moved } = this;
+    this.busy = this.moved = false;
+    this.failures = [];
+    for (const listener of moved ? [...this.listeners] : []) {
+      try {
+        if (this.listeners.has(listener)) listener({ state: this.state, context: this.context });
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    if (failures.length > 0) throw failures[0];
+  }
+
+  /** Offers something to some states in turn, until one takes a transition. */
+  private offer(
+    names: string[],
+    event: Event | undefined,
+    take: (node: ReturnType<typeof this.node>) => unknown,
+  ): boolean {
+    const from = this.state;
+    if (!this.attempt(() => names.some((name) => take(this.node(name))))) return false;
+    this.moved = true;
+    if (this.hooks[this.chart.onTransition]) this.call(this.chart.onTransition, from, this.state, event);
+    return true;
+  }
+
+  private settle(event: Event | undefined): void {
+    while (this.offer(this.active(), event, (node) => node.always?.(this, event)));
+  }
+
+  private drain(): void {
+    while (this.waiting.length > 0) {
+      const event = this.waiting.shift()!;
+      this.offer(this.active(), event, (node) => node.handle?.(this, event));
+      this.settle(event);
+    }
+  }
+
+  /** The slot of the timer that is due first, or -1. Of two that are due together, the older. */
+  private nextTimer(): number {
+    const waits = Array.from(this.timers, (timer) => (timer ? (timer.deadline - this.now) >>> 0 : Infinity));
+    const least = Math.min(...waits);
+    return least === Infinity ? -1 : waits.indexOf(least);
+  }
+
+  /** Moves the time on to `now`, firing the timers that are due by `last`. */
+  private advance(last: number, now: number): void {
+    for (let slot = this.nextTimer(); slot >= 0; slot = this.nextTimer()) {
+      const { owner, deadline } = this.timers[slot]!;
+      if (((last - deadline) | 0) < 0) break;
+      this.timers[slot] = undefined;
+      this.now = deadline;
+      this.offer([owner], undefined, (node) => node.expire?.(this, slot, undefined));
+      this.settle(undefined);
+      this.drain();
+    }
+    this.now = now;
+  }
+}
+
+/** CRC-32/ISO-HDLC. */
+function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
+  let crc = -1;
+  for (let at = 0; at < length; at++) {
+    crc ^= bytes[at]!;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
+  }
+  return ~crc >>> 0;
+}
+
+/** The part of a buffer that the payload of a record at `offset` may fill. */
+function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
+  return buffer.subarray(offset + 4, -4);
+}
+
+/** Completes a record whose payload of `size` bytes is in place, and returns its whole length. */
+function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, size: number): number {
+  put32(buffer, offset, fingerprint);
+  put32(buffer, offset + 4 + size, crc32(buffer.subarray(offset), 4 + size));
+  return size + 8;
+}
+
+/** The fingerprint of a record, once its checksum has proved right. */
+function checkedFingerprint(bytes: Uint8Array): number {
+  checkBytes(bytes);
+  const end = bytes.length - 4;
+  if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
+  return get32(bytes, 0) >>> 0;
+}
+
+type DeepReadonly<T> = T extends Uint8Array
+  ? Readonly<T>
+  : T extends object
+    ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
+    : T;
+
+function joinItems(
+  items: readonly (string | number | bigint)[],
+  between: string,
+  last = between,
+  pair = last,
+): string {
+  if (items.length <= 2) return items.join(pair);
+  return items.slice(0, -1).join(between) + last + items[items.length - 1];
+}
+
 /** A message, or a table under one of its names. */
 interface WirePart {
   readonly name: string;
@@ -5695,81 +6266,6 @@ export class WireSerial {
   }
 }
 
-/** One thing that was seen on a cable. */
-export type WireTapped<Decoded> =
-  /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
-  | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
-  /** A packet of the link's own. */
-  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
-  | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
-  /** A message that the current layout does not read. */
-  | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
-
-const WIRE_LONGEST_PACKET = 65539;
-
-function wireTapPacket<Decoded>(packet: Uint8Array, decode: (bytes: Uint8Array) => Decoded): WireTapped<Decoded> {
-  const type = packet[0] === 0 ? (packet[1] ?? -1) : undefined;
-  if (type !== undefined && type !== WIRE_REQUEST && type !== WIRE_REPLY) {
-    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal", 8: "missed" } as const;
-    return { kind: kinds[type as 1] ?? "unknown", bytes: packet };
-  }
-  const bytes = packet.subarray(type === undefined ? 0 : WIRE_TAG_SIZE);
-  try {
-    return {
-      kind: type === undefined ? "message" : type === WIRE_REPLY ? "reply" : "request",
-      bytes,
-      ...decode(bytes),
-    };
-  } catch (error) {
-    if (error instanceof WireError) return { kind: "unreadable", bytes, error };
-    throw error;
-  }
-}
-
-/**
- * Listens to one direction of a serial cable, from any moment on, and sends nothing. Pass `messageFromBytes`.
- * The result takes bytes in pieces of any size, and gives each message once, however often it was resent.
- */
-export function createSerialTap<Decoded extends object>(
-  decode: (bytes: Uint8Array) => Decoded,
-): (bytes: Uint8Array) => WireTapped<Decoded>[] {
-  const seen: WireTapped<Decoded>[] = [];
-  let seal: number | undefined;
-  let expected = 0;
-  let called = false;
-  let packet: number[] | undefined;
-
-  const takePiece = (flags: number, piece: Uint8Array): void => {
-    expected++;
-    if (flags & WIRE_FIRST) packet = [];
-    if (packet && packet.push(...piece) > WIRE_LONGEST_PACKET) packet = undefined;
-    if (!(flags & WIRE_LAST) || !packet) return;
-    seen.push(wireTapPacket(new Uint8Array(packet), decode));
-    packet = undefined;
-  };
-  const read = wireFrameReader((frame) => {
-    if (!frame || frame[0]! & WIRE_CALL) {
-      if (frame) [called, seal] = [true, undefined];
-      seen.push({ kind: frame ? "call" : "damaged" });
-      return;
-    }
-    const number = wireRead(frame, 5, 2);
-    if (wireRead(frame, 1, 4) !== seal) {
-      [seal, expected, packet, called] = [wireRead(frame, 1, 4), called ? 0 : number, undefined, false];
-    }
-    // A sender gets a whole window ahead only if the receiver has a piece that this tap missed.
-    const ahead = (number - expected) & 0xffff;
-    const empty = frame.length === WIRE_HEADER_SIZE;
-    if (!empty && ahead >= WIRE_WINDOW && ahead < 0x8000) [expected, packet] = [number, undefined];
-    if (!empty && number === (expected & 0xffff)) takePiece(frame[0]!, frame.subarray(WIRE_HEADER_SIZE));
-    else seen.push({ kind: empty ? "heartbeat" : "repeat" });
-  });
-  return (bytes) => {
-    read(bytes);
-    return seen.splice(0);
-  };
-}
-
 /** What the link needs of a Node stream, such as a socket or a port of the `serialport` package. */
 export interface WireStream {
   readonly destroyed?: boolean;
@@ -5925,573 +6421,77 @@ export async function connectSerialPort(
   }
 }
 
-/** A message whose size depends on its value is written here, then copied out. */
-const scratch = /* @__PURE__ */ new Uint8Array(50);
+/** One thing that was seen on a cable. */
+export type WireTapped<Decoded> =
+  /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
+  | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
+  /** A packet of the link's own. */
+  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
+  | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
+  /** A message that the current layout does not read. */
+  | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
 
-function cellStateNumber(member: string): number {
-  switch (member) {
-    case "Off": return 0;
-    case "Water": return 1;
-    case "Ship": return 2;
-    case "ShipHit": return 3;
-    case "ShipSunk": return 4;
-    case "TheirMiss": return 5;
-    case "Miss": return 6;
-    case "Hit": return 7;
-    case "Sunk": return 8;
-    case "Armed": return 9;
-    case "Launching": return 10;
-    default: return -1;
+const WIRE_LONGEST_PACKET = 65539;
+
+function wireTapPacket<Decoded>(packet: Uint8Array, decode: (bytes: Uint8Array) => Decoded): WireTapped<Decoded> {
+  const type = packet[0] === 0 ? (packet[1] ?? -1) : undefined;
+  if (type !== undefined && type !== WIRE_REQUEST && type !== WIRE_REPLY) {
+    const kinds = { 1: "hello", 2: "offer", 3: "offers end", 4: "role", 7: "refusal", 8: "missed" } as const;
+    return { kind: kinds[type as 1] ?? "unknown", bytes: packet };
+  }
+  const bytes = packet.subarray(type === undefined ? 0 : WIRE_TAG_SIZE);
+  try {
+    return {
+      kind: type === undefined ? "message" : type === WIRE_REPLY ? "reply" : "request",
+      bytes,
+      ...decode(bytes),
+    };
+  } catch (error) {
+    if (error instanceof WireError) return { kind: "unreadable", bytes, error };
+    throw error;
   }
 }
 
-function boardSizeNumber(member: string): number {
-  switch (member) {
-    case "Six": return 0;
-    case "Eight": return 1;
-    case "Ten": return 2;
-    case "Twelve": return 3;
-    default: return -1;
-  }
-}
+/**
+ * Listens to one direction of a serial cable, from any moment on, and sends nothing. Pass `messageFromBytes`.
+ * The result takes bytes in pieces of any size, and gives each message once, however often it was resent.
+ */
+export function createSerialTap<Decoded extends object>(
+  decode: (bytes: Uint8Array) => Decoded,
+): (bytes: Uint8Array) => WireTapped<Decoded>[] {
+  const seen: WireTapped<Decoded>[] = [];
+  let seal: number | undefined;
+  let expected = 0;
+  let called = false;
+  let packet: number[] | undefined;
 
-function hullNumber(member: string): number {
-  switch (member) {
-    case "Leviathan": return 0;
-    case "Dreadnought": return 1;
-    case "Carrier": return 2;
-    case "Battleship": return 3;
-    case "Frigate": return 4;
-    case "Cruiser": return 5;
-    case "Submarine": return 6;
-    case "Destroyer": return 7;
-    default: return -1;
-  }
-}
-
-function endingNumber(member: string): number {
-  switch (member) {
-    case "Restart": return 0;
-    case "BackToTitle": return 1;
-    default: return -1;
-  }
-}
-
-function sequelNumber(member: string): number {
-  switch (member) {
-    case "Rematch": return 0;
-    case "NewGame": return 1;
-    case "BackToTitle": return 2;
-    default: return -1;
-  }
-}
-
-function modeNumber(member: string): number {
-  switch (member) {
-    case "Title": return 0;
-    case "HostMenu": return 1;
-    case "Standby": return 2;
-    case "Placement": return 3;
-    case "Ready": return 4;
-    case "MyTurn": return 5;
-    case "TheirTurn": return 6;
-    case "Resolving": return 7;
-    case "GameOver": return 8;
-    case "LinkLost": return 9;
-    default: return -1;
-  }
-}
-
-function noticeNumber(member: string): number {
-  switch (member) {
-    case "Hit": return 0;
-    case "Miss": return 1;
-    case "HitFireAgain": return 2;
-    case "SankTheirs": return 3;
-    case "TheyHit": return 4;
-    case "TheyMissed": return 5;
-    case "TheyFireAgain": return 6;
-    case "SankYours": return 7;
-    case "Tally": return 8;
-    case "EndedTheGame": return 9;
-    case "FleetRefused": return 10;
-    case "ShotRefused": return 11;
-    default: return -1;
-  }
-}
-
-const noticeOf: readonly Notice["kind"][] = [
-  "Hit",
-  "Miss",
-  "HitFireAgain",
-  "SankTheirs",
-  "TheyHit",
-  "TheyMissed",
-  "TheyFireAgain",
-  "SankYours",
-  "Tally",
-  "EndedTheGame",
-  "FleetRefused",
-  "ShotRefused",
-];
-
-export type WireErrorCode =
-  /** The bytes hold another message. */
-  | "WRONG_ID"
-  /** The bytes end too early. */
-  | "TRUNCATED"
-  /** Bytes follow the end of the message. */
-  | "EXTRA_BYTES"
-  /** A padding bit is set. */
-  | "PADDING"
-  /** A number is outside its range. */
-  | "OUT_OF_RANGE"
-  /** A list or a text is longer than its limit. */
-  | "TOO_LONG"
-  /** An enum has no such member. */
-  | "UNKNOWN_MEMBER"
-  /** A union has no such arm. */
-  | "UNKNOWN_ARM"
-  /** Text is not UTF-8, or holds U+0000. */
-  | "BAD_TEXT"
-  /** A TypeScript value does not have the declared shape. */
-  | "WRONG_TYPE"
-  /** The buffer is too small. */
-  | "NO_ROOM"
-  /** The other side's release cannot carry this message or value. */
-  | "UNSUPPORTED"
-  /** The bytes carry a fingerprint that this release does not know. */
-  | "UNKNOWN_LAYOUT"
-  /** The checksum is wrong. */
-  | "DAMAGED"
-  /** A machine has no such event. */
-  | "UNKNOWN_EVENT"
-  /** A queue has no room left. */
-  | "QUEUE_FULL"
-  /** The role may not send or receive this message. */
-  | "WRONG_ROLE"
-  /** The link is not up. */
-  | "LINK_DOWN"
-  /** The two sides disagree on a layout that neither can bridge. */
-  | "MISMATCH"
-  /** No reply came in time. */
-  | "TIMEOUT"
-  /** A constant, such as a sync byte or a footer, has another value. */
-  | "WRONG_CONSTANT"
-  /** A length or a count does not agree with what it measures. */
-  | "BAD_LENGTH"
-  /** A machine was not given an action or a guard that it uses. */
-  | "MISSING_HOOK"
-  /** The machine has not started. */
-  | "NOT_STARTED";
-
-/** A value or bytes that were refused. */
-export class WireError extends Error {
-  declare readonly code: WireErrorCode;
-  /** Where the fault lies, such as "cells[3].state". Empty for the message as a whole. */
-  declare readonly path: string;
-
-  constructor(code: WireErrorCode, path = "", detail?: string) {
-    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (detail ? ` (${detail})` : ""));
-    this.name = "WireError";
-    this.code = code;
-    this.path = path;
-  }
-}
-
-/** Bytes in a buffer of their own, under any version of TypeScript. */
-type OwnBytes = ReturnType<Uint8Array["slice"]>;
-
-function outOfRange(path: string, min: number | bigint, max: number | bigint): WireError {
-  return new WireError("OUT_OF_RANGE", path, `expected ${min} to ${max}`);
-}
-
-function tooLong(path: string, max: number): WireError {
-  return new WireError("TOO_LONG", path, `the limit is ${max}`);
-}
-
-function wrongType(path: string, expected: string): WireError {
-  return new WireError("WRONG_TYPE", path, `expected ${expected}`);
-}
-
-/** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
-function checkBytes(bytes: Uint8Array): void {
-  if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
-}
-
-function wrongSize(bytes: Uint8Array, size: number): WireError {
-  return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
-}
-
-/** Why a decoder's first check failed, when it needed this id and `size` bytes. */
-function refusal(bytes: Uint8Array, id: number, size: number): WireError {
-  if (!ArrayBuffer.isView(bytes)) return wrongType("", "a Uint8Array");
-  return bytes.length > 0 && bytes[0] !== id ? new WireError("WRONG_ID") : wrongSize(bytes, size);
-}
-
-function isIntegerIn(value: number, min: number, max: number): boolean {
-  return Number.isInteger(value) && value >= min && value <= max;
-}
-
-function get16(bytes: Uint8Array, at: number): number {
-  return bytes[at]! | (bytes[at + 1]! << 8);
-}
-
-function get24(bytes: Uint8Array, at: number): number {
-  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16);
-}
-
-/** The result is signed. */
-function get32(bytes: Uint8Array, at: number): number {
-  return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
-}
-
-function put16(buffer: Uint8Array, at: number, value: number): void {
-  buffer[at] = value;
-  buffer[at + 1] = value >> 8;
-}
-
-function put24(buffer: Uint8Array, at: number, value: number): void {
-  buffer[at] = value;
-  buffer[at + 1] = value >> 8;
-  buffer[at + 2] = value >> 16;
-}
-
-function put32(buffer: Uint8Array, at: number, value: number): void {
-  buffer[at] = value;
-  buffer[at + 1] = value >> 8;
-  buffer[at + 2] = value >> 16;
-  buffer[at + 3] = value >> 24;
-}
-
-/** Up to 24 bits, from `bit` bits past the byte `at`. */
-function getBits(bytes: Uint8Array, at: number, bit: number, count: number): number {
-  const shift = bit & 7;
-  let value = 0;
-  at += bit >> 3;
-  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << done;
-  return (value >> shift) & ((1 << count) - 1);
-}
-
-/** Keeps the earlier bits of the first byte, and clears the later bits of the last. */
-function putBits(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
-  const shift = bit & 7;
-  at += bit >> 3;
-  if (shift > 0) value = (value << shift) | buffer[at]!;
-  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> done;
-}
-
-/** Whether the bits from `bit` to the next byte boundary are zero. */
-function isPadding(bytes: Uint8Array, at: number, bit: number): boolean {
-  return (bit & 7) === 0 || bytes[at + (bit >> 3)]! >> (bit & 7) === 0;
-}
-
-/** A running machine. `now` is the caller's time in milliseconds, which is taken modulo 2^32. */
-interface RunningMachine<State, Compound, Context, Event> {
-  readonly state: State;
-  /** Each assignment replaces this object, so an earlier one can be kept and compared. */
-  readonly context: Readonly<Context>;
-  /** The time of the latest step: for a timer, its deadline. */
-  readonly now: number;
-  /**
-   * Fires the timers that were due before `now`, then handles the event. One that an action sends waits until the step
-   * is over. If the queue is full, the action gets false, and the outermost call throws QUEUE_FULL when it is done.
-   */
-  send(event: Event, now: number): boolean;
-  /** Fires each timer that is due by `now`, as of its own deadline. */
-  tick(now: number): void;
-  /** When to tick next, modulo 2^32. Undefined if no timer runs. */
-  nextDeadline(): number | undefined;
-  isIn(state: State | Compound): boolean;
-  /** Calls back after each `send` or `tick` that took a transition. Returns a function that ends the subscription. */
-  subscribe(listener: (snapshot: { state: State; context: Readonly<Context> }) => void): () => void;
-}
-
-/** One state. A function that looks for a transition returns whether it took one. */
-interface ChartNode<State, Event, Run> {
-  parent?: string;
-  /** The leaf that entering it leads to. */
-  leaf: State;
-  entry?(m: Run, event: Event | undefined): void;
-  exit?(m: Run, event: Event | undefined): void;
-  handle?(m: Run, event: Event): boolean;
-  expire?(m: Run, timer: number, event: undefined): boolean;
-  always?(m: Run, event: Event | undefined): boolean;
-}
-
-interface MachineChart<State extends string, Context, Event, Hooks> {
-  context: Context;
-  queue: number;
-  history: string[];
-  /** The actions and guards that it calls. */
-  hooks: (keyof Hooks & string)[];
-  onTransition: keyof Hooks;
-  /** Throws unless the event is known and its fields are in range. */
-  check(event: Event): void;
-  /** By name. The machine itself is "#". */
-  nodes: Record<string, ChartNode<State, Event, MachineRun<State, Context, Event, Hooks>>>;
-}
-
-function checkEventInteger(value: unknown, path: string, min: number, max: number): void {
-  if (!Number.isInteger(value)) throw wrongType(path, "an integer");
-  if ((value as number) < min || (value as number) > max) throw outOfRange(path, min, max);
-}
-
-function checkEventBool(value: unknown, path: string): void {
-  if (typeof value !== "boolean") throw wrongType(path, "true or false");
-}
-
-function checkEventMember(
-  value: unknown,
-  path: string,
-  members: readonly unknown[],
-  code: WireError["code"],
-): void {
-  if (!members.includes(value)) throw new WireError(code, path);
-}
-
-/** A waiting event must not change when its sender reuses the object. */
-function copyOfEvent<T>(value: T): T {
-  if (typeof value !== "object" || value === null) return value;
-  if (value instanceof Uint8Array) return new Uint8Array(value) as T;
-  if (Array.isArray(value)) return value.map(copyOfEvent) as T;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, copyOfEvent(item)])) as T;
-}
-
-class MachineRun<State extends string, Context, Event, Hooks> {
-  state: State;
-  context: Context;
-  now: number;
-  readonly history: string[];
-  readonly timers: ({ owner: string; deadline: number } | undefined)[] = [];
-  private readonly chart: MachineChart<State, Context, Event, Hooks>;
-  private readonly hooks: Hooks;
-  private readonly waiting: Event[] = [];
-  private readonly listeners = new Set<(snapshot: { state: State; context: Context }) => void>();
-  /** What went wrong during a call. The first is thrown at its end, so that no step is left half done. */
-  private failures: unknown[] = [];
-  private busy = false;
-  private moved = false;
-
-  constructor(chart: MachineChart<State, Context, Event, Hooks>, hooks: Hooks, now: number) {
-    // Every object inherits functions such as `toString`, which do not count.
-    const missing = chart.hooks.find(
-      (name) => typeof hooks?.[name] !== "function" || hooks[name] === ({} as Hooks)[name],
-    );
-    if (missing) throw new WireError("MISSING_HOOK", missing);
-    this.chart = chart;
-    this.hooks = hooks ?? ({} as Hooks);
-    this.state = this.node("#").leaf;
-    this.context = { ...chart.context };
-    this.history = [...chart.history];
-    this.now = this.wrapped(now);
-    this.run(() => {
-      this.enter(undefined, "#", undefined);
-      this.settle(undefined);
-    });
-  }
-
-  send(event: Event, now: number): boolean {
-    this.chart.check(event);
-    if (this.busy) {
-      const fits = this.waiting.length < this.chart.queue;
-      if (fits) this.waiting.push(copyOfEvent(event));
-      else this.failures.push(new WireError("QUEUE_FULL"));
-      return fits;
+  const takePiece = (flags: number, piece: Uint8Array): void => {
+    expected++;
+    if (flags & WIRE_FIRST) packet = [];
+    if (packet && packet.push(...piece) > WIRE_LONGEST_PACKET) packet = undefined;
+    if (!(flags & WIRE_LAST) || !packet) return;
+    seen.push(wireTapPacket(new Uint8Array(packet), decode));
+    packet = undefined;
+  };
+  const read = wireFrameReader((frame) => {
+    if (!frame || frame[0]! & WIRE_CALL) {
+      if (frame) [called, seal] = [true, undefined];
+      seen.push({ kind: frame ? "call" : "damaged" });
+      return;
     }
-    const time = this.wrapped(now);
-    this.run(() => {
-      this.advance(time - 1, time);
-      this.waiting.push(event);
-    });
-    return true;
-  }
-
-  tick(now: number): void {
-    const time = this.wrapped(now);
-    if (!this.busy) this.run(() => this.advance(time, time));
-  }
-
-  nextDeadline(): number | undefined {
-    return this.timers[this.nextTimer()]?.deadline;
-  }
-
-  isIn(state: string): boolean {
-    return this.active().includes(state);
-  }
-
-  subscribe(listener: (snapshot: { state: State; context: Context }) => void): () => void {
-    this.listeners.add(listener);
-    return () => void this.listeners.delete(listener);
-  }
-
-  /** Exits the states below `within`, innermost first. */
-  leave(within: string | undefined, event: Event | undefined): void {
-    for (const name of this.active(within)) this.node(name).exit?.(this, event);
-  }
-
-  /** Enters the states below `within`, outermost first, through `target` and down to a leaf. */
-  enter(within: string | undefined, target: string, event: Event | undefined): void {
-    this.state = this.node(target).leaf;
-    for (const name of this.active(within).reverse()) this.node(name).entry?.(this, event);
-  }
-
-  assign(compute: (context: Context) => object): void {
-    // JavaScript's integer arithmetic can give -0, which C does not have.
-    const values = Object.entries(compute(this.context)).map(([name, value]) => [name, value === 0 ? 0 : value]);
-    this.context = { ...this.context, ...Object.fromEntries(values) };
-  }
-
-  /** Calls an action. If it throws, the step goes on. */
-  call(name: keyof Hooks, ...args: unknown[]): void {
-    this.attempt(() => this.holds(name, ...args));
-  }
-
-  /** Calls a guard. If it throws, no transition is taken: a later one must not win for want of an answer. */
-  holds(name: keyof Hooks, ...args: unknown[]): boolean {
-    return Boolean((this.hooks[name] as (...all: unknown[]) => unknown)(this, ...args));
-  }
-
-  startTimer(slot: number, owner: string, delay: number): void {
-    this.timers[slot] = { owner, deadline: (this.now + delay) >>> 0 };
-  }
-
-  /** The active states below `within`, innermost first. */
-  active(within?: string): string[] {
-    const names: string[] = [];
-    for (let name: string | undefined = this.state; name && name !== within; name = this.node(name).parent)
-      names.push(name);
-    return names;
-  }
-
-  private node(name: string): ChartNode<State, Event, MachineRun<State, Context, Event, Hooks>> {
-    return this.chart.nodes[name]!;
-  }
-
-  private wrapped(now: number): number {
-    if (!Number.isFinite(now)) throw wrongType("now", "a number of milliseconds");
-    return now >>> 0;
-  }
-
-  private attempt(callback: () => unknown): unknown {
-    try {
-      return callback();
-    } catch (error) {
-      this.failures.push(error);
-      return false;
+    const number = wireRead(frame, 5, 2);
+    if (wireRead(frame, 1, 4) !== seal) {
+      [seal, expected, packet, called] = [wireRead(frame, 1, 4), called ? 0 : number, undefined, false];
     }
-  }
-
-  private run(work: () => void): void {
-    this.busy = true;
-    this.attempt(() => {
-      work();
-      this.drain();
-    });
-    const { failures, moved } = this;
-    this.busy = this.moved = false;
-    this.failures = [];
-    for (const listener of moved ? [...this.listeners] : []) {
-      try {
-        if (this.listeners.has(listener)) listener({ state: this.state, context: this.context });
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-    if (failures.length > 0) throw failures[0];
-  }
-
-  /** Offers something to some states in turn, until one takes a transition. */
-  private offer(
-    names: string[],
-    event: Event | undefined,
-    take: (node: ReturnType<typeof this.node>) => unknown,
-  ): boolean {
-    const from = this.state;
-    if (!this.attempt(() => names.some((name) => take(this.node(name))))) return false;
-    this.moved = true;
-    if (this.hooks[this.chart.onTransition]) this.call(this.chart.onTransition, from, this.state, event);
-    return true;
-  }
-
-  private settle(event: Event | undefined): void {
-    while (this.offer(this.active(), event, (node) => node.always?.(this, event)));
-  }
-
-  private drain(): void {
-    while (this.waiting.length > 0) {
-      const event = this.waiting.shift()!;
-      this.offer(this.active(), event, (node) => node.handle?.(this, event));
-      this.settle(event);
-    }
-  }
-
-  /** The slot of the timer that is due first, or -1. Of two that are due together, the older. */
-  private nextTimer(): number {
-    const waits = Array.from(this.timers, (timer) => (timer ? (timer.deadline - this.now) >>> 0 : Infinity));
-    const least = Math.min(...waits);
-    return least === Infinity ? -1 : waits.indexOf(least);
-  }
-
-  /** Moves the time on to `now`, firing the timers that are due by `last`. */
-  private advance(last: number, now: number): void {
-    for (let slot = this.nextTimer(); slot >= 0; slot = this.nextTimer()) {
-      const { owner, deadline } = this.timers[slot]!;
-      if (((last - deadline) | 0) < 0) break;
-      this.timers[slot] = undefined;
-      this.now = deadline;
-      this.offer([owner], undefined, (node) => node.expire?.(this, slot, undefined));
-      this.settle(undefined);
-      this.drain();
-    }
-    this.now = now;
-  }
-}
-
-/** CRC-32/ISO-HDLC. */
-function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
-  let crc = -1;
-  for (let at = 0; at < length; at++) {
-    crc ^= bytes[at]!;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
-  }
-  return ~crc >>> 0;
-}
-
-/** The part of a buffer that the payload of a record at `offset` may fill. */
-function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
-  checkBytes(buffer);
-  if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
-  return buffer.subarray(offset + 4, -4);
-}
-
-/** Completes a record whose payload of `size` bytes is in place, and returns its whole length. */
-function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, size: number): number {
-  put32(buffer, offset, fingerprint);
-  put32(buffer, offset + 4 + size, crc32(buffer.subarray(offset), 4 + size));
-  return size + 8;
-}
-
-/** The fingerprint of a record, once its checksum has proved right. */
-function checkedFingerprint(bytes: Uint8Array): number {
-  checkBytes(bytes);
-  const end = bytes.length - 4;
-  if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
-  return get32(bytes, 0) >>> 0;
-}
-
-type DeepReadonly<T> = T extends Uint8Array
-  ? Readonly<T>
-  : T extends object
-    ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
-    : T;
-
-function joinItems(
-  items: readonly (string | number | bigint)[],
-  between: string,
-  last = between,
-  pair = last,
-): string {
-  if (items.length <= 2) return items.join(pair);
-  return items.slice(0, -1).join(between) + last + items[items.length - 1];
+    // A sender gets a whole window ahead only if the receiver has a piece that this tap missed.
+    const ahead = (number - expected) & 0xffff;
+    const empty = frame.length === WIRE_HEADER_SIZE;
+    if (!empty && ahead >= WIRE_WINDOW && ahead < 0x8000) [expected, packet] = [number, undefined];
+    if (!empty && number === (expected & 0xffff)) takePiece(frame[0]!, frame.subarray(WIRE_HEADER_SIZE));
+    else seen.push({ kind: empty ? "heartbeat" : "repeat" });
+  });
+  return (bytes) => {
+    read(bytes);
+    return seen.splice(0);
+  };
 }

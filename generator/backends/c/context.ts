@@ -1,7 +1,7 @@
 import type { Compiled } from "../../compile.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
-import { NOTICE, readSource, template } from "../shared/templates.ts";
+import { NOTICE, readSource } from "../shared/templates.ts";
 
 export interface CContext {
   compiled: Compiled;
@@ -18,21 +18,27 @@ export interface Adapter {
   hostTarget: boolean;
 }
 
-/** The files that one feature adds, by their paths in the output. `<name>.h` includes each header in include/. */
+/** A generated file, which files.ts may join with others. `includes` have their quotes or angle brackets. */
+export interface CFile {
+  template: "header.h" | "source.c";
+  includes: string[];
+  blocks: string[];
+}
+
+/** The files that one feature adds, by their paths in the output. A string is a file that was copied. */
 export interface CPart {
-  files: Record<string, string>;
+  files: Record<string, CFile | string>;
   adapters?: Adapter[];
 }
 
 export const INDENT = "    ";
 
-/** `includes` are written as in C, with their quotes or angle brackets. Empty blocks are left out. */
-export function header(includes: string[], blocks: string[]): string {
-  return template("c", "header.h", { notice: NOTICE, includes, blocks: blocks.filter(Boolean) });
+export function header(includes: string[], blocks: string[]): CFile {
+  return { template: "header.h", includes, blocks };
 }
 
-export function source(includes: string[], blocks: string[]): string {
-  return template("c", "source.c", { notice: NOTICE, includes, blocks: blocks.filter(Boolean) });
+export function source(includes: string[], blocks: string[]): CFile {
+  return { template: "source.c", includes, blocks };
 }
 
 /** `body` is indented already. */

@@ -1,11 +1,10 @@
 import type { Compiled } from "../../compile.ts";
 import { CNames } from "../../naming/c.ts";
-import { docComment } from "../shared/comments.ts";
 import { identifiersUnder } from "../shared/identifiers.ts";
-import { NOTICE, template } from "../shared/templates.ts";
 import { bridgeFiles } from "./bridges.ts";
-import { copied, type CContext, type CPart } from "./context.ts";
+import { type Adapter, copied, type CContext, type CPart } from "./context.ts";
 import { errorFiles } from "./errors.ts";
+import { printFiles } from "./files.ts";
 import { formatFiles } from "./format/index.ts";
 import { linkFiles } from "./link/index.ts";
 import { messageFiles } from "./messages.ts";
@@ -41,17 +40,11 @@ export function cNames({ protocol }: Compiled): CNames {
   );
 }
 
-export function renderC(compiled: Compiled): Required<CPart> {
+export function renderC(compiled: Compiled): { files: Record<string, string>; adapters: Adapter[] } {
   const { protocol } = compiled;
   const names = cNames(compiled);
   const parts = PARTS.map((part) => part({ compiled, protocol, names }));
-  const files: Record<string, string> = Object.assign({}, ...parts.map((part) => part.files));
-  const headers = Object.keys(files).flatMap((path) => /^include\/(.*)/.exec(path)?.[1] ?? []);
-  files[`include/${names.prefix}.h`] = template("c", "umbrella.h", {
-    notice: NOTICE,
-    doc: docComment(protocol.doc),
-    headers,
-  });
+  const files: CPart["files"] = Object.assign({}, ...parts.map((part) => part.files));
   files[`src/${names.prefix}_wire.h`] = copied("runtime/c/support/wp_wire.h", names);
-  return { files, adapters: parts.flatMap((part) => part.adapters ?? []) };
+  return { files: printFiles(files, protocol), adapters: parts.flatMap((part) => part.adapters ?? []) };
 }

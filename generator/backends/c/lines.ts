@@ -17,9 +17,10 @@ export function switchOn(code: Code, subject: string, cases: Case[], otherwise: 
 
 /** C with its long lines broken. A literal, a name or a directive that is too long by itself stays whole. */
 export function wrapped(text: string): string {
-  return text.replace(new RegExp(`^(?!#).{${LINE_WIDTH + 1},}`, "gm"), (line) => {
+  return text.replace(new RegExp(`^(?<!\\\\\\n)(?!#).{${LINE_WIDTH + 1},}`, "gm"), (line) => {
     const [, margin, rest] = /^( *)(.*)/.exec(line) as unknown as [string, string, string];
-    if (rest.startsWith("* ")) return commentLines(margin, "", rest).join("\n");
+    if (rest.startsWith("* ") || (rest.startsWith("/*") && !rest.includes("*/")))
+      return commentLines(margin, rest.startsWith("/") ? " " : "", rest).join("\n");
     const isComment = rest.startsWith("/*") && rest.indexOf("*/") === rest.length - 2;
     return (isComment ? commentLines(margin, " ", rest) : codeLines(margin, rest)).join("\n");
   });
@@ -38,11 +39,15 @@ function commentLines(margin: string, inset: string, text: string): string[] {
 /** How much a break is disliked after each token, before the depth of its brackets counts. */
 const BREAK_COSTS: Record<string, number> = { ",": 0, ";": 0, "||": 0, "?": 0, ":": 0, "&&": 1, ")": 1, "=": 9 };
 
+/** Literals and comments, in which a space is no place for a break. */
+const UNBROKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|\/\*.*?\*\/|\/\/.*/g;
+const WORD = new RegExp(`(?:${UNBROKEN.source}|[^ ])+`, "g");
+
 function codeLines(margin: string, text: string): string[] {
-  const words = text.match(/(?:"(?:\\.|[^"\\])*"|\/\*.*?\*\/|[^ ])+/g)!;
+  const words = text.match(WORD)!;
   let depth = 0;
   const costs = words.map((word) => {
-    const bare = word.replace(/"(?:\\.|[^"\\])*"|\/\*.*?\*\//g, "");
+    const bare = word.replace(UNBROKEN, "");
     depth += bare.split("(").length - bare.split(")").length;
     return 4 * depth + (BREAK_COSTS[/(\|\||&&|.)$/.exec(bare)?.[0] ?? ","] ?? (/^\w+$/.test(bare) ? 20 : 3));
   });

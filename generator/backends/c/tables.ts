@@ -5,11 +5,9 @@ import { own } from "../../model/values.ts";
 import { type CNames, StaticNames } from "../../naming/c.ts";
 import { Code, indentLines } from "../shared/code.ts";
 import { documented } from "../shared/comments.ts";
-import { template } from "../shared/templates.ts";
 import { type CContext, type CPart, definition, header, INDENT, source } from "./context.ts";
 import { declare, docOf, spelledOut } from "./declarations.ts";
 import { Initializers } from "./initializers.ts";
-import { wrapped } from "./lines.ts";
 import { reading } from "./strings/wording.ts";
 
 /** One source file for all tables. Each has its own array, which `--gc-sections` drops unless it is looked up. */
@@ -28,8 +26,8 @@ export function tableFiles({ protocol: { tables }, names }: CContext): CPart {
   const designators = initializers.designators > 0 ? DESIGNATED : "";
   return {
     files: {
-      [`include/${prefix}_tables.h`]: wrapped(header([`"${prefix}_types.h"`], [contract, ...declarations])),
-      [`src/${prefix}_tables.c`]: wrapped(source(includes, [designators, ...definitions])),
+      [`include/${prefix}_tables.h`]: header([`"${prefix}_types.h"`], [contract, ...declarations]),
+      [`src/${prefix}_tables.c`]: source(includes, [designators, ...definitions]),
     },
   };
 }

@@ -1,7 +1,7 @@
 import { kindsOf } from "../../layout/place.ts";
 import { decimalScale, rangeOf } from "../../model/integers.ts";
 import type { Constant } from "../../model/protocol.ts";
-import type { EnumType, NamedType, ScaledType } from "../../model/types.ts";
+import { childrenOf, type EnumType, type NamedType, perType, type ScaledType, type Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
 import { Code, plus } from "../shared/code.ts";
 import { documented } from "../shared/comments.ts";
@@ -17,17 +17,27 @@ interface Printed {
   defined: string[];
 }
 
+const holdsF64: (type: Type) => boolean = perType((type) =>
+  type.kind === "float" ? type.bits === 64 : childrenOf(type).some(holdsF64),
+);
+
+const F64_CHECK = `#if DBL_MANT_DIG != 53
+#error "This protocol has an f64, and this compiler's double does not have 64 bits. Declare an f32 instead."
+#endif`;
+
 /** Constants and types, with the functions that name an enum's members and convert a scaled number. */
 export function typeFiles({ protocol, names }: CContext): CPart {
   const { prefix } = names;
   const types = protocol.types.map((type) => printType(type, names));
+  const hasF64 = [...protocol.types, ...protocol.tables.map(({ value }) => value)].some(holdsF64);
   const blocks = [
+    hasF64 ? F64_CHECK : "",
     template("c", "small-enum.h", { macro: `${names.PREFIX}_SMALL_ENUM` }).trimEnd(),
     protocol.constants.map((constant) => printConstant(constant, names)).join("\n"),
     ...types.flatMap(({ declared }) => declared),
   ];
   const defined = types.flatMap((type) => type.defined);
-  const includes = ["<stdbool.h>", "<stddef.h>", "<stdint.h>", `"${prefix}_error.h"`];
+  const includes = [...(hasF64 ? ["<float.h>"] : []), "<stdbool.h>", "<stddef.h>", "<stdint.h>", `"${prefix}_error.h"`];
   const files = { [`include/${prefix}_types.h`]: header(includes, blocks) };
   if (defined.length > 0)
     files[`src/${prefix}_types.c`] = source([`"${prefix}_types.h"`, `"${prefix}_wire.h"`], defined);

@@ -23,6 +23,7 @@ export function renderComponent(name: string, code: Output, origin: Origin): Map
       .map(({ source, requires }) => ({ source, requires: requires.join(" ") }));
   const lists = template("component", "CMakeLists.txt", {
     name,
+    hooks: readSource("backends/component/cmake/hooks.cmake").trimEnd(),
     sources: paths.filter((path) => /^src\/.*\.c$/.test(path)),
     includeDirs: paths.some((path) => path.startsWith("esp/include/")) ? "include esp/include" : "include",
     adapters: code.adapters.length > 0,
@@ -39,7 +40,6 @@ export function renderComponent(name: string, code: Output, origin: Origin): Map
     ["CMakeLists.txt", lists],
     ["idf_component.yml", template("component", "idf_component.yml", { name })],
     ["cmake/find.cmake", readSource("backends/component/cmake/find.cmake")],
-    ["cmake/hooks.cmake", readSource("backends/component/cmake/hooks.cmake")],
     ["cmake/regenerate.cmake", readSource("backends/component/cmake/regenerate.cmake")],
     ["cmake/origin.cmake", originText],
   ]);

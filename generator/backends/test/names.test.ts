@@ -152,7 +152,7 @@ test("a doc comment stays a comment, whatever it holds", async () => {
     part.doc = doc;
   const generated = await generate(protocol);
   await assertWorks(generated);
-  for (const path of ["include/app_types.h", "ts/index.ts", "README.md"])
+  for (const path of ["include/app.h", "ts/index.ts", "README.md"])
     assert.match(readFileSync(join(generated.folder, path), "utf8"), "{{doc}}");
   assert.not.match(readFileSync(join(generated.folder, "README.md"), "utf8"), /(?<!\\)<script/);
 });

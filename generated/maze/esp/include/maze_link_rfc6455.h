@@ -37,7 +37,8 @@ void maze_link_rfc6455_accept(const char *key, char *accept);
 bool maze_link_rfc6455_origin_ok(const char *origin, const char *host, const char *const *allowed);
 
 /** Unmasks the bytes in place and passes their messages to the link. Returns false if the socket should be closed. */
-bool maze_link_rfc6455_read(maze_link_rfc6455_t *frames, maze_link_core_t *core, uint8_t *bytes, size_t len, uint32_t now);
+bool maze_link_rfc6455_read(maze_link_rfc6455_t *frames, maze_link_core_t *core, uint8_t *bytes, size_t len,
+        uint32_t now);
 
 /** Copies the next bytes to send. They stay next until maze_link_rfc6455_wrote(), which must follow at once. */
 size_t maze_link_rfc6455_peek(maze_link_rfc6455_t *frames, maze_link_core_t *core, uint8_t *buf, size_t cap);

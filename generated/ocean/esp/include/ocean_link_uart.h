@@ -38,7 +38,8 @@ typedef struct {
 } ocean_link_uart_t;
 
 /** Installs the UART driver and starts the adapter's task. It may be called again after a stop. */
-esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core, const ocean_link_uart_options_t *options);
+esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core,
+        const ocean_link_uart_options_t *options);
 
 /** Takes the link down and removes the driver. It waits for the adapter's task, so do not call it from a handler. */
 void ocean_link_uart_stop(ocean_link_uart_t *uart);

@@ -57,7 +57,9 @@ export function linkFiles({ compiled, protocol, names }: CContext): CPart {
   const transports = protocol.link?.transports.map((transport) => TRANSPORTS[transport]) ?? [];
   const renamed = (path: string): string => posix.join(posix.dirname(path), prefix + posix.basename(path).slice(2));
   const runtime = protocol.link ? [...CORE, ...transports.flatMap(({ files }) => files)] : [];
-  const files = Object.fromEntries(runtime.map((path) => [renamed(path), copied(`runtime/c/${path}`, names)]));
+  const files: CPart["files"] = Object.fromEntries(
+    runtime.map((path) => [renamed(path), copied(`runtime/c/${path}`, names)]),
+  );
   if (protocol.link?.transports.includes("serial")) {
     files[`src/${prefix}_crc32.h`] = copied("runtime/c/support/wp_crc32.h", names);
   }

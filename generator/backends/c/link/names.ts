@@ -31,8 +31,13 @@ export class LinkNames {
     return this.given.get(key)!;
   }
 
+  /** ("brain", "queue", "size") gives `OCEAN_LINK_BRAIN_QUEUE_SIZE`. */
+  macro(...words: string[]): string {
+    return this.c.extraMacro("link", ...words);
+  }
+
   role(role: string): string {
-    return this.c.extraMacro("link", "role", role);
+    return this.macro("role", role);
   }
 
   handler(message: string): string {

@@ -118,5 +118,12 @@ function roleView(role: LinkRole, context: LinkContext): object {
     inboxSize: inboxSizeOf(role),
     queueSize: queueSizeOf(role),
     outSize: largestOf(role.sends),
+    sizes: {
+      pending: names.macro(role.name, "max", "pending"),
+      parts: names.macro(role.name, "definition", "count"),
+      inbox: names.macro(role.name, "inbox", "size"),
+      queue: names.macro(role.name, "queue", "size"),
+      out: names.macro(role.name, "out", "size"),
+    },
   };
 }

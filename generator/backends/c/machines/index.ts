@@ -7,7 +7,6 @@ import { docComment, documented } from "../../shared/comments.ts";
 import { template } from "../../shared/templates.ts";
 import { type CContext, copied, type CPart, header, INDENT, source } from "../context.ts";
 import { enumDefinition, nameFunction } from "../enums.ts";
-import { wrapped } from "../lines.ts";
 import { scalarLiteral } from "../literals.ts";
 import { senders, senderSignature } from "./senders.ts";
 import { stateFunctions } from "./states.ts";
@@ -29,13 +28,15 @@ export function machineFiles({ protocol, names: all }: CContext): CPart {
   );
   return {
     files: {
-      [`include/${prefix}_machines.h`]: wrapped(
-        header([`"${prefix}_types.h"`], [template("c", "machines.h", types).trimEnd(), ...declarations]),
+      [`include/${prefix}_machines.h`]: header(
+        [`"${prefix}_types.h"`],
+        [template("c", "machines.h", types).trimEnd(), ...declarations],
       ),
-      [`src/${prefix}_machines.c`]: wrapped(
-        source([`"${prefix}_engine.h"`, "<string.h>"], [...terms.helpers.values(), ...definitions]),
+      [`src/${prefix}_machines.c`]: source(
+        [`"${prefix}_engine.h"`, "<string.h>"],
+        [...terms.helpers.values(), ...definitions],
       ),
-      [`src/${prefix}_engine.h`]: wrapped(engine),
+      [`src/${prefix}_engine.h`]: engine,
     },
   };
 }

@@ -4,7 +4,6 @@ import { localeMacro, localeType } from "../../../naming/strings.ts";
 import { documented } from "../../shared/comments.ts";
 import { type CContext, copied, type CPart, header, source } from "../context.ts";
 import { enumDefinition, nameFunction } from "../enums.ts";
-import { wrapped } from "../lines.ts";
 import { formatSignature, Formatters, labelSignature } from "./formatter.ts";
 
 const CONTRACT = `/*
@@ -41,8 +40,8 @@ export function stringFiles({ protocol, names }: CContext): CPart {
   const definitions = [nameFunction(nameSignature, members), ...formatters.blocks];
   return {
     files: {
-      [`include/${prefix}_strings.h`]: wrapped(header([`"${prefix}_types.h"`], declarations)),
-      [`src/${prefix}_strings.c`]: wrapped(source([own, `"${prefix}_text.h"`], definitions)),
+      [`include/${prefix}_strings.h`]: header([`"${prefix}_types.h"`], declarations),
+      [`src/${prefix}_strings.c`]: source([own, `"${prefix}_text.h"`], definitions),
       [`src/${prefix}_text.h`]: copied("runtime/c/support/wp_text.h", names),
     },
   };

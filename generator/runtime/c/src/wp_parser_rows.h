@@ -2,7 +2,7 @@
 #pragma once
 
 #include "wp_envelope.h"
-#include "wp_parser.h"
+#include "wp.h"
 
 typedef struct {
     const wire_envelope_t *envelope;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "wp_machines.h"
+#include "wp.h"
 
 typedef wp_engine_core_t wire_core_t;
 typedef wp_engine_timer_t wire_timer_t;
