@@ -107,9 +107,9 @@ for (const scale of SCALES) {
 
       const each = (name, values) =>
         `static const long long ${name}s[] = {${values}}; for (int ${name} = 0; ${name} < ${values.length}; ${name}++) {`;
-      const body = `drawn_sums_t m;
+      const body = (sets) => `drawn_sums_t m;
         drawn_sums_start(&m, NULL, NULL, 0);
-        for (int set = 0; set < 6; set++) {
+        for (int set = 0; set < ${sets}; set++) {
           drawn_sums_send_set(&m, &(drawn_sums_set_event_t){set / 3, set % 3}, 0);
           ${each("x", xs)} ${each("y", ys)} ${each("z", zs)}
             for (int kind = 1; kind <= ${lists.length}; kind++) {
@@ -122,11 +122,13 @@ for (const scale of SCALES) {
             }
           }}}
         }`;
+      // The emulator is slow, and neither the flag nor the colour depends on the width of `int`.
       for (const processor of [NATIVE, AVR]) {
-        const lines = runC(generated, body, "", processor).trim().split("\n");
+        const sets = processor === AVR ? 1 : 6;
+        const lines = runC(generated, body(sets), "", processor).trim().split("\n");
         const differing = lines.findIndex((line, index) => parseInt(line, 16) !== results[index]);
         assert.is(differing, -1, `${processor.compiler} differs on ${lists[differing % lists.length]}`);
-        assert.is(lines.length, results.length);
+        assert.is(lines.length, (results.length / 6) * sets);
       }
       assertCleanC(generated);
       assertCleanTypeScript(generated);
