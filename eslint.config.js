@@ -7,11 +7,11 @@ const MAY_IMPORT = {
   model: [],
   frontend: ["model"],
   lower: ["model"],
-  layout: ["model", "runtime"],
-  checks: ["model", "lower", "layout", "naming"],
+  codec: ["model", "runtime"],
+  checks: ["model", "lower", "codec", "naming"],
   naming: ["model"],
-  evolution: ["model", "layout"],
-  backends: ["model", "naming", "lower", "layout", "evolution", "runtime"],
+  evolution: ["model", "codec"],
+  backends: ["model", "naming", "lower", "codec", "evolution", "runtime"],
   runtime: [],
 };
 const FOLDERS = [...Object.keys(MAY_IMPORT), "cli"];

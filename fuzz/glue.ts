@@ -1,36 +1,46 @@
 import { join } from "node:path";
 import { cNames } from "../generator/backends/c/index.ts";
 import { largestStored } from "../generator/backends/shared/records.ts";
+import type { Routine } from "../generator/codec/ir.ts";
 import type { Compiled, Layout } from "../generator/compile.ts";
 import { snakeCase } from "../generator/model/names.ts";
 import type { Message, StoredRecord } from "../generator/model/protocol.ts";
+import { codecCall } from "../testing/codecs.ts";
 import type { Generated } from "../testing/generated.ts";
 import { scratch } from "../testing/scratch.ts";
 import { cFilesIn, driver, foldersOf, type Harness } from "./target.ts";
 
 export interface Codec {
-  unit: Message | StoredRecord;
+  definition: Message | StoredRecord;
   /** A record has one decoder for all of its layouts, so it is one codec. */
   layouts: Layout[];
-  bridge?: number | undefined;
+  /** The index of a message's layout, which is 0 for the current one. */
+  bridge: number;
+  encode: Routine;
   maxSize: number;
-  /** The index of the same unit's codec for today's layout. */
-  today: number;
+  /** The index of the same definition's codec for the current layout. */
+  current: number;
 }
 
 /** In the order by which an input numbers them. */
 export function codecsOf({ messages, records }: Compiled): Codec[] {
   const codecs: Codec[] = [];
-  for (const { unit, today, bridges } of messages) {
+  for (const { definition, current, bridges, encode } of messages) {
     const index = codecs.length;
-    for (const layout of [today, ...bridges]) {
-      const bridge = layout === today ? undefined : layout.fingerprint;
-      codecs.push({ unit, layouts: [layout], bridge, maxSize: layout.size.max, today: index });
+    for (const [bridge, layout] of [current, ...bridges].entries()) {
+      codecs.push({ definition, encode, layouts: [layout], bridge, maxSize: layout.size.max, current: index });
     }
   }
   for (const record of records) {
-    const { unit, today, bridges } = record;
-    codecs.push({ unit, layouts: [today, ...bridges], maxSize: largestStored(record), today: codecs.length });
+    const { definition, current, bridges, encode } = record;
+    codecs.push({
+      definition,
+      encode,
+      bridge: 0,
+      layouts: [current, ...bridges],
+      maxSize: largestStored(record),
+      current: codecs.length,
+    });
   }
   return codecs;
 }
@@ -54,7 +64,7 @@ export function glued(
   });
   const files = cFilesIn(...protocols.map(({ folder }) => join(folder, "src")));
   const sources = {
-    decoders: files.filter((file) => /_(messages|bridges|records)\.c$/.test(file)),
+    decoders: files.filter((file) => file.endsWith("_codecs.c")),
     parsers: files.filter((file) => /_parser(_rows)?\.c$/.test(file)),
   };
   return {
@@ -65,10 +75,10 @@ export function glued(
 }
 
 /** A decoder skips reserved bits, and takes any of a constant's values. */
-function isExact({ unit, layouts, bridge }: Codec): boolean {
-  const hasSlack = /"is":"reserved"|"values":\["[^"]*",|"by":"fixed"/.test(JSON.stringify(unit.type));
+function isExact({ definition, layouts, bridge }: Codec): boolean {
+  const hasSlack = /"is":"reserved"|"values":\["[^"]*",|"by":"fixed"/.test(JSON.stringify(definition.type));
   return (
-    bridge === undefined && layouts.length === 1 && !hasSlack && !("id" in unit && unit.envelope?.ignoresExtraBytes)
+    bridge === 0 && layouts.length === 1 && !hasSlack && !("id" in definition && definition.envelope?.ignoresExtraBytes)
   );
 }
 
@@ -77,27 +87,27 @@ function tableOf(generated: Generated): string {
   const { prefix: wp } = names;
   const codecs = codecsOf(generated.compiled);
   const parses = hasParser(generated);
-  const sealOf = ({ unit }: Codec, index: number): string => {
-    if (!("id" in unit)) return "if (len >= 8) wire_seal(frame, wire_get32(frame), len - 8);";
-    if (!parses || !unit.envelope) return "";
+  const sealOf = ({ definition }: Codec, index: number): string => {
+    if (!("id" in definition)) return "if (len >= 8) wire_seal(frame, wire_get32(frame), len - 8);";
+    if (!parses || !definition.envelope) return "";
     return `static const wire_row_t *row = ${wp}_parser_rows;
       while (row->decode != NULL && !is_row_${index}(row)) row++;
       if (row->envelope && len >= (size_t)row->envelope->header_size + row->envelope->trailer_size) wire_seal(row->envelope, frame, len);`;
   };
   // A decoder may take extra bytes, which no encoder writes.
-  const largest = ({ layouts, maxSize }: Codec): number => layouts[0]!.decode.frame?.size.max ?? maxSize;
+  const largest = ({ encode, maxSize }: Codec): number => encode.frame?.size.max ?? maxSize;
   const wrappers = codecs.map((codec, index) => {
-    const { unit, bridge, layouts } = codec;
+    const { definition, bridge, layouts } = codec;
     const isRow = `static bool is_row_${index}(const wire_row_t *row)
-      { return row->id == ${"id" in unit ? unit.id : 0} && row->min_size == ${layouts[0]!.size.min} && row->max_size == ${largest(codec)}; }`;
+      { return row->id == ${"id" in definition ? definition.id : 0} && row->min_size == ${layouts[0]!.size.min} && row->max_size == ${largest(codec)}; }`;
     return `${parses ? isRow : ""}
-      static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${names.codec(unit.name, "encode", bridge)}(m, b, cap, len); }
-      static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${names.codec(unit.name, "decode", bridge)}(m, b, len); }
+      static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${codecCall(names, definition.name, "encode", bridge)}; }
+      static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${codecCall(names, definition.name, "decode", bridge)}; }
       static void seal_${index}(uint8_t *frame, size_t len) { ${sealOf(codec, index)} }`;
   });
   const rows = codecs.map(
     (codec, index) =>
-      `{"${codec.unit.name}", sizeof(${names.type(codec.unit.name)}), ${largest(codec)}, ${isExact(codec)}, ${codec.today}, encode_${index}, decode_${index}, seal_${index}},`,
+      `{"${codec.definition.name}", sizeof(${names.type(codec.definition.name)}), ${largest(codec)}, ${isExact(codec)}, ${codec.current}, encode_${index}, decode_${index}, seal_${index}},`,
   );
   return `#include "protocol.h"
     #include "${wp}.h"

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { compareProtocols } from "../generator/evolution/compare.ts";
 import type { StructType } from "../generator/model/types.ts";
 import { packagePath } from "../generator/package-root.ts";
-import { canBePlanned, withForms } from "../testing/arbitrary-forms.ts";
+import { canBeLowered, withForms } from "../testing/arbitrary-forms.ts";
 import { anyFields } from "../testing/arbitrary.ts";
 import { protocolOf } from "../testing/declare.ts";
 import { generate, type Generated } from "../testing/generated.ts";
@@ -12,7 +12,7 @@ import { declarationOf } from "../testing/source.ts";
 
 const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi"];
 
-/** A drawn protocol with bridges to an earlier release. Every fourth unit is a record. */
+/** A drawn protocol with bridges to an earlier release. Every fourth definition is a record. */
 export async function drawnWithBridges(seed: number, count: number): Promise<Generated> {
   const withRecords = (types: StructType[]): string =>
     declarationOf(types).replace(/message\(\{ id: (\d+), fields: (.*) \}\);/g, (line, id: string, fields: string) =>
@@ -25,10 +25,10 @@ export async function drawnWithBridges(seed: number, count: number): Promise<Gen
   const withoutRemoved = changed.map(({ removed, ...type }, i) =>
     (i + 1) % 4 === 0 || !removed ? type : { ...type, removed },
   );
-  const [old, today] = [await protocolOf(withRecords(drawn)), await protocolOf(withRecords(withoutRemoved))];
-  const { messages, records } = compareProtocols(old, today);
+  const [old, current] = [await protocolOf(withRecords(drawn)), await protocolOf(withRecords(withoutRemoved))];
+  const { messages, records } = compareProtocols(old, current);
   const retired = [...messages, ...records].flatMap((pair) => (pair.verdict === "breaking" ? pair.old!.name : []));
-  return generate(today, [{ label: "1", protocol: old, retired }]);
+  return generate(current, [{ label: "1", protocol: old, retired }]);
 }
 
 /** A drawn format whose frames have a footer and no length, which is the most work for a parser. */
@@ -37,7 +37,7 @@ export function drawnFormat(seed: number, count: number): Promise<Generated> {
   const stated = fc
     .sample(fc.noBias(anyFields(2)), { seed, numRuns: count * 4 })
     .map((type, i) => withForms(type, seed * 7919 + i * 104729))
-    .filter((type) => canBePlanned(type, orders));
+    .filter((type) => canBeLowered(type, orders));
   const format = `format: { byteOrder: "big", bitOrder: "msb", envelope: envelope({ id: u8, footer: [13, 10] }) }`;
   return generate(declarationOf(stated.slice(0, count), format));
 }

@@ -12,7 +12,7 @@ const QUICK = [
   "dsl/language",
   "generator/checks",
   "generator/model",
-  "generator/layout/interpret",
+  "generator/codec/test/trace.test.ts",
   "generator/lower",
   "generator/frontend/test/model.test.ts",
   "generator/evolution/diff/test/verdicts.test.ts",

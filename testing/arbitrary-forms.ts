@@ -1,14 +1,14 @@
-import { rawOf, integerOf } from "../generator/layout/numbers.ts";
-import { planOf } from "../generator/layout/planner.ts";
-import { integerCodec, shapeOf } from "../generator/layout/shape-of.ts";
-import { ordered } from "../generator/layout/shape.ts";
-import { Unplannable } from "../generator/layout/unplannable.ts";
+import { rawOf, integerOf } from "../generator/codec/numbers.ts";
+import { lowerAlone } from "../generator/codec/lower.ts";
+import { integerCodec, shapeOf } from "../generator/codec/shape-of.ts";
+import { ordered } from "../generator/codec/shape.ts";
+import { LayoutError } from "../generator/codec/place.ts";
 import { bitsOf, rangeOf } from "../generator/model/integers.ts";
 import type { StructType, Type, UnionType } from "../generator/model/types.ts";
 import type { Length, Orders, WireField, WireNumber } from "../generator/model/wire-forms.ts";
 import { Dice, mapChildren } from "./dice.ts";
 
-/** The same fields, with things that a format which already exists may state. Some results cannot be planned. */
+/** The same fields, with things that an external format may state. Some results cannot be lowered. */
 export function withForms(fields: StructType, seed: number): StructType {
   const dice = new Dice(seed);
   const visit = (given: Type): Type => {
@@ -23,13 +23,13 @@ export function withForms(fields: StructType, seed: number): StructType {
 }
 
 /** Whether a decoder can follow these fields, in a format with these orders. */
-export function canBePlanned(fields: StructType, orders: Orders): boolean {
+export function canBeLowered(fields: StructType, orders: Orders): boolean {
   try {
     for (const direction of ["encode", "decode"] as const)
-      planOf(fields, ordered(orders, shapeOf(fields)), direction, {});
+      lowerAlone(fields, ordered(orders, shapeOf(fields)), direction);
     return true;
   } catch (error) {
-    if (error instanceof Unplannable) return false;
+    if (error instanceof LayoutError) return false;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
-import { floatToBits, integerValue } from "../generator/layout/numbers.ts";
-import { kindsOf } from "../generator/layout/place.ts";
+import { floatToBits, integerValue } from "../generator/codec/numbers.ts";
+import { kindsOf } from "../generator/codec/place.ts";
 import { rangeOf } from "../generator/model/integers.ts";
 import type { EnumType, Type } from "../generator/model/types.ts";
 import { own } from "../generator/model/values.ts";

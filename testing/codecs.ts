@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual, inspect } from "node:util";
 import { cNames } from "../generator/backends/c/index.ts";
-import type { Layout } from "../generator/compile.ts";
-import { decode, encode } from "../generator/layout/interpret/index.ts";
+import type { Codecs, Layout } from "../generator/compile.ts";
+import { decode, encode } from "../generator/codec/interpreter.ts";
+import type { Direction } from "../generator/codec/ir.ts";
+import type { CNames } from "../generator/naming/c.ts";
 import { upperFirst } from "../generator/model/names.ts";
 import type { Message } from "../generator/model/protocol.ts";
 import { packagePath } from "../generator/package-root.ts";
@@ -10,7 +12,7 @@ import { flatten, visitor } from "./c-values.ts";
 import { buildProgram, NATIVE, run, type Processor } from "./compilers.ts";
 import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
 
-/** A message to encode or decode, in today's layout or, given a fingerprint, through the bridge to that one. */
+/** A message to encode or decode, in the current layout or, given a fingerprint, through the bridge to that one. */
 export type Job = { message: string; fingerprint?: number } & ({ value: unknown } | { bytes: Uint8Array });
 
 export interface Outcome {
@@ -23,12 +25,14 @@ export interface Outcome {
 
 interface Codec {
   index: number;
-  unit: Message;
+  message: Codecs<Message>;
+  definition: Message;
   layout: Layout;
-  bridge: number | undefined;
+  /** The index of the layout, which is 0 for the current one. */
+  bridge: number;
 }
 
-/** Runs jobs through the C, the TypeScript and the plan's interpreter, and throws unless all three agree. */
+/** Runs jobs through the C, the TypeScript and the interpreter, and throws unless all three agree. */
 export class ThreeCodecs {
   readonly module: GeneratedModule;
   private readonly codecs: Codec[];
@@ -37,11 +41,12 @@ export class ThreeCodecs {
   private constructor(generated: Generated, module: GeneratedModule, { compiler, flags, emulator }: Processor) {
     this.module = module;
     this.codecs = generated.compiled.messages
-      .flatMap(({ unit, today, bridges }) =>
-        [today, ...bridges].map((layout) => ({
-          unit,
+      .flatMap((message) =>
+        [message.current, ...message.bridges].map((layout, bridge) => ({
+          message,
+          definition: message.definition,
           layout,
-          bridge: layout === today ? undefined : layout.fingerprint,
+          bridge,
         })),
       )
       .map((codec, index) => ({ ...codec, index }));
@@ -56,15 +61,18 @@ export class ThreeCodecs {
   run(jobs: Job[]): Outcome[] {
     const codecs = jobs.map((job) => this.codecOf(job));
     const input = jobs.map((job, i) => {
-      const { index, unit } = codecs[i]!;
+      const { index, definition } = codecs[i]!;
       return (
-        "bytes" in job ? ["d", index, job.bytes.length, ...job.bytes] : ["e", index, ...flatten(unit.type, job.value)]
+        "bytes" in job
+          ? ["d", index, job.bytes.length, ...job.bytes]
+          : ["e", index, ...flatten(definition.type, job.value)]
       ).join(" ");
     });
     const inC = run(this.command[0]!, this.command.slice(1), { input: input.join("\n") }).split("\n");
     return jobs.map((job, i) => {
       const outcome = this.inJavaScript(job);
-      const numbers = outcome.code !== "OK" ? [] : (outcome.bytes ?? flatten(codecs[i]!.unit.type, outcome.value));
+      const numbers =
+        outcome.code !== "OK" ? [] : (outcome.bytes ?? flatten(codecs[i]!.definition.type, outcome.value));
       agree("C", job, inC[i], [outcome.code, ...numbers].join(" "));
       return outcome;
     });
@@ -72,16 +80,19 @@ export class ThreeCodecs {
 
   /** TypeScript and the interpreter alone, for values that no C struct can hold. */
   inJavaScript(job: Job): Outcome {
-    const { unit, layout, bridge } = this.codecOf(job);
-    const name = (verb: string, after = ""): string =>
-      verb + upperFirst(unit.name) + after + (bridge === undefined ? "" : `_${bridge.toString(16).padStart(8, "0")}`);
+    const { message, definition, layout, bridge } = this.codecOf(job);
+    const name = (verb: string, after = ""): string => verb + upperFirst(definition.name) + after;
     const interpreted = attempt(() =>
-      "bytes" in job ? { value: decode(layout.decode, job.bytes) } : { bytes: encode(layout.encode, job.value) },
+      "bytes" in job
+        ? { value: decode(message.decode, job.bytes, bridge) }
+        : { bytes: encode(message.encode, job.value, bridge) },
     );
     const generated = attempt(() => {
-      if ("bytes" in job) return { value: this.module[name("decode")](job.bytes) };
+      if ("bytes" in job) return { value: this.module[name("decode", bridge ? "As" : "")](job.bytes, bridge) };
       const buffer = new Uint8Array(layout.size.max + 4).fill(0xa5);
-      const size: number = this.module[name("encode", "Into")](job.value, buffer.subarray(0, -1), 3);
+      const size: number = bridge
+        ? this.module[name("encode", "As")](job.value, buffer.subarray(3, -1), bridge)
+        : this.module[name("encode", "Into")](job.value, buffer.subarray(0, -1), 3);
       const bytes = buffer.slice(3, 3 + size);
       agree(
         "The bytes around the message",
@@ -89,7 +100,7 @@ export class ThreeCodecs {
         [...buffer.subarray(0, 3), ...buffer.subarray(3 + size)].every((n) => n === 0xa5),
         true,
       );
-      if (bridge === undefined) agree("encode and encodeInto", job, this.module[name("encode")](job.value), bytes);
+      if (bridge === 0) agree("encode and encodeInto", job, this.module[name("encode")](job.value), bytes);
       return { bytes };
     });
     agree(
@@ -102,8 +113,8 @@ export class ThreeCodecs {
   }
 
   private codecOf({ message, fingerprint }: Job): Codec {
-    const wanted = ({ unit, layout, bridge }: Codec): boolean =>
-      unit.name === message && (fingerprint === undefined ? bridge === undefined : layout.fingerprint === fingerprint);
+    const wanted = ({ definition, layout, bridge }: Codec): boolean =>
+      definition.name === message && (fingerprint === undefined ? bridge === 0 : layout.fingerprint === fingerprint);
     const codec = this.codecs.find(wanted);
     if (!codec) throw new Error(`There is no codec of ${message} for the fingerprint ${fingerprint}.`);
     return codec;
@@ -133,6 +144,14 @@ function agree(who: string, job: Job, actual: unknown, expected: unknown): void 
   throw new Error(`${who} disagrees: ${inspect({ job, actual, expected }, { depth: 10, breakLength: 200 })}`);
 }
 
+/** A call in C of a message's codec in a layout, on the variables `m`, `b`, `cap` and `len`. */
+export function codecCall(names: CNames, message: string, direction: Direction, layout: number): string {
+  const args = direction === "encode" ? "m, b, cap, len" : "m, b, len";
+  return layout
+    ? `${names.extraSymbol(message, direction, "as")}(${args}, ${layout})`
+    : `${names.codec(message, direction)}(${args})`;
+}
+
 function driver({ compiled, protocol }: Generated, codecs: Codec[]): string {
   const names = cNames(compiled);
   const visitors = protocol.messages.map(
@@ -140,13 +159,13 @@ function driver({ compiled, protocol }: Generated, codecs: Codec[]): string {
       `static void visit_${name}(void *any) { ${names.type(name)} *msg = any; ${visitor(type, "(*msg)", names)} }`,
   );
   const wrappers = codecs.map(
-    ({ index, unit, bridge }) => `
-static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${names.codec(unit.name, "encode", bridge)}(m, b, cap, len); }
-static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${names.codec(unit.name, "decode", bridge)}(m, b, len); }`,
+    ({ index, definition, bridge }) => `
+static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${codecCall(names, definition.name, "encode", bridge)}; }
+static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${codecCall(names, definition.name, "decode", bridge)}; }`,
   );
-  const rows = codecs.map(({ index, unit, layout, bridge }) => {
-    const max = bridge === undefined ? names.macro(unit.name, "MaxSize") : layout.size.max;
-    return `{sizeof(${names.type(unit.name)}), ${max}, visit_${unit.name}, encode_${index}, decode_${index}},`;
+  const rows = codecs.map(({ index, definition, layout, bridge }) => {
+    const max = bridge === 0 ? names.macro(definition.name, "MaxSize") : layout.size.max;
+    return `{sizeof(${names.type(definition.name)}), ${max}, visit_${definition.name}, encode_${index}, decode_${index}},`;
   });
   return [
     readFileSync(packagePath("testing", "c-driver.c"), "utf8"),

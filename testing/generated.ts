@@ -21,7 +21,11 @@ export async function generate(from: string | Protocol, releases: Release[] = []
   const protocol = typeof from === "string" ? await protocolOf(from) : from;
   const { compiled, diagnostics } = compile(protocol, releases);
   if (diagnostics.length > 0) throw new Error(diagnostics.map(({ code, cause }) => `${code}: ${cause}`).join("\n"));
-  return { folder: scratch(Object.fromEntries(render(compiled).files)), protocol, compiled };
+  return written(compiled);
+}
+
+export function written(compiled: Compiled): Generated {
+  return { folder: scratch(Object.fromEntries(render(compiled).files)), protocol: compiled.protocol, compiled };
 }
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- its exports depend on the declaration

@@ -28,7 +28,7 @@ export function wirepact(): Subject {
   const stem = (name: MessageName): string => `bench_${snakeCase(name)}`;
   return {
     name: "wirepact",
-    sources: [join(folder, "src", "bench_messages.c")],
+    sources: [join(folder, "src", "bench_codecs.c")],
     flags: [`-I${join(folder, "include")}`],
     preamble: ['#include "bench.h"'],
     members: {

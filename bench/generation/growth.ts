@@ -15,7 +15,7 @@ const COMMANDS = { generate: ["generate", "old.ts"], diff: ["diff", "old.ts", "n
 function linesFor(length: number): number[] {
   const cwd = scratch({ "old.ts": withArrays(length) });
   costOf([WIREPACT, ...COMMANDS.generate], cwd);
-  const files = ["src/grown_messages.c", "ts/index.ts"];
+  const files = ["src/grown_codecs.c", "ts/index.ts"];
   return files.map((file) => readFileSync(join(cwd, "generated", "grown", file), "utf8").split("\n").length);
 }
 

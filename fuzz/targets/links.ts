@@ -36,7 +36,7 @@ function helloOf({ key }: LinkPlan, digest: number): number[] {
   ];
 }
 
-/** Handshakes with today's release, with the earlier one, and with one that differs. */
+/** Handshakes with the current release, with the earlier one, and with one that differs. */
 function handshakesOf(plan: LinkPlan): Step[][] {
   const offering = (pick: (fingerprints: number[]) => number): Step[] => [
     ["p", ...helloOf(plan, 0)],
@@ -56,9 +56,9 @@ function handshakesOf(plan: LinkPlan): Step[][] {
 function trafficOf(plan: LinkPlan, transport: string): Step[][] {
   const header = (fingerprint: number): number[] => (transport === "packet" ? littleEndian(fingerprint) : []);
   const tag = (number: number): number[] => littleEndian(number).slice(0, transport === "packet" ? 4 : 2);
-  const messages = plan.messages.map(({ unit, layouts, reply }) =>
-    layouts.flatMap((layout) =>
-      samplesOf(unit.type, layout, 1).map((bytes): Step => [
+  const messages = plan.messages.map(({ encode, layouts, reply }) =>
+    layouts.flatMap((layout, index) =>
+      samplesOf(encode, index, 1).map((bytes): Step => [
         "p",
         ...header(layout.fingerprint),
         ...(reply ? asRequest(bytes, tag(0)) : bytes),

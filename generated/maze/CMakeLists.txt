@@ -71,6 +71,7 @@ endif()
 
 set(srcs
     src/maze.c
+    src/maze_codecs.c
     src/maze_link.c
     src/maze_link_core.c
     src/maze_link_handshake.c
@@ -78,8 +79,6 @@ set(srcs
     src/maze_link_send.c
     src/maze_link_websocket.c
     src/maze_machines.c
-    src/maze_messages.c
-    src/maze_records.c
     src/maze_strings.c
 )
 

@@ -71,6 +71,7 @@ endif()
 
 set(srcs
     src/ocean.c
+    src/ocean_codecs.c
     src/ocean_link.c
     src/ocean_link_core.c
     src/ocean_link_framing.c
@@ -79,8 +80,6 @@ set(srcs
     src/ocean_link_send.c
     src/ocean_link_serial.c
     src/ocean_machines.c
-    src/ocean_messages.c
-    src/ocean_records.c
     src/ocean_strings.c
     src/ocean_tables.c
 )

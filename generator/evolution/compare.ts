@@ -1,4 +1,4 @@
-import { messageSize } from "../layout/messages.ts";
+import { messageSize } from "../codec/frame.ts";
 import { frameDigest, messageDigest, recordDigest, tableDigest, type Digest } from "../model/fingerprint.ts";
 import { shareSender, type Message, type Protocol, type StoredRecord, type Table } from "../model/protocol.ts";
 import type { Type } from "../model/types.ts";

@@ -1,4 +1,4 @@
-import { messageSize } from "../layout/messages.ts";
+import { messageSize } from "../codec/frame.ts";
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import { fingerprintOf, type Digest } from "../model/fingerprint.ts";
 import { checkPacket } from "../model/link.ts";

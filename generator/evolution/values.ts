@@ -1,9 +1,9 @@
-import { decode, encode, Refusal } from "../layout/interpret/index.ts";
-import { floatToBits, integerOf, integerValue, numberValue, rawOf } from "../layout/numbers.ts";
-import { isUniform } from "../layout/parts.ts";
-import { planOf } from "../layout/planner.ts";
-import { integerCodec, shapeOf } from "../layout/shape-of.ts";
-import { sequence, type Shape } from "../layout/shape.ts";
+import { decode, encode, Refusal } from "../codec/interpreter.ts";
+import { floatToBits, integerOf, integerValue, numberValue, rawOf } from "../codec/numbers.ts";
+import { isUniform } from "../codec/constants.ts";
+import { lowerAlone } from "../codec/lower.ts";
+import { integerCodec, shapeOf } from "../codec/shape-of.ts";
+import { sequence, type Shape } from "../codec/shape.ts";
 import { bitsOf, rangeOf, width } from "../model/integers.ts";
 import type { Type } from "../model/types.ts";
 import { own } from "../model/values.ts";
@@ -13,8 +13,8 @@ import { own } from "../model/values.ts";
 /** What the older side reads when a bridge writes a value, or undefined if the bridge refuses it. */
 export function asOldValue(old: Type, current: Type, write: Shape, value: unknown): { value: unknown } | undefined {
   try {
-    const bytes = encode(planOf(current, write, "encode", {}), value);
-    return { value: decode(planOf(old, shapeOf(old), "decode", {}), bytes) };
+    const bytes = encode(lowerAlone(current, write, "encode"), value);
+    return { value: decode(lowerAlone(old, shapeOf(old), "decode"), bytes) };
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

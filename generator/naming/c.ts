@@ -81,10 +81,8 @@ export class CNames {
     return RESERVED_MEMBERS.has(member) || isOwnType ? `${member}_` : member;
   }
 
-  /** Today's codec of a message or record or, given a fingerprint, its bridge to that layout. */
-  codec(unit: string, direction: "encode" | "decode", fingerprint?: number): string {
-    const bridge = fingerprint === undefined ? [] : [fingerprint.toString(16).padStart(8, "0")];
-    return this.symbol(unit, direction, ...bridge);
+  codec(definition: string, direction: "encode" | "decode"): string {
+    return this.symbol(definition, direction);
   }
 
   get errorType(): string {

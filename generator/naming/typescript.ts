@@ -66,9 +66,8 @@ export class TsNames {
   }
 
   /** `encodeFire`, `encodeFireInto` or `decodeFire`. Given a fingerprint, the bridge to that layout. */
-  codec(unit: string, which: "encode" | "encodeInto" | "decode", fingerprint?: number): string {
-    const bridge = fingerprint === undefined ? "" : `_${fingerprint.toString(16).padStart(8, "0")}`;
-    return this.local(codecName(unit, which) + bridge);
+  codec(definition: string, which: "encode" | "encodeInto" | "decode"): string {
+    return this.local(codecName(definition, which));
   }
 
   /** The array of an enum's members. */
@@ -88,8 +87,8 @@ export class TsNames {
   }
 }
 
-function codecName(unit: string, which: "encode" | "encodeInto" | "decode"): string {
-  return which === "encodeInto" ? `encode${upperFirst(unit)}Into` : which + upperFirst(unit);
+function codecName(definition: string, which: "encode" | "encodeInto" | "decode"): string {
+  return which === "encodeInto" ? `encode${upperFirst(definition)}Into` : which + upperFirst(definition);
 }
 
 /** The exports that come straight from the user's names, and so must all differ. */

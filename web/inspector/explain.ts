@@ -1,5 +1,5 @@
-import { decodeAny } from "../../generator/layout/interpret/index.ts";
-import { trace, wholeBytes, type Span } from "../../generator/layout/interpret/trace.ts";
+import { decodeAny } from "../../generator/codec/identify.ts";
+import { trace, wholeBytes, type Span } from "../../generator/codec/trace.ts";
 import { wireRead } from "../../generator/runtime/typescript/control.ts";
 import type { Finding } from "./log.ts";
 import { valueText } from "./text.ts";
@@ -18,8 +18,8 @@ export function explain(finding: Finding): Explanation {
   const { kind, bytes, candidates, remark } = finding;
   const start = startOf(finding);
   const body = bytes.subarray(start);
-  const [best] = decodeAny(candidates, ({ plan }) => plan, body);
-  const traced = best && trace(best.candidate.plan, body);
+  const [best] = decodeAny(candidates, ({ routine }) => routine, body);
+  const traced = best && trace(best.candidate.routine, body);
   // The spans of noise would be made up, unless it starts as a frame does.
   const isNoise = kind === "skipped" && (!traced?.fault || traced.fault.span?.path === "(sync)");
   const own = isNoise ? [] : (traced?.spans ?? []);

@@ -1,4 +1,4 @@
-import type { Span } from "../../generator/layout/interpret/trace.ts";
+import type { Span } from "../../generator/codec/trace.ts";
 import type { Known } from "./subject.ts";
 
 export const KINDS = ["message", "link", "unknown", "refused", "damaged", "skipped"] as const;

@@ -22,8 +22,8 @@ const CASES = [
 for (const { device, from, falseStart } of CASES) {
   const generated = await generateDevice(device);
   const [module, parsers] = [await importGenerated(generated), await TwoParsers.of(generated)];
-  const messages = generated.compiled.messages.filter(({ unit }) => !from || unit.from.includes(from));
-  const frames = messages.flatMap(({ unit: { name, type } }) =>
+  const messages = generated.compiled.messages.filter(({ definition }) => !from || definition.from.includes(from));
+  const frames = messages.flatMap(({ definition: { name, type } }) =>
     fc
       .sample(anyValue(type), { seed: 7, numRuns: 60 })
       .flatMap((value) => {
@@ -69,7 +69,7 @@ for (const { device, from, falseStart } of CASES) {
   });
 
   test(`${title}: a well-formed frame with an unknown id is passed over whole, and a damaged one is counted`, () => {
-    const { envelope } = messages[0].today.decode.frame;
+    const { envelope } = messages[0].decode.frame;
     const unknown = frames[0].bytes.slice();
     unknown[envelope.id.at] = 0x77;
     sealFrame(unknown, envelope);

@@ -35,10 +35,10 @@ export async function maze(): Promise<Harness> {
   const all = stages();
   const senders: Record<string, number> = { player: 0, installer: INSTALLER, guest: 4 };
   const strays = gameMessages("maze")
-    .filter(({ unit }) => unit.to.includes("server"))
-    .map(({ unit, bytes }): Step[] => {
-      const link = senders[unit.from[0]!]!;
-      return [["o", 4], unit.reply ? request(link, bytes) : ["p", link, ...bytes], ["w", 0, 1]];
+    .filter(({ definition }) => definition.to.includes("server"))
+    .map(({ definition, bytes }): Step[] => {
+      const link = senders[definition.from[0]!]!;
+      return [["o", 4], definition.reply ? request(link, bytes) : ["p", link, ...bytes], ["w", 0, 1]];
     });
   return {
     subjects: cFilesIn(CORE),

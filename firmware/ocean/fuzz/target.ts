@@ -40,8 +40,8 @@ function stagesOf(rules: Partial<game.Rules>): Step[][] {
 /** Both cores, each against packets that its link has accepted from a lying peer. */
 export async function ocean(): Promise<Harness> {
   const stages = [[], ...stagesOf({ oneHitSink: true, hitFiresAgain: true }), stagesOf({ salvo: true })[2]!];
-  const lies = gameMessages("ocean").map(({ unit, bytes }): Step => [
-    unit.to.includes("brain") ? "b" : "c",
+  const lies = gameMessages("ocean").map(({ definition, bytes }): Step => [
+    definition.to.includes("brain") ? "b" : "c",
     0,
     ...bytes,
   ]);

@@ -848,7 +848,7 @@ maze_err_t maze_networks_encode(const maze_networks_t *msg, uint8_t *buf, size_t
 maze_err_t maze_networks_decode(maze_networks_t *msg, const uint8_t *buf, size_t len);
 
 /*
- * An encoder writes today's layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * An encoder writes the current layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
  * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
  * MAZE_ERR_DAMAGED for a wrong checksum, and MAZE_ERR_UNKNOWN_LAYOUT for any other layout.
  * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.

@@ -516,222 +516,50 @@ export const answerMaxSize = 68;
 
 /** Message 1, from server to guest or player or observer or installer, 2 to 68 bytes. */
 export function encodeAnswer(value: Answer): OwnBytes {
-  return scratch.slice(0, encodeAnswerInto(value, scratch, 0));
+  return scratch.slice(0, writeAnswer(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeAnswerInto(value: Answer, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 1;
+  return writeAnswer(value, bytesFrom(buffer, offset));
+}
+
+function writeAnswer(value: Answer, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let pos = 0;
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 1;
   if (!value) throw wrongType("", "an object");
   const refusal2 = value.refusal;
-  buffer[offset + 1] = refusal2 == null ? 0 : 1;
+  bytes[1] = refusal2 != null ? 1 : 0;
   if (refusal2 != null) {
-    if (!refusal2) throw wrongType("refusal", "an object");
-    const kind = noticeNumber(refusal2.kind);
-    if (kind < 0) throw new WireError("UNKNOWN_ARM", "refusal.kind");
-    buffer[offset + 1] = buffer[offset + 1]! | (kind << 1);
-    switch (refusal2.kind) {
-      case "PlayerJoined": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const PlayerJoined = refusal2.value;
-        if (!PlayerJoined) throw wrongType("refusal.value", "an object");
-        const name = PlayerJoined.name;
-        if (typeof name !== "string") throw wrongType("refusal.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "refusal.value.name");
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        put16(buffer, offset + 1, buffer[offset + 1]! | (count << 7));
-        if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-        putText(buffer, offset + 3, name, count);
-        pos += 3 + count;
-        break;
-      }
-      case "PlayerLeft": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const PlayerLeft = refusal2.value;
-        if (!PlayerLeft) throw wrongType("refusal.value", "an object");
-        const name = PlayerLeft.name;
-        if (typeof name !== "string") throw wrongType("refusal.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "refusal.value.name");
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        put16(buffer, offset + 1, buffer[offset + 1]! | (count << 7));
-        if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-        putText(buffer, offset + 3, name, count);
-        pos += 3 + count;
-        break;
-      }
-      case "PlayerBack": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const PlayerBack = refusal2.value;
-        if (!PlayerBack) throw wrongType("refusal.value", "an object");
-        const name = PlayerBack.name;
-        if (typeof name !== "string") throw wrongType("refusal.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "refusal.value.name");
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        put16(buffer, offset + 1, buffer[offset + 1]! | (count << 7));
-        if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-        putText(buffer, offset + 3, name, count);
-        pos += 3 + count;
-        break;
-      }
-      case "PlayerTimedOut": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const PlayerTimedOut = refusal2.value;
-        if (!PlayerTimedOut) throw wrongType("refusal.value", "an object");
-        const name = PlayerTimedOut.name;
-        if (typeof name !== "string") throw wrongType("refusal.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "refusal.value.name");
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        put16(buffer, offset + 1, buffer[offset + 1]! | (count << 7));
-        if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-        putText(buffer, offset + 3, name, count);
-        pos += 3 + count;
-        break;
-      }
-      case "ArtifactTaken": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const ArtifactTaken = refusal2.value;
-        if (!ArtifactTaken) throw wrongType("refusal.value", "an object");
-        const moves = ArtifactTaken.moves;
-        if (!isIntegerIn(moves, 1, 10)) throw outOfRange("refusal.value.moves", 1, 10);
-        put16(buffer, offset + 1, buffer[offset + 1]! | ((moves - 1) << 7));
-        pos += 3;
-        break;
-      }
-      case "WaitingFor": {
-        if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-        const WaitingFor = refusal2.value;
-        if (!WaitingFor) throw wrongType("refusal.value", "an object");
-        const name = WaitingFor.name;
-        if (typeof name !== "string") throw wrongType("refusal.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "refusal.value.name");
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        put16(buffer, offset + 1, buffer[offset + 1]! | (count << 7));
-        if (buffer.length < offset + 4 + count) throw new WireError("NO_ROOM");
-        putText(buffer, offset + 3, name, count);
-        pos += 3 + count;
-        const seconds = WaitingFor.seconds;
-        if (!isIntegerIn(seconds, 0, 255)) throw outOfRange("refusal.value.seconds", 0, 255);
-        buffer[pos] = seconds;
-        pos++;
-        break;
-      }
-      default: {
-        pos += 2;
-        break;
-      }
-    }
+    stream.bit = 9;
+    try { writeNotice(refusal2, stream); } catch (error) { throw inside("refusal", error); }
+    pos = (stream.bit + 7) >>> 3;
   } else {
-    pos += 2;
+    pos = 2;
   }
-  return pos - offset;
+  return pos;
 }
 
 export function decodeAnswer(bytes: Uint8Array): Answer {
-  let pos = 0;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 2 || bytes[0] !== 1) throw refusal(bytes, 1, 2);
   let refusal2: Notice | undefined;
   if ((bytes[1]! & 1) !== 0) {
-    const tag = (bytes[1]! >>> 1) & 0x3f;
-    if (tag > 39) throw new WireError("UNKNOWN_ARM", "refusal.kind");
-    let refusal3: Notice;
-    switch (tag) {
-      case 13: {
-        if (bytes.length < 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const count = (word >>> 7) & 0x7f;
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        if ((word >>> 14) !== 0) throw new WireError("PADDING", "refusal.value.name");
-        const size = 3 + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, 3, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "refusal.value.name");
-        refusal3 = { kind: "PlayerJoined", value: { name } };
-        break;
-      }
-      case 14: {
-        if (bytes.length < 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const count = (word >>> 7) & 0x7f;
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        if ((word >>> 14) !== 0) throw new WireError("PADDING", "refusal.value.name");
-        const size = 3 + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, 3, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "refusal.value.name");
-        refusal3 = { kind: "PlayerLeft", value: { name } };
-        break;
-      }
-      case 15: {
-        if (bytes.length < 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const count = (word >>> 7) & 0x7f;
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        if ((word >>> 14) !== 0) throw new WireError("PADDING", "refusal.value.name");
-        const size = 3 + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, 3, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "refusal.value.name");
-        refusal3 = { kind: "PlayerBack", value: { name } };
-        break;
-      }
-      case 16: {
-        if (bytes.length < 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const count = (word >>> 7) & 0x7f;
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        if ((word >>> 14) !== 0) throw new WireError("PADDING", "refusal.value.name");
-        const size = 3 + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, 3, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "refusal.value.name");
-        refusal3 = { kind: "PlayerTimedOut", value: { name } };
-        break;
-      }
-      case 28: {
-        if (bytes.length !== 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const moves = ((word >>> 7) & 0xf) + 1;
-        if (moves > 10) throw outOfRange("refusal.value.moves", 1, 10);
-        if ((word >>> 11) !== 0) throw new WireError("PADDING");
-        refusal3 = { kind: "ArtifactTaken", value: { moves } };
-        break;
-      }
-      case 36: {
-        if (bytes.length < 3) throw wrongSize(bytes, 3);
-        const word = get16(bytes, 1);
-        const count = (word >>> 7) & 0x7f;
-        if (count > 64) throw tooLong("refusal.value.name", 64);
-        if ((word >>> 14) !== 0) throw new WireError("PADDING", "refusal.value.name");
-        const size = 4 + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, 3, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "refusal.value.name");
-        pos = 3 + count;
-        const seconds = bytes[pos]!;
-        refusal3 = { kind: "WaitingFor", value: { name, seconds } };
-        break;
-      }
-      default: {
-        if (bytes.length !== 2) throw wrongSize(bytes, 2);
-        if ((bytes[1]! >>> 7) !== 0) throw new WireError("PADDING");
-        refusal3 = { kind: noticeOf[tag]! } as Notice;
-      }
-    }
+    stream.bit = 9;
+    let refusal3!: Notice;
+    try { refusal3 = readNotice(stream); } catch (error) { throw inside("refusal", error); }
+    if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
     refusal2 = refusal3;
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
   } else {
-    if (bytes.length !== 2) throw wrongSize(bytes, 2);
+    if (bytes.length > 2) throw new WireError("EXTRA_BYTES");
     if ((bytes[1]! >>> 1) !== 0) throw new WireError("PADDING");
   }
-  const value: Answer = {};
-  if (refusal2 !== undefined) value.refusal = refusal2;
-  return value;
+  const value2: Answer = {};
+  if (refusal2 !== undefined) value2.refusal = refusal2;
+  return value2;
 }
 
 export const joinId = 2;
@@ -739,37 +567,32 @@ export const joinMaxSize = 66;
 
 /** Message 2, from guest to server, 2 to 66 bytes. Answered by Answer. */
 export function encodeJoin(value: Join): OwnBytes {
-  return scratch.slice(0, encodeJoinInto(value, scratch, 0));
+  return scratch.slice(0, writeJoin(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeJoinInto(value: Join, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 2;
+  return writeJoin(value, bytesFrom(buffer, offset));
+}
+
+function writeJoin(value: Join, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 2;
   if (!value) throw wrongType("", "an object");
-  const name = value.name;
-  if (typeof name !== "string") throw wrongType("name", "a string");
-  const count = utf8Size(name);
-  if (count < 0) throw new WireError("BAD_TEXT", "name");
-  if (count > 64) throw tooLong("name", 64);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 2 + count) throw new WireError("NO_ROOM");
-  putText(buffer, offset + 2, name, count);
-  pos += 2 + count;
-  return pos - offset;
+  stream.bit = 8;
+  try { writePlayerName(value.name, stream); } catch (error) { throw inside("name", error); }
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeJoin(bytes: Uint8Array): Join {
-  if (bytes.length < 2 || bytes[0] !== 2) throw refusal(bytes, 2, 2);
-  const word = bytes[1]!;
-  const count = word & 0x7f;
-  if (count > 64) throw tooLong("name", 64);
-  if ((word >>> 7) !== 0) throw new WireError("PADDING", "name");
-  const size = 2 + count;
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  const name = getText(bytes, 2, count);
-  if (name === undefined) throw new WireError("BAD_TEXT", "name");
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 2) throw refusal(bytes, 2, 1);
+  stream.bit = 8;
+  let name!: PlayerName;
+  try { name = readPlayerName(stream); } catch (error) { throw inside("name", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { name };
 }
 
@@ -778,38 +601,39 @@ export const resumeMaxSize = 17;
 
 /** Message 3, from guest to server, 17 bytes. Answered by Answer. */
 export function encodeResume(value: Resume): OwnBytes {
-  const buffer = new Uint8Array(17);
-  encodeResumeInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(17);
+  writeResume(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeResumeInto(value: Resume, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 17) throw new WireError("NO_ROOM");
-  buffer[offset] = 3;
-  pos++;
+  return writeResume(value, bytesFrom(buffer, offset));
+}
+
+function writeResume(value: Resume, bytes: Uint8Array): number {
+  if (bytes.length < 17) throw new WireError("NO_ROOM");
+  bytes[0] = 3;
   if (!value) throw wrongType("", "an object");
   const token = value.token;
   if (!Array.isArray(token) || token.length !== 16) throw wrongType("token", "16 items");
+  let pos = 1;
   for (let i = 0; i < 16; i++) {
     const item = token[i]!;
     if (!isIntegerIn(item, 0, 255)) throw outOfRange(`token[${i}]`, 0, 255);
-    buffer[pos] = item;
+    bytes[pos] = item;
     pos++;
   }
-  return 17;
+  return pos;
 }
 
 export function decodeResume(bytes: Uint8Array): Resume {
-  let pos = 0;
   if (bytes.length !== 17 || bytes[0] !== 3) throw refusal(bytes, 3, 17);
-  pos = 1;
   const token = new Array<number>(16);
+  let pos = 1;
   for (let i = 0; i < 16; i++) {
-    const item = bytes[pos]!;
+    token[i] = bytes[pos]!;
     pos++;
-    token[i] = item;
   }
   return { token };
 }
@@ -819,15 +643,20 @@ export const observeMaxSize = 1;
 
 /** Message 4, from guest to server, 1 byte. Answered by Answer. */
 export function encodeObserve(value: Observe = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeObserveInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeObserve(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeObserveInto(_value: Observe, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 4;
+export function encodeObserveInto(value: Observe, buffer: Uint8Array, offset = 0): number {
+  return writeObserve(value, bytesFrom(buffer, offset));
+}
+
+function writeObserve(value: Observe, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 4;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -841,15 +670,19 @@ export const configureMaxSize = 4;
 
 /** Message 5, from player to server, 4 bytes. Answered by Answer. */
 export function encodeConfigure(value: Configure): OwnBytes {
-  const buffer = new Uint8Array(4);
-  encodeConfigureInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(4);
+  writeConfigure(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeConfigureInto(value: Configure, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 4) throw new WireError("NO_ROOM");
-  buffer[offset] = 5;
+  return writeConfigure(value, bytesFrom(buffer, offset));
+}
+
+function writeConfigure(value: Configure, bytes: Uint8Array): number {
+  if (bytes.length < 4) throw new WireError("NO_ROOM");
+  bytes[0] = 5;
   if (!value) throw wrongType("", "an object");
   const rules = value.rules;
   if (!rules) throw wrongType("rules", "an object");
@@ -859,20 +692,22 @@ export function encodeConfigureInto(value: Configure, buffer: Uint8Array, offset
   if (!isIntegerIn(height, 12, 64)) throw outOfRange("rules.height", 12, 64);
   const moveIntervalMs = rules.moveIntervalMs;
   if (!isIntegerIn(moveIntervalMs, 20, 1000)) throw outOfRange("rules.moveIntervalMs", 20, 1000);
-  const word = (width - 12) | ((height - 12) << 6) | ((moveIntervalMs - 20) << 12);
-  put24(buffer, offset + 1, word);
+  put24(bytes, 1, (width - 12) | ((height - 12) << 6) | ((moveIntervalMs - 20) << 12));
   return 4;
 }
 
 export function decodeConfigure(bytes: Uint8Array): Configure {
   if (bytes.length !== 4 || bytes[0] !== 5) throw refusal(bytes, 5, 4);
   const word = get24(bytes, 1);
-  const width = (word & 0x3f) + 12;
-  if (width > 64) throw outOfRange("rules.width", 12, 64);
-  const height = ((word >>> 6) & 0x3f) + 12;
-  if (height > 64) throw outOfRange("rules.height", 12, 64);
-  const moveIntervalMs = ((word >>> 12) & 0x3ff) + 20;
-  if (moveIntervalMs > 1000) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  const raw = word & 0x3f;
+  if (raw > 52) throw outOfRange("rules.width", 12, 64);
+  const width = raw + 12;
+  const raw2 = (word >>> 6) & 0x3f;
+  if (raw2 > 52) throw outOfRange("rules.height", 12, 64);
+  const height = raw2 + 12;
+  const raw3 = (word >>> 12) & 0x3ff;
+  if (raw3 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  const moveIntervalMs = raw3 + 20;
   if ((word >>> 22) !== 0) throw new WireError("PADDING");
   return { rules: { width, height, moveIntervalMs } };
 }
@@ -882,15 +717,20 @@ export const startMaxSize = 1;
 
 /** Message 6, from player to server, 1 byte. Answered by Answer. */
 export function encodeStart(value: Start = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeStartInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeStart(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeStartInto(_value: Start, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 6;
+export function encodeStartInto(value: Start, buffer: Uint8Array, offset = 0): number {
+  return writeStart(value, bytesFrom(buffer, offset));
+}
+
+function writeStart(value: Start, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 6;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -904,15 +744,20 @@ export const leaveMaxSize = 1;
 
 /** Message 7, from player or observer or installer to server, 1 byte. Answered by Answer. */
 export function encodeLeave(value: Leave = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeLeaveInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeLeave(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeLeaveInto(_value: Leave, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 7;
+export function encodeLeaveInto(value: Leave, buffer: Uint8Array, offset = 0): number {
+  return writeLeave(value, bytesFrom(buffer, offset));
+}
+
+function writeLeave(value: Leave, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 7;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -926,42 +771,44 @@ export const welcomeMaxSize = 18;
 
 /** Message 8, from server to player, 18 bytes. */
 export function encodeWelcome(value: Welcome): OwnBytes {
-  const buffer = new Uint8Array(18);
-  encodeWelcomeInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(18);
+  writeWelcome(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeWelcomeInto(value: Welcome, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 18) throw new WireError("NO_ROOM");
-  buffer[offset] = 8;
+  return writeWelcome(value, bytesFrom(buffer, offset));
+}
+
+function writeWelcome(value: Welcome, bytes: Uint8Array): number {
+  if (bytes.length < 18) throw new WireError("NO_ROOM");
+  bytes[0] = 8;
   if (!value) throw wrongType("", "an object");
   const slot = slotNumber(value.slot);
-  if (slot < 0) throw new WireError("UNKNOWN_MEMBER", "slot");
-  buffer[offset + 1] = slot;
-  pos++;
+  if (slot >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "slot");
+  bytes[1] = slot;
   const token = value.token;
   if (!Array.isArray(token) || token.length !== 16) throw wrongType("token", "16 items");
+  let pos = 1;
   for (let i = 0; i < 16; i++) {
     const item = token[i]!;
     if (!isIntegerIn(item, 0, 255)) throw outOfRange(`token[${i}]`, 0, 255);
-    put16(buffer, pos, buffer[pos]! | (item << 1));
+    put16(bytes, pos, bytes[pos]! | (item << 1));
     pos++;
   }
-  return 18;
+  return pos + 1;
 }
 
 export function decodeWelcome(bytes: Uint8Array): Welcome {
-  let pos = 0;
   if (bytes.length !== 18 || bytes[0] !== 8) throw refusal(bytes, 8, 18);
-  const slot = slotMembers[bytes[1]! & 1]!;
-  pos = 1;
+  const raw = bytes[1]! & 1;
+  const slot = slotMembers[raw]!;
   const token = new Array<number>(16);
+  let pos = 1;
   for (let i = 0; i < 16; i++) {
-    const item = (get16(bytes, pos) >>> 1) & 0xff;
+    token[i] = (get16(bytes, pos) >>> 1) & 0xff;
     pos++;
-    token[i] = item;
   }
   if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
   return { slot, token };
@@ -972,26 +819,31 @@ export const dismissedMaxSize = 2;
 
 /** Message 9, from server to guest or player or observer or installer, 2 bytes. */
 export function encodeDismissed(value: Dismissed): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeDismissedInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeDismissed(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeDismissedInto(value: Dismissed, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 9;
+  return writeDismissed(value, bytesFrom(buffer, offset));
+}
+
+function writeDismissed(value: Dismissed, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 9;
   if (!value) throw wrongType("", "an object");
   const reason = dismissalReasonNumber(value.reason);
-  if (reason < 0) throw new WireError("UNKNOWN_MEMBER", "reason");
-  buffer[offset + 1] = reason;
+  if (reason >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "reason");
+  bytes[1] = reason;
   return 2;
 }
 
 export function decodeDismissed(bytes: Uint8Array): Dismissed {
   if (bytes.length !== 2 || bytes[0] !== 9) throw refusal(bytes, 9, 2);
   const word = bytes[1]!;
-  const reason = dismissalReasonMembers[word & 1]!;
+  const raw = word & 1;
+  const reason = dismissalReasonMembers[raw]!;
   if ((word >>> 1) !== 0) throw new WireError("PADDING");
   return { reason };
 }
@@ -1001,23 +853,27 @@ export const statusMaxSize = 207;
 
 /** Message 10, from server to guest or player or observer or installer, 10 to 207 bytes. */
 export function encodeStatus(value: Status): OwnBytes {
-  return scratch.slice(0, encodeStatusInto(value, scratch, 0));
+  return scratch.slice(0, writeStatus(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeStatusInto(value: Status, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  let bit = 0;
-  if (offset >>> 0 !== offset || buffer.length < offset + 9) throw new WireError("NO_ROOM");
-  buffer[offset] = 10;
+  return writeStatus(value, bytesFrom(buffer, offset));
+}
+
+function writeStatus(value: Status, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let pos = 0;
+  if (bytes.length < 9) throw new WireError("NO_ROOM");
+  bytes[0] = 10;
   if (!value) throw wrongType("", "an object");
   const phase = phaseNumber(value.phase);
-  if (phase < 0) throw new WireError("UNKNOWN_MEMBER", "phase");
+  if (phase >>> 0 > 5) throw new WireError("UNKNOWN_MEMBER", "phase");
   const countdown = value.countdown;
   if (!isIntegerIn(countdown, 0, 3)) throw outOfRange("countdown", 0, 3);
   const elapsedMs = value.elapsedMs;
   if (!isIntegerIn(elapsedMs, 0, 4294967295)) throw outOfRange("elapsedMs", 0, 4294967295);
-  put32(buffer, offset + 1, phase | (countdown << 3) | (elapsedMs << 5));
+  put32(bytes, 1, phase | (countdown << 3) | (elapsedMs << 5));
   const rules = value.rules;
   if (!rules) throw wrongType("rules", "an object");
   const width = rules.width;
@@ -1028,212 +884,162 @@ export function encodeStatusInto(value: Status, buffer: Uint8Array, offset = 0):
   if (!isIntegerIn(moveIntervalMs, 20, 1000)) throw outOfRange("rules.moveIntervalMs", 20, 1000);
   const observers = value.observers;
   if (!isIntegerIn(observers, 0, 4)) throw outOfRange("observers", 0, 4);
-  const word = (elapsedMs >>> 27) |
-               ((width - 12) << 5) |
-               ((height - 12) << 11) |
-               ((moveIntervalMs - 20) << 17) |
-               (observers << 27);
-  put32(buffer, offset + 5, word);
-  bit = 70;
+  put32(bytes, 5, (elapsedMs >>> 27) | ((width - 12) << 5) | ((height - 12) << 11) | ((moveIntervalMs - 20) << 17) | (observers << 27));
   const seats = value.seats;
   if (!Array.isArray(seats) || seats.length !== 2) throw wrongType("seats", "2 items");
+  stream.bit = 70;
   for (let i = 0; i < 2; i++) {
-    if (buffer.length < pos + ((bit + 8) >> 3)) throw new WireError("NO_ROOM");
+    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
     const item = seats[i];
-    putBits(buffer, pos, bit, 1, item == null ? 0 : 1);
+    writeBits(stream, 1, item != null ? 1 : 0);
     if (item != null) {
-      if (buffer.length < pos + ((bit + 15) >> 3)) throw new WireError("NO_ROOM");
       if (!item) throw wrongType(`seats[${i}]`, "an object");
-      const name = item.name;
-      if (typeof name !== "string") throw wrongType(`seats[${i}].name`, "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", `seats[${i}].name`);
-      if (count > 64) throw tooLong(`seats[${i}].name`, 64);
-      putBits(buffer, pos, bit + 1, 7, count);
-      pos += (bit + 15) >> 3;
-      if (buffer.length < pos + 1 + count) throw new WireError("NO_ROOM");
-      putText(buffer, pos, name, count);
-      pos += count;
+      try { writePlayerName(item.name, stream); } catch (error) { throw inside(`seats[${i}].name`, error); }
+      pos = stream.bit >>> 3;
+      if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
       const isOwner = item.isOwner;
       if (typeof isOwner !== "boolean") throw wrongType(`seats[${i}].isOwner`, "a boolean");
       const secondsToReturn = item.secondsToReturn;
-      buffer[pos] = (isOwner ? 1 : 0) | ((secondsToReturn == null ? 0 : 1) << 1);
+      bytes[pos] = (isOwner ? 1 : 0) | ((secondsToReturn != null ? 1 : 0) << 1);
       if (secondsToReturn != null) {
         if (!isIntegerIn(secondsToReturn, 0, 60)) throw outOfRange(`seats[${i}].secondsToReturn`, 0, 60);
-        buffer[pos] = buffer[pos]! | (secondsToReturn << 2);
-        bit = 8;
+        bytes[pos] = bytes[pos]! | (secondsToReturn << 2);
+        stream.bit = pos * 8 + 8;
       } else {
-        bit = 2;
+        stream.bit = pos * 8 + 2;
       }
-    } else {
-      bit += 1;
     }
   }
-  if (buffer.length < pos + ((bit + 8) >> 3)) throw new WireError("NO_ROOM");
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
   const result = value.result;
-  putBits(buffer, pos, bit, 1, result == null ? 0 : 1);
+  writeBits(stream, 1, result != null ? 1 : 0);
   if (result != null) {
-    if (buffer.length < pos + ((bit + 10) >> 3)) throw new WireError("NO_ROOM");
+    if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
     if (!result) throw wrongType("result", "an object");
     const kind = resultNumber(result.kind);
-    if (kind < 0) throw new WireError("UNKNOWN_ARM", "result.kind");
-    putBits(buffer, pos, bit + 1, 2, kind);
-    switch (result.kind) {
-      case "Won": {
-        if (buffer.length < pos + ((bit + 18) >> 3)) throw new WireError("NO_ROOM");
-        const Won = result.value;
-        if (!Won) throw wrongType("result.value", "an object");
-        const slot = slotNumber(Won.slot);
-        if (slot < 0) throw new WireError("UNKNOWN_MEMBER", "result.value.slot");
-        const name = Won.name;
-        if (typeof name !== "string") throw wrongType("result.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "result.value.name");
-        if (count > 64) throw tooLong("result.value.name", 64);
-        putBits(buffer, pos, bit + 3, 8, slot | (count << 1));
-        pos += (bit + 18) >> 3;
-        if (buffer.length < pos + count) throw new WireError("NO_ROOM");
-        putText(buffer, pos, name, count);
-        pos += count;
+    if (kind >>> 0 > 2) throw new WireError("UNKNOWN_ARM", "result.kind");
+    writeBits(stream, 2, kind);
+    switch (kind) {
+      case 0: {
+        try {
+          writeContender((result as { value: Contender }).value, stream);
+        } catch (error) {
+          throw inside("result.value", error);
+        }
+        pos = stream.bit >>> 3;
         break;
       }
-      case "DrawByAbsence": {
-        if (buffer.length < pos + ((bit + 18) >> 3)) throw new WireError("NO_ROOM");
-        const DrawByAbsence = result.value;
-        if (!DrawByAbsence) throw wrongType("result.value", "an object");
-        const slot = slotNumber(DrawByAbsence.slot);
-        if (slot < 0) throw new WireError("UNKNOWN_MEMBER", "result.value.slot");
-        const name = DrawByAbsence.name;
-        if (typeof name !== "string") throw wrongType("result.value.name", "a string");
-        const count = utf8Size(name);
-        if (count < 0) throw new WireError("BAD_TEXT", "result.value.name");
-        if (count > 64) throw tooLong("result.value.name", 64);
-        putBits(buffer, pos, bit + 3, 8, slot | (count << 1));
-        pos += (bit + 18) >> 3;
-        if (buffer.length < pos + count) throw new WireError("NO_ROOM");
-        putText(buffer, pos, name, count);
-        pos += count;
+      case 2: {
+        try {
+          writeContender((result as { value: Contender }).value, stream);
+        } catch (error) {
+          throw inside("result.value", error);
+        }
+        pos = stream.bit >>> 3;
         break;
       }
-      case "DrawAtExit": {
-        pos += (bit + 10) >> 3;
+      default: {
+        pos = (stream.bit + 7) >>> 3;
         break;
       }
     }
   } else {
-    pos += (bit + 8) >> 3;
+    pos = (stream.bit + 7) >>> 3;
   }
-  return pos - offset;
+  return pos;
 }
 
 export function decodeStatus(bytes: Uint8Array): Status {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   let pos = 0;
-  let bit = 0;
   if (bytes.length < 9 || bytes[0] !== 10) throw refusal(bytes, 10, 9);
   const word = get32(bytes, 1);
-  const phase = phaseMembers[word & 7];
-  if (phase === undefined) throw new WireError("UNKNOWN_MEMBER", "phase");
+  const raw = word & 7;
+  if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "phase");
+  const phase = phaseMembers[raw]!;
   const countdown = (word >>> 3) & 3;
   const word2 = get32(bytes, 5);
   const elapsedMs = ((word >>> 5) | ((word2 & 0x1f) << 27)) >>> 0;
-  const width = ((word2 >>> 5) & 0x3f) + 12;
-  if (width > 64) throw outOfRange("rules.width", 12, 64);
-  const height = ((word2 >>> 11) & 0x3f) + 12;
-  if (height > 64) throw outOfRange("rules.height", 12, 64);
-  const moveIntervalMs = ((word2 >>> 17) & 0x3ff) + 20;
-  if (moveIntervalMs > 1000) throw outOfRange("rules.moveIntervalMs", 20, 1000);
-  const observers = (word2 >>> 27) & 7;
-  if (observers > 4) throw outOfRange("observers", 0, 4);
-  bit = 70;
+  const raw2 = (word2 >>> 5) & 0x3f;
+  if (raw2 > 52) throw outOfRange("rules.width", 12, 64);
+  const width = raw2 + 12;
+  const raw3 = (word2 >>> 11) & 0x3f;
+  if (raw3 > 52) throw outOfRange("rules.height", 12, 64);
+  const height = raw3 + 12;
+  const raw4 = (word2 >>> 17) & 0x3ff;
+  if (raw4 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  const moveIntervalMs = raw4 + 20;
+  const raw5 = (word2 >>> 27) & 7;
+  if (raw5 > 4) throw outOfRange("observers", 0, 4);
   const seats = new Array<Seat | undefined>(2);
+  stream.bit = 70;
   for (let i = 0; i < 2; i++) {
-    if (bytes.length < pos + ((bit + 8) >> 3)) throw wrongSize(bytes, pos + ((bit + 8) >> 3));
-    let item: Seat | undefined;
-    if (getBits(bytes, pos, bit, 1) !== 0) {
-      if (bytes.length < pos + ((bit + 15) >> 3)) throw wrongSize(bytes, pos + ((bit + 15) >> 3));
-      const count = getBits(bytes, pos, bit + 1, 7);
-      if (count > 64) throw tooLong(`seats[${i}].name`, 64);
-      if (!isPadding(bytes, pos, bit + 8)) throw new WireError("PADDING", `seats[${i}].name`);
-      pos += (bit + 15) >> 3;
-      if (bytes.length < pos + 1 + count) throw wrongSize(bytes, pos + 1 + count);
-      const name = getText(bytes, pos, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", `seats[${i}].name`);
-      pos += count;
-      const word3 = bytes[pos]!;
-      const isOwner = (word3 & 1) !== 0;
+    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+    const word3 = readBits(stream, 1);
+    if (word3 !== 0) {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside(`seats[${i}].name`, error); }
+      pos = stream.bit >>> 3;
+      if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+      const word4 = bytes[pos]!;
+      const isOwner = (word4 & 1) !== 0;
       let secondsToReturn: number | undefined;
-      if (((word3 >>> 1) & 1) !== 0) {
-        const secondsToReturn2 = bytes[pos]! >>> 2;
-        if (secondsToReturn2 > 60) throw outOfRange(`seats[${i}].secondsToReturn`, 0, 60);
-        bit = 8;
-        secondsToReturn = secondsToReturn2;
+      if (((word4 >>> 1) & 1) !== 0) {
+        const raw6 = bytes[pos]! >>> 2;
+        if (raw6 > 60) throw outOfRange(`seats[${i}].secondsToReturn`, 0, 60);
+        secondsToReturn = raw6;
+        stream.bit = pos * 8 + 8;
       } else {
-        bit = 2;
+        stream.bit = pos * 8 + 2;
       }
-      const item2: Seat = { name, isOwner };
-      if (secondsToReturn !== undefined) item2.secondsToReturn = secondsToReturn;
-      item = item2;
+      const item: Seat = { name, isOwner };
+      if (secondsToReturn !== undefined) item.secondsToReturn = secondsToReturn;
+      seats[i] = item;
     } else {
-      bit += 1;
+      seats[i] = undefined;
     }
-    seats[i] = item;
   }
-  if (bytes.length < pos + ((bit + 8) >> 3)) throw wrongSize(bytes, pos + ((bit + 8) >> 3));
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  const word3 = readBits(stream, 1);
   let result: Result_ | undefined;
-  if (getBits(bytes, pos, bit, 1) !== 0) {
-    if (bytes.length < pos + ((bit + 10) >> 3)) throw wrongSize(bytes, pos + ((bit + 10) >> 3));
-    const tag = getBits(bytes, pos, bit + 1, 2);
-    if (tag > 2) throw new WireError("UNKNOWN_ARM", "result.kind");
-    let result2: Result_;
-    switch (tag) {
+  if (word3 !== 0) {
+    if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
+    const word4 = readBits(stream, 2);
+    if (word4 > 2) throw new WireError("UNKNOWN_ARM", "result.kind");
+    const kind = word4;
+    let result2!: Result_;
+    switch (kind) {
       case 0: {
-        if (bytes.length < pos + ((bit + 18) >> 3)) throw wrongSize(bytes, pos + ((bit + 18) >> 3));
-        const word3 = getBits(bytes, pos, bit + 3, 8);
-        const slot = slotMembers[word3 & 1]!;
-        const count = word3 >>> 1;
-        if (count > 64) throw tooLong("result.value.name", 64);
-        if (!isPadding(bytes, pos, bit + 11)) throw new WireError("PADDING", "result.value.name");
-        pos += (bit + 18) >> 3;
-        const size = pos + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, pos, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "result.value.name");
-        result2 = { kind: "Won", value: { slot, name } };
+        let Won!: Contender;
+        try { Won = readContender(stream); } catch (error) { throw inside("result.value", error); }
+        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+        result2 = { kind: "Won", value: Won };
         break;
       }
       case 2: {
-        if (bytes.length < pos + ((bit + 18) >> 3)) throw wrongSize(bytes, pos + ((bit + 18) >> 3));
-        const word3 = getBits(bytes, pos, bit + 3, 8);
-        const slot = slotMembers[word3 & 1]!;
-        const count = word3 >>> 1;
-        if (count > 64) throw tooLong("result.value.name", 64);
-        if (!isPadding(bytes, pos, bit + 11)) throw new WireError("PADDING", "result.value.name");
-        pos += (bit + 18) >> 3;
-        const size = pos + count;
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        const name = getText(bytes, pos, count);
-        if (name === undefined) throw new WireError("BAD_TEXT", "result.value.name");
-        result2 = { kind: "DrawByAbsence", value: { slot, name } };
+        let DrawByAbsence!: Contender;
+        try { DrawByAbsence = readContender(stream); } catch (error) { throw inside("result.value", error); }
+        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+        result2 = { kind: "DrawByAbsence", value: DrawByAbsence };
         break;
       }
       default: {
-        const size = pos + ((bit + 10) >> 3);
-        if (bytes.length !== size) throw wrongSize(bytes, size);
-        if (!isPadding(bytes, pos, bit + 3)) throw new WireError("PADDING");
-        pos += (bit + 10) >> 3;
-        result2 = { kind: "DrawAtExit" };
+        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+        result2 = { kind: resultOf[kind]! } as Result_;
+        if (readPadding(stream) !== 0) throw new WireError("PADDING");
+        pos = (stream.bit + 7) >>> 3;
+        break;
       }
     }
     result = result2;
   } else {
-    const size = pos + ((bit + 8) >> 3);
-    if (bytes.length !== size) throw wrongSize(bytes, size);
-    if (!isPadding(bytes, pos, bit + 1)) throw new WireError("PADDING");
-    pos += (bit + 8) >> 3;
+    if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
+    pos = (stream.bit + 7) >>> 3;
   }
-  const value: Status = { phase, countdown, elapsedMs, rules: { width, height, moveIntervalMs }, observers, seats };
-  if (result !== undefined) value.result = result;
-  return value;
+  const value2: Status = { phase, countdown, elapsedMs, rules: { width, height, moveIntervalMs }, observers: raw5, seats };
+  if (result !== undefined) value2.result = result;
+  return value2;
 }
 
 export const sayId = 11;
@@ -1241,207 +1047,33 @@ export const sayMaxSize = 68;
 
 /** Message 11, from server to guest or player or observer or installer, 2 to 68 bytes. */
 export function encodeSay(value: Say): OwnBytes {
-  return scratch.slice(0, encodeSayInto(value, scratch, 0));
+  return scratch.slice(0, writeSay(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 11;
+  return writeSay(value, bytesFrom(buffer, offset));
+}
+
+function writeSay(value: Say, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 11;
   if (!value) throw wrongType("", "an object");
-  const notice = value.notice;
-  if (!notice) throw wrongType("notice", "an object");
-  const kind = noticeNumber(notice.kind);
-  if (kind < 0) throw new WireError("UNKNOWN_ARM", "notice.kind");
-  buffer[offset + 1] = kind;
-  switch (notice.kind) {
-    case "PlayerJoined": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const PlayerJoined = notice.value;
-      if (!PlayerJoined) throw wrongType("notice.value", "an object");
-      const name = PlayerJoined.name;
-      if (typeof name !== "string") throw wrongType("notice.value.name", "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", "notice.value.name");
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      put16(buffer, offset + 1, buffer[offset + 1]! | (count << 6));
-      if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-      putText(buffer, offset + 3, name, count);
-      pos += 3 + count;
-      break;
-    }
-    case "PlayerLeft": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const PlayerLeft = notice.value;
-      if (!PlayerLeft) throw wrongType("notice.value", "an object");
-      const name = PlayerLeft.name;
-      if (typeof name !== "string") throw wrongType("notice.value.name", "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", "notice.value.name");
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      put16(buffer, offset + 1, buffer[offset + 1]! | (count << 6));
-      if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-      putText(buffer, offset + 3, name, count);
-      pos += 3 + count;
-      break;
-    }
-    case "PlayerBack": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const PlayerBack = notice.value;
-      if (!PlayerBack) throw wrongType("notice.value", "an object");
-      const name = PlayerBack.name;
-      if (typeof name !== "string") throw wrongType("notice.value.name", "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", "notice.value.name");
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      put16(buffer, offset + 1, buffer[offset + 1]! | (count << 6));
-      if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-      putText(buffer, offset + 3, name, count);
-      pos += 3 + count;
-      break;
-    }
-    case "PlayerTimedOut": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const PlayerTimedOut = notice.value;
-      if (!PlayerTimedOut) throw wrongType("notice.value", "an object");
-      const name = PlayerTimedOut.name;
-      if (typeof name !== "string") throw wrongType("notice.value.name", "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", "notice.value.name");
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      put16(buffer, offset + 1, buffer[offset + 1]! | (count << 6));
-      if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-      putText(buffer, offset + 3, name, count);
-      pos += 3 + count;
-      break;
-    }
-    case "ArtifactTaken": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const ArtifactTaken = notice.value;
-      if (!ArtifactTaken) throw wrongType("notice.value", "an object");
-      const moves = ArtifactTaken.moves;
-      if (!isIntegerIn(moves, 1, 10)) throw outOfRange("notice.value.moves", 1, 10);
-      put16(buffer, offset + 1, buffer[offset + 1]! | ((moves - 1) << 6));
-      pos += 3;
-      break;
-    }
-    case "WaitingFor": {
-      if (buffer.length < offset + 3) throw new WireError("NO_ROOM");
-      const WaitingFor = notice.value;
-      if (!WaitingFor) throw wrongType("notice.value", "an object");
-      const name = WaitingFor.name;
-      if (typeof name !== "string") throw wrongType("notice.value.name", "a string");
-      const count = utf8Size(name);
-      if (count < 0) throw new WireError("BAD_TEXT", "notice.value.name");
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      put16(buffer, offset + 1, buffer[offset + 1]! | (count << 6));
-      if (buffer.length < offset + 4 + count) throw new WireError("NO_ROOM");
-      putText(buffer, offset + 3, name, count);
-      pos += 3 + count;
-      const seconds = WaitingFor.seconds;
-      if (!isIntegerIn(seconds, 0, 255)) throw outOfRange("notice.value.seconds", 0, 255);
-      buffer[pos] = seconds;
-      pos++;
-      break;
-    }
-    default: {
-      pos += 2;
-      break;
-    }
-  }
-  return pos - offset;
+  stream.bit = 8;
+  try { writeNotice(value.notice, stream); } catch (error) { throw inside("notice", error); }
+  let pos = (stream.bit + 7) >>> 3;
+  return pos;
 }
 
 export function decodeSay(bytes: Uint8Array): Say {
-  let pos = 0;
-  if (bytes.length < 2 || bytes[0] !== 11) throw refusal(bytes, 11, 2);
-  const tag = bytes[1]! & 0x3f;
-  if (tag > 39) throw new WireError("UNKNOWN_ARM", "notice.kind");
-  let notice: Notice;
-  switch (tag) {
-    case 13: {
-      if (bytes.length < 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const count = (word >>> 6) & 0x7f;
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      if ((word >>> 13) !== 0) throw new WireError("PADDING", "notice.value.name");
-      const size = 3 + count;
-      if (bytes.length !== size) throw wrongSize(bytes, size);
-      const name = getText(bytes, 3, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", "notice.value.name");
-      notice = { kind: "PlayerJoined", value: { name } };
-      break;
-    }
-    case 14: {
-      if (bytes.length < 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const count = (word >>> 6) & 0x7f;
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      if ((word >>> 13) !== 0) throw new WireError("PADDING", "notice.value.name");
-      const size = 3 + count;
-      if (bytes.length !== size) throw wrongSize(bytes, size);
-      const name = getText(bytes, 3, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", "notice.value.name");
-      notice = { kind: "PlayerLeft", value: { name } };
-      break;
-    }
-    case 15: {
-      if (bytes.length < 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const count = (word >>> 6) & 0x7f;
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      if ((word >>> 13) !== 0) throw new WireError("PADDING", "notice.value.name");
-      const size = 3 + count;
-      if (bytes.length !== size) throw wrongSize(bytes, size);
-      const name = getText(bytes, 3, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", "notice.value.name");
-      notice = { kind: "PlayerBack", value: { name } };
-      break;
-    }
-    case 16: {
-      if (bytes.length < 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const count = (word >>> 6) & 0x7f;
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      if ((word >>> 13) !== 0) throw new WireError("PADDING", "notice.value.name");
-      const size = 3 + count;
-      if (bytes.length !== size) throw wrongSize(bytes, size);
-      const name = getText(bytes, 3, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", "notice.value.name");
-      notice = { kind: "PlayerTimedOut", value: { name } };
-      break;
-    }
-    case 28: {
-      if (bytes.length !== 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const moves = ((word >>> 6) & 0xf) + 1;
-      if (moves > 10) throw outOfRange("notice.value.moves", 1, 10);
-      if ((word >>> 10) !== 0) throw new WireError("PADDING");
-      notice = { kind: "ArtifactTaken", value: { moves } };
-      break;
-    }
-    case 36: {
-      if (bytes.length < 3) throw wrongSize(bytes, 3);
-      const word = get16(bytes, 1);
-      const count = (word >>> 6) & 0x7f;
-      if (count > 64) throw tooLong("notice.value.name", 64);
-      if ((word >>> 13) !== 0) throw new WireError("PADDING", "notice.value.name");
-      const size = 4 + count;
-      if (bytes.length !== size) throw wrongSize(bytes, size);
-      const name = getText(bytes, 3, count);
-      if (name === undefined) throw new WireError("BAD_TEXT", "notice.value.name");
-      pos = 3 + count;
-      const seconds = bytes[pos]!;
-      notice = { kind: "WaitingFor", value: { name, seconds } };
-      break;
-    }
-    default: {
-      if (bytes.length !== 2) throw wrongSize(bytes, 2);
-      if ((bytes[1]! >>> 6) !== 0) throw new WireError("PADDING");
-      notice = { kind: noticeOf[tag]! } as Notice;
-    }
-  }
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 11) throw refusal(bytes, 11, 1);
+  stream.bit = 8;
+  let notice!: Notice;
+  try { notice = readNotice(stream); } catch (error) { throw inside("notice", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
   return { notice };
 }
 
@@ -1450,26 +1082,31 @@ export const moveMaxSize = 2;
 
 /** Message 20, from player to server, 2 bytes. */
 export function encodeMove(value: Move): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeMoveInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeMove(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeMoveInto(value: Move, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 20;
+  return writeMove(value, bytesFrom(buffer, offset));
+}
+
+function writeMove(value: Move, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 20;
   if (!value) throw wrongType("", "an object");
   const direction = directionNumber(value.direction);
-  if (direction < 0) throw new WireError("UNKNOWN_MEMBER", "direction");
-  buffer[offset + 1] = direction;
+  if (direction >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "direction");
+  bytes[1] = direction;
   return 2;
 }
 
 export function decodeMove(bytes: Uint8Array): Move {
   if (bytes.length !== 2 || bytes[0] !== 20) throw refusal(bytes, 20, 2);
   const word = bytes[1]!;
-  const direction = directionMembers[word & 3]!;
+  const raw = word & 3;
+  const direction = directionMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
   return { direction };
 }
@@ -1479,15 +1116,20 @@ export const dropKeyMaxSize = 1;
 
 /** Message 21, from player to server, 1 byte. */
 export function encodeDropKey(value: DropKey = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeDropKeyInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeDropKey(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeDropKeyInto(_value: DropKey, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 21;
+export function encodeDropKeyInto(value: DropKey, buffer: Uint8Array, offset = 0): number {
+  return writeDropKey(value, bytesFrom(buffer, offset));
+}
+
+function writeDropKey(value: DropKey, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 21;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -1501,37 +1143,22 @@ export const viewMaxSize = 353;
 
 /** Message 22, from server to player, 9 to 353 bytes. */
 export function encodeView(value: View): OwnBytes {
-  return scratch.slice(0, encodeViewInto(value, scratch, 0));
+  return scratch.slice(0, writeView(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeViewInto(value: View, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  let bit = 0;
-  if (offset >>> 0 !== offset || buffer.length < offset + 3) throw new WireError("NO_ROOM");
-  buffer[offset] = 22;
+  return writeView(value, bytesFrom(buffer, offset));
+}
+
+function writeView(value: View, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 22;
   if (!value) throw wrongType("", "an object");
-  const self = value.self;
-  if (!self) throw wrongType("self", "an object");
-  const at = self.at;
-  if (!at) throw wrongType("self.at", "an object");
-  const x = at.x;
-  if (!isIntegerIn(x, 0, 63)) throw outOfRange("self.at.x", 0, 63);
-  const y = at.y;
-  if (!isIntegerIn(y, 0, 63)) throw outOfRange("self.at.y", 0, 63);
-  const carrying = self.carrying;
-  put16(buffer, offset + 1, x | (y << 6) | ((carrying == null ? 0 : 1) << 12));
-  if (carrying != null) {
-    const carrying2 = slotNumber(carrying);
-    if (carrying2 < 0) throw new WireError("UNKNOWN_MEMBER", "self.carrying");
-    buffer[offset + 2] = buffer[offset + 2]! | (carrying2 << 5);
-    bit = 22;
-  } else {
-    bit = 21;
-  }
-  if (buffer.length < pos + ((bit + 15) >> 3)) throw new WireError("NO_ROOM");
-  const escaped = self.escaped;
-  if (typeof escaped !== "boolean") throw wrongType("self.escaped", "a boolean");
+  stream.bit = 8;
+  try { writeRunner(value.self, stream); } catch (error) { throw inside("self", error); }
+  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("NO_ROOM");
   const sight = value.sight;
   if (!sight) throw wrongType("sight", "an object");
   const radius = sight.radius;
@@ -1539,57 +1166,26 @@ export function encodeViewInto(value: View, buffer: Uint8Array, offset = 0): num
   const artifactMoves = sight.artifactMoves;
   if (!isIntegerIn(artifactMoves, 0, 10)) throw outOfRange("sight.artifactMoves", 0, 10);
   const opponent = value.opponent;
-  const word = (escaped ? 1 : 0) | ((radius - 3) << 1) | (artifactMoves << 3) | ((opponent == null ? 0 : 1) << 7);
-  putBits(buffer, pos, bit, 8, word);
-  if (opponent != null) {
-    if (buffer.length < pos + ((bit + 28) >> 3)) throw new WireError("NO_ROOM");
-    if (!opponent) throw wrongType("opponent", "an object");
-    const at2 = opponent.at;
-    if (!at2) throw wrongType("opponent.at", "an object");
-    const x2 = at2.x;
-    if (!isIntegerIn(x2, 0, 63)) throw outOfRange("opponent.at.x", 0, 63);
-    const y2 = at2.y;
-    if (!isIntegerIn(y2, 0, 63)) throw outOfRange("opponent.at.y", 0, 63);
-    const carrying2 = opponent.carrying;
-    putBits(buffer, pos, bit + 8, 13, x2 | (y2 << 6) | ((carrying2 == null ? 0 : 1) << 12));
-    if (carrying2 != null) {
-      if (buffer.length < pos + ((bit + 29) >> 3)) throw new WireError("NO_ROOM");
-      const carrying3 = slotNumber(carrying2);
-      if (carrying3 < 0) throw new WireError("UNKNOWN_MEMBER", "opponent.carrying");
-      putBits(buffer, pos, bit + 21, 1, carrying3);
-      bit += 22;
-    } else {
-      bit += 21;
-    }
-    if (buffer.length < pos + ((bit + 8) >> 3)) throw new WireError("NO_ROOM");
-    const escaped2 = opponent.escaped;
-    if (typeof escaped2 !== "boolean") throw wrongType("opponent.escaped", "a boolean");
-    putBits(buffer, pos, bit, 1, escaped2 ? 1 : 0);
-    bit += 1;
-  } else {
-    bit += 8;
-  }
-  if (buffer.length < pos + ((bit + 8) >> 3)) throw new WireError("NO_ROOM");
+  writeBits(stream, 7, (radius - 3) | (artifactMoves << 2) | ((opponent != null ? 1 : 0) << 6));
+  if (opponent != null) try { writeRunner(opponent, stream); } catch (error) { throw inside("opponent", error); }
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
   const arrow = value.arrow;
-  putBits(buffer, pos, bit, 1, arrow == null ? 0 : 1);
+  writeBits(stream, 1, arrow != null ? 1 : 0);
   if (arrow != null) {
-    if (buffer.length < pos + ((bit + 11) >> 3)) throw new WireError("NO_ROOM");
+    if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("NO_ROOM");
     const arrow2 = bearingNumber(arrow);
-    if (arrow2 < 0) throw new WireError("UNKNOWN_MEMBER", "arrow");
-    putBits(buffer, pos, bit + 1, 3, arrow2);
-    bit += 4;
-  } else {
-    bit += 1;
+    if (arrow2 >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", "arrow");
+    writeBits(stream, 3, arrow2);
   }
-  if (buffer.length < pos + ((bit + 35) >> 3)) throw new WireError("NO_ROOM");
+  if (bytes.length < ((stream.bit + 35) >>> 3)) throw new WireError("NO_ROOM");
   const area = value.area;
   if (!area) throw wrongType("area", "an object");
   const corner = area.corner;
   if (!corner) throw wrongType("area.corner", "an object");
-  const x2 = corner.x;
-  if (!isIntegerIn(x2, 0, 63)) throw outOfRange("area.corner.x", 0, 63);
-  const y2 = corner.y;
-  if (!isIntegerIn(y2, 0, 63)) throw outOfRange("area.corner.y", 0, 63);
+  const x = corner.x;
+  if (!isIntegerIn(x, 0, 63)) throw outOfRange("area.corner.x", 0, 63);
+  const y = corner.y;
+  if (!isIntegerIn(y, 0, 63)) throw outOfRange("area.corner.y", 0, 63);
   const columns = area.columns;
   if (!isIntegerIn(columns, 1, 13)) throw outOfRange("area.columns", 1, 13);
   const rows = area.rows;
@@ -1598,176 +1194,71 @@ export function encodeViewInto(value: View, buffer: Uint8Array, offset = 0): num
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 169) throw tooLong("cells", 169);
-  const word2 = x2 | (y2 << 6) | ((columns - 1) << 12) | ((rows - 1) << 16) | ((count & 0xf) << 20);
-  putBits(buffer, pos, bit, 24, word2);
-  putBits(buffer, pos, bit + 24, 4, count >>> 4);
-  pos += (bit + 35) >> 3;
-  if (buffer.length < pos + 1 + count * 2) throw new WireError("NO_ROOM");
+  writeBits(stream, 28, x | (y << 6) | ((columns - 1) << 12) | ((rows - 1) << 16) | (count << 20));
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count * 2) throw new WireError("NO_ROOM");
+  stream.bit = pos * 8;
   for (let i = 0; i < count; i++) {
-    const item = cells[i]!;
-    if (!item) throw wrongType(`cells[${i}]`, "an object");
-    const walls = item.walls;
-    if (!isIntegerIn(walls, 0, 15)) throw outOfRange(`cells[${i}].walls`, 0, 15);
-    const feature = featureNumber(item.feature);
-    if (feature < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].feature`);
-    buffer[pos] = walls | (feature << 4);
-    const trailOne = item.trailOne;
-    if (!isIntegerIn(trailOne, 0, 15)) throw outOfRange(`cells[${i}].trailOne`, 0, 15);
-    const trailTwo = item.trailTwo;
-    if (!isIntegerIn(trailTwo, 0, 15)) throw outOfRange(`cells[${i}].trailTwo`, 0, 15);
-    buffer[pos + 1] = trailOne | (trailTwo << 4);
-    pos += 2;
+    try { writeCell(cells[i]!, stream); } catch (error) { throw inside(`cells[${i}]`, error); }
   }
-  const keys = value.keys;
-  if (!Array.isArray(keys)) throw wrongType("keys", "an array");
-  const count2 = keys.length;
-  if (count2 > 2) throw tooLong("keys", 2);
-  buffer[pos] = count2;
-  if (buffer.length < pos + 1 + ((count2 * 13 + 7) >> 3)) throw new WireError("NO_ROOM");
-  pos++;
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count2; i++) {
-    const item = keys[i]!;
-    if (!item) throw wrongType(`keys[${i}]`, "an object");
-    const owner = slotNumber(item.owner);
-    if (owner < 0) throw new WireError("UNKNOWN_MEMBER", `keys[${i}].owner`);
-    const at2 = item.at;
-    if (!at2) throw wrongType(`keys[${i}].at`, "an object");
-    const x3 = at2.x;
-    if (!isIntegerIn(x3, 0, 63)) throw outOfRange(`keys[${i}].at.x`, 0, 63);
-    const y3 = at2.y;
-    if (!isIntegerIn(y3, 0, 63)) throw outOfRange(`keys[${i}].at.y`, 0, 63);
-    bits |= (owner | (x3 << 1) | (y3 << 7)) << held;
-    buffer[pos++] = bits;
-    bits >>>= 8;
-    held += 5;
-    if (held >= 8) {
-      buffer[pos++] = bits;
-      bits >>>= 8;
-      held -= 8;
-    }
-  }
-  if (held > 0) buffer[pos++] = bits;
-  return pos - offset;
+  try { writeLooseKeys(value.keys, stream); } catch (error) { throw inside("keys", error); }
+  pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeView(bytes: Uint8Array): View {
-  let pos = 0;
-  let bit = 0;
-  if (bytes.length < 3 || bytes[0] !== 22) throw refusal(bytes, 22, 3);
-  const word = get16(bytes, 1);
-  const x = word & 0x3f;
-  const y = (word >>> 6) & 0x3f;
-  let carrying: Slot | undefined;
-  if (((word >>> 12) & 1) !== 0) {
-    const carrying2 = slotMembers[(bytes[2]! >>> 5) & 1]!;
-    bit = 22;
-    carrying = carrying2;
-  } else {
-    bit = 21;
-  }
-  if (bytes.length < pos + ((bit + 15) >> 3)) throw wrongSize(bytes, pos + ((bit + 15) >> 3));
-  const word2 = getBits(bytes, pos, bit, 8);
-  const escaped = (word2 & 1) !== 0;
-  const radius = ((word2 >>> 1) & 3) + 3;
-  const artifactMoves = (word2 >>> 3) & 0xf;
-  if (artifactMoves > 10) throw outOfRange("sight.artifactMoves", 0, 10);
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 22) throw refusal(bytes, 22, 1);
+  stream.bit = 8;
+  let self!: Runner;
+  try { self = readRunner(stream); } catch (error) { throw inside("self", error); }
+  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 7);
+  const radius = (word & 3) + 3;
+  const raw = (word >>> 2) & 0xf;
+  if (raw > 10) throw outOfRange("sight.artifactMoves", 0, 10);
   let opponent: Runner | undefined;
-  if ((word2 >>> 7) !== 0) {
-    if (bytes.length < pos + ((bit + 28) >> 3)) throw wrongSize(bytes, pos + ((bit + 28) >> 3));
-    const word3 = getBits(bytes, pos, bit + 8, 13);
-    const x2 = word3 & 0x3f;
-    const y2 = (word3 >>> 6) & 0x3f;
-    let carrying2: Slot | undefined;
-    if ((word3 >>> 12) !== 0) {
-      if (bytes.length < pos + ((bit + 29) >> 3)) throw wrongSize(bytes, pos + ((bit + 29) >> 3));
-      const carrying3 = slotMembers[getBits(bytes, pos, bit + 21, 1)]!;
-      bit += 22;
-      carrying2 = carrying3;
-    } else {
-      bit += 21;
-    }
-    if (bytes.length < pos + ((bit + 8) >> 3)) throw wrongSize(bytes, pos + ((bit + 8) >> 3));
-    const escaped2 = getBits(bytes, pos, bit, 1) !== 0;
-    bit += 1;
-    const opponent2: Runner = { at: { x: x2, y: y2 }, escaped: escaped2 };
-    if (carrying2 !== undefined) opponent2.carrying = carrying2;
+  if ((word >>> 6) !== 0) {
+    let opponent2!: Runner;
+    try { opponent2 = readRunner(stream); } catch (error) { throw inside("opponent", error); }
     opponent = opponent2;
-  } else {
-    bit += 8;
   }
-  if (bytes.length < pos + ((bit + 8) >> 3)) throw wrongSize(bytes, pos + ((bit + 8) >> 3));
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  const word2 = readBits(stream, 1);
   let arrow: Bearing | undefined;
-  if (getBits(bytes, pos, bit, 1) !== 0) {
-    if (bytes.length < pos + ((bit + 11) >> 3)) throw wrongSize(bytes, pos + ((bit + 11) >> 3));
-    const arrow2 = bearingMembers[getBits(bytes, pos, bit + 1, 3)]!;
-    bit += 4;
+  if (word2 !== 0) {
+    if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("TRUNCATED");
+    const word3 = readBits(stream, 3);
+    const arrow2 = bearingMembers[word3]!;
     arrow = arrow2;
-  } else {
-    bit += 1;
   }
-  if (bytes.length < pos + ((bit + 35) >> 3)) throw wrongSize(bytes, pos + ((bit + 35) >> 3));
-  const word3 = getBits(bytes, pos, bit, 24);
-  const x2 = word3 & 0x3f;
-  const y2 = (word3 >>> 6) & 0x3f;
-  const columns = ((word3 >>> 12) & 0xf) + 1;
-  if (columns > 13) throw outOfRange("area.columns", 1, 13);
-  const rows = ((word3 >>> 16) & 0xf) + 1;
-  if (rows > 13) throw outOfRange("area.rows", 1, 13);
-  const count = (word3 >>> 20) | (getBits(bytes, pos, bit + 24, 4) << 4);
+  if (bytes.length < ((stream.bit + 35) >>> 3)) throw new WireError("TRUNCATED");
+  const word3 = readBits(stream, 28);
+  const x = word3 & 0x3f;
+  const y = (word3 >>> 6) & 0x3f;
+  const raw2 = (word3 >>> 12) & 0xf;
+  if (raw2 > 12) throw outOfRange("area.columns", 1, 13);
+  const columns = raw2 + 1;
+  const raw3 = (word3 >>> 16) & 0xf;
+  if (raw3 > 12) throw outOfRange("area.rows", 1, 13);
+  const rows = raw3 + 1;
+  const count = word3 >>> 20;
   if (count > 169) throw tooLong("cells", 169);
-  if (!isPadding(bytes, pos, bit + 28)) throw new WireError("PADDING", "cells");
-  pos += (bit + 35) >> 3;
-  if (bytes.length < pos + 1 + count * 2) throw wrongSize(bytes, pos + 1 + count * 2);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "cells");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count * 2) throw new WireError("TRUNCATED");
   const cells = new Array<Cell>(count);
+  stream.bit = pos * 8;
   for (let i = 0; i < count; i++) {
-    const word4 = bytes[pos]!;
-    const walls = word4 & 0xf;
-    const feature = featureMembers[word4 >>> 4];
-    if (feature === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].feature`);
-    const word5 = bytes[pos + 1]!;
-    const trailOne = word5 & 0xf;
-    const trailTwo = word5 >>> 4;
-    pos += 2;
-    cells[i] = { walls, feature, trailOne, trailTwo };
+    try { cells[i] = readCell(stream); } catch (error) { throw inside(`cells[${i}]`, error); }
   }
-  const word4 = bytes[pos]!;
-  const count2 = word4 & 3;
-  if (count2 > 2) throw tooLong("keys", 2);
-  if ((word4 >>> 2) !== 0) throw new WireError("PADDING", "keys");
-  const size = pos + 1 + ((count2 * 13 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos++;
-  const keys = new Array<LooseKey>(count2);
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count2; i++) {
-    bits |= bytes[pos++]! << held;
-    if (held < 5) {
-      bits |= bytes[pos++]! << (held + 8);
-      held += 8;
-    }
-    const owner = slotMembers[bits & 1]!;
-    const x3 = (bits >>> 1) & 0x3f;
-    const y3 = (bits >>> 7) & 0x3f;
-    bits >>>= 13;
-    held -= 5;
-    keys[i] = { owner, at: { x: x3, y: y3 } };
-  }
-  if (bits > 0) throw new WireError("PADDING", "keys");
-  const self: Runner = { at: { x, y }, escaped };
-  if (carrying !== undefined) self.carrying = carrying;
-  const value: View = {
-    self,
-    sight: { radius, artifactMoves },
-    area: { corner: { x: x2, y: y2 }, columns, rows },
-    cells,
-    keys,
-  };
-  if (opponent !== undefined) value.opponent = opponent;
-  if (arrow !== undefined) value.arrow = arrow;
-  return value;
+  let keys!: LooseKeys;
+  try { keys = readLooseKeys(stream); } catch (error) { throw inside("keys", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
+  const value2: View = { self, sight: { radius, artifactMoves: raw }, area: { corner: { x, y }, columns, rows }, cells, keys };
+  if (opponent !== undefined) value2.opponent = opponent;
+  if (arrow !== undefined) value2.arrow = arrow;
+  return value2;
 }
 
 export const blockedId = 23;
@@ -1775,35 +1266,41 @@ export const blockedMaxSize = 2;
 
 /** Message 23, from server to player, 2 bytes. */
 export function encodeBlocked(value: Blocked): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeBlockedInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeBlocked(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeBlockedInto(value: Blocked, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 23;
+  return writeBlocked(value, bytesFrom(buffer, offset));
+}
+
+function writeBlocked(value: Blocked, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 23;
   if (!value) throw wrongType("", "an object");
   const direction = directionNumber(value.direction);
-  if (direction < 0) throw new WireError("UNKNOWN_MEMBER", "direction");
+  if (direction >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "direction");
   const cause = obstacleNumber(value.cause);
-  if (cause < 0) throw new WireError("UNKNOWN_MEMBER", "cause");
+  if (cause >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "cause");
   const impacts = value.impacts;
   if (!isIntegerIn(impacts, 0, 4)) throw outOfRange("impacts", 0, 4);
-  buffer[offset + 1] = direction | (cause << 2) | (impacts << 4);
+  bytes[1] = direction | (cause << 2) | (impacts << 4);
   return 2;
 }
 
 export function decodeBlocked(bytes: Uint8Array): Blocked {
   if (bytes.length !== 2 || bytes[0] !== 23) throw refusal(bytes, 23, 2);
   const word = bytes[1]!;
-  const direction = directionMembers[word & 3]!;
-  const cause = obstacleMembers[(word >>> 2) & 3]!;
-  const impacts = (word >>> 4) & 7;
-  if (impacts > 4) throw outOfRange("impacts", 0, 4);
+  const raw = word & 3;
+  const direction = directionMembers[raw]!;
+  const raw2 = (word >>> 2) & 3;
+  const cause = obstacleMembers[raw2]!;
+  const raw3 = (word >>> 4) & 7;
+  if (raw3 > 4) throw outOfRange("impacts", 0, 4);
   if ((word >>> 7) !== 0) throw new WireError("PADDING");
-  return { direction, cause, impacts };
+  return { direction, cause, impacts: raw3 };
 }
 
 export const mapStartId = 24;
@@ -1811,31 +1308,37 @@ export const mapStartMaxSize = 3;
 
 /** Message 24, from server to observer, 3 bytes. */
 export function encodeMapStart(value: MapStart): OwnBytes {
-  const buffer = new Uint8Array(3);
-  encodeMapStartInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(3);
+  writeMapStart(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeMapStartInto(value: MapStart, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 3) throw new WireError("NO_ROOM");
-  buffer[offset] = 24;
+  return writeMapStart(value, bytesFrom(buffer, offset));
+}
+
+function writeMapStart(value: MapStart, bytes: Uint8Array): number {
+  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  bytes[0] = 24;
   if (!value) throw wrongType("", "an object");
   const width = value.width;
   if (!isIntegerIn(width, 12, 64)) throw outOfRange("width", 12, 64);
   const height = value.height;
   if (!isIntegerIn(height, 12, 64)) throw outOfRange("height", 12, 64);
-  put16(buffer, offset + 1, (width - 12) | ((height - 12) << 6));
+  put16(bytes, 1, (width - 12) | ((height - 12) << 6));
   return 3;
 }
 
 export function decodeMapStart(bytes: Uint8Array): MapStart {
   if (bytes.length !== 3 || bytes[0] !== 24) throw refusal(bytes, 24, 3);
   const word = get16(bytes, 1);
-  const width = (word & 0x3f) + 12;
-  if (width > 64) throw outOfRange("width", 12, 64);
-  const height = ((word >>> 6) & 0x3f) + 12;
-  if (height > 64) throw outOfRange("height", 12, 64);
+  const raw = word & 0x3f;
+  if (raw > 52) throw outOfRange("width", 12, 64);
+  const width = raw + 12;
+  const raw2 = (word >>> 6) & 0x3f;
+  if (raw2 > 52) throw outOfRange("height", 12, 64);
+  const height = raw2 + 12;
   if ((word >>> 12) !== 0) throw new WireError("PADDING");
   return { width, height };
 }
@@ -1845,14 +1348,18 @@ export const mapRowMaxSize = 131;
 
 /** Message 25, from server to observer, 3 to 131 bytes. */
 export function encodeMapRow(value: MapRow): OwnBytes {
-  return scratch.slice(0, encodeMapRowInto(value, scratch, 0));
+  return scratch.slice(0, writeMapRow(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeMapRowInto(value: MapRow, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 3) throw new WireError("NO_ROOM");
-  buffer[offset] = 25;
+  return writeMapRow(value, bytesFrom(buffer, offset));
+}
+
+function writeMapRow(value: MapRow, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  bytes[0] = 25;
   if (!value) throw wrongType("", "an object");
   const y = value.y;
   if (!isIntegerIn(y, 0, 63)) throw outOfRange("y", 0, 63);
@@ -1860,29 +1367,18 @@ export function encodeMapRowInto(value: MapRow, buffer: Uint8Array, offset = 0):
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 64) throw tooLong("cells", 64);
-  put16(buffer, offset + 1, y | (count << 6));
-  if (buffer.length < offset + 3 + count * 2) throw new WireError("NO_ROOM");
-  pos += 3;
+  put16(bytes, 1, y | (count << 6));
+  if (bytes.length < 3 + count * 2) throw new WireError("NO_ROOM");
+  stream.bit = 24;
   for (let i = 0; i < count; i++) {
-    const item = cells[i]!;
-    if (!item) throw wrongType(`cells[${i}]`, "an object");
-    const walls = item.walls;
-    if (!isIntegerIn(walls, 0, 15)) throw outOfRange(`cells[${i}].walls`, 0, 15);
-    const feature = featureNumber(item.feature);
-    if (feature < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].feature`);
-    buffer[pos] = walls | (feature << 4);
-    const trailOne = item.trailOne;
-    if (!isIntegerIn(trailOne, 0, 15)) throw outOfRange(`cells[${i}].trailOne`, 0, 15);
-    const trailTwo = item.trailTwo;
-    if (!isIntegerIn(trailTwo, 0, 15)) throw outOfRange(`cells[${i}].trailTwo`, 0, 15);
-    buffer[pos + 1] = trailOne | (trailTwo << 4);
-    pos += 2;
+    try { writeCell(cells[i]!, stream); } catch (error) { throw inside(`cells[${i}]`, error); }
   }
-  return pos - offset;
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeMapRow(bytes: Uint8Array): MapRow {
-  let pos = 0;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 3 || bytes[0] !== 25) throw refusal(bytes, 25, 3);
   const word = get16(bytes, 1);
   const y = word & 0x3f;
@@ -1890,19 +1386,14 @@ export function decodeMapRow(bytes: Uint8Array): MapRow {
   if (count > 64) throw tooLong("cells", 64);
   if ((word >>> 13) !== 0) throw new WireError("PADDING", "cells");
   const size = 3 + count * 2;
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 3;
+  if (bytes.length !== size) {
+    if (bytes.length < size) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
+  }
   const cells = new Array<Cell>(count);
+  stream.bit = 24;
   for (let i = 0; i < count; i++) {
-    const word2 = bytes[pos]!;
-    const walls = word2 & 0xf;
-    const feature = featureMembers[word2 >>> 4];
-    if (feature === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].feature`);
-    const word3 = bytes[pos + 1]!;
-    const trailOne = word3 & 0xf;
-    const trailTwo = word3 >>> 4;
-    pos += 2;
-    cells[i] = { walls, feature, trailOne, trailTwo };
+    try { cells[i] = readCell(stream); } catch (error) { throw inside(`cells[${i}]`, error); }
   }
   return { y, cells };
 }
@@ -1912,47 +1403,26 @@ export const mapUpdateMaxSize = 19;
 
 /** Message 26, from server to observer, 8 to 19 bytes. */
 export function encodeMapUpdate(value: MapUpdate): OwnBytes {
-  return scratch.slice(0, encodeMapUpdateInto(value, scratch, 0));
+  return scratch.slice(0, writeMapUpdate(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeMapUpdateInto(value: MapUpdate, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  let bit = 0;
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 26;
-  bit = 8;
+  return writeMapUpdate(value, bytesFrom(buffer, offset));
+}
+
+function writeMapUpdate(value: MapUpdate, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 26;
   if (!value) throw wrongType("", "an object");
   const runners = value.runners;
   if (!Array.isArray(runners) || runners.length !== 2) throw wrongType("runners", "2 items");
+  stream.bit = 8;
   for (let i = 0; i < 2; i++) {
-    if (buffer.length < pos + ((bit + 20) >> 3)) throw new WireError("NO_ROOM");
-    const item = runners[i]!;
-    if (!item) throw wrongType(`runners[${i}]`, "an object");
-    const at = item.at;
-    if (!at) throw wrongType(`runners[${i}].at`, "an object");
-    const x = at.x;
-    if (!isIntegerIn(x, 0, 63)) throw outOfRange(`runners[${i}].at.x`, 0, 63);
-    const y = at.y;
-    if (!isIntegerIn(y, 0, 63)) throw outOfRange(`runners[${i}].at.y`, 0, 63);
-    const carrying = item.carrying;
-    putBits(buffer, pos, bit, 13, x | (y << 6) | ((carrying == null ? 0 : 1) << 12));
-    if (carrying != null) {
-      if (buffer.length < pos + ((bit + 21) >> 3)) throw new WireError("NO_ROOM");
-      const carrying2 = slotNumber(carrying);
-      if (carrying2 < 0) throw new WireError("UNKNOWN_MEMBER", `runners[${i}].carrying`);
-      putBits(buffer, pos, bit + 13, 1, carrying2);
-      bit += 14;
-    } else {
-      bit += 13;
-    }
-    if (buffer.length < pos + ((bit + 8) >> 3)) throw new WireError("NO_ROOM");
-    const escaped = item.escaped;
-    if (typeof escaped !== "boolean") throw wrongType(`runners[${i}].escaped`, "a boolean");
-    putBits(buffer, pos, bit, 1, escaped ? 1 : 0);
-    bit += 1;
+    try { writeRunner(runners[i]!, stream); } catch (error) { throw inside(`runners[${i}]`, error); }
   }
-  if (buffer.length < pos + ((bit + 21) >> 3)) throw new WireError("NO_ROOM");
+  if (bytes.length < ((stream.bit + 19) >>> 3)) throw new WireError("NO_ROOM");
   const sights = value.sights;
   if (!Array.isArray(sights) || sights.length !== 2) throw wrongType("sights", "2 items");
   for (let i = 0; i < 2; i++) {
@@ -1962,48 +1432,19 @@ export function encodeMapUpdateInto(value: MapUpdate, buffer: Uint8Array, offset
     if (!isIntegerIn(radius, 3, 6)) throw outOfRange(`sights[${i}].radius`, 3, 6);
     const artifactMoves = item.artifactMoves;
     if (!isIntegerIn(artifactMoves, 0, 10)) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
-    putBits(buffer, pos, bit, 6, (radius - 3) | (artifactMoves << 2));
-    bit += 6;
+    writeBits(stream, 6, (radius - 3) | (artifactMoves << 2));
   }
-  const keys = value.keys;
-  if (!Array.isArray(keys)) throw wrongType("keys", "an array");
-  const count = keys.length;
-  if (count > 2) throw tooLong("keys", 2);
-  putBits(buffer, pos, bit, 2, count);
-  pos += (bit + 9) >> 3;
-  if (buffer.length < pos + 1 + ((count * 13 + 7) >> 3)) throw new WireError("NO_ROOM");
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    const item = keys[i]!;
-    if (!item) throw wrongType(`keys[${i}]`, "an object");
-    const owner = slotNumber(item.owner);
-    if (owner < 0) throw new WireError("UNKNOWN_MEMBER", `keys[${i}].owner`);
-    const at = item.at;
-    if (!at) throw wrongType(`keys[${i}].at`, "an object");
-    const x = at.x;
-    if (!isIntegerIn(x, 0, 63)) throw outOfRange(`keys[${i}].at.x`, 0, 63);
-    const y = at.y;
-    if (!isIntegerIn(y, 0, 63)) throw outOfRange(`keys[${i}].at.y`, 0, 63);
-    bits |= (owner | (x << 1) | (y << 7)) << held;
-    buffer[pos++] = bits;
-    bits >>>= 8;
-    held += 5;
-    if (held >= 8) {
-      buffer[pos++] = bits;
-      bits >>>= 8;
-      held -= 8;
-    }
-  }
-  if (held > 0) buffer[pos++] = bits;
+  try { writeLooseKeys(value.keys, stream); } catch (error) { throw inside("keys", error); }
   const changed = value.changed;
   if (!Array.isArray(changed)) throw wrongType("changed", "an array");
-  const count2 = changed.length;
-  if (count2 > 2) throw tooLong("changed", 2);
-  buffer[pos] = count2;
-  if (buffer.length < pos + 1 + ((count2 * 28 + 7) >> 3)) throw new WireError("NO_ROOM");
-  bit = 8;
-  for (let i = 0; i < count2; i++) {
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+  const count = changed.length;
+  if (count > 2) throw tooLong("changed", 2);
+  bytes[pos] = count;
+  if (bytes.length < pos + 1 + ((count * 28 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  stream.bit = pos * 8 + 8;
+  for (let i = 0; i < count; i++) {
     const item = changed[i]!;
     if (!item) throw wrongType(`changed[${i}]`, "an object");
     const at = item.at;
@@ -2012,106 +1453,55 @@ export function encodeMapUpdateInto(value: MapUpdate, buffer: Uint8Array, offset
     if (!isIntegerIn(x, 0, 63)) throw outOfRange(`changed[${i}].at.x`, 0, 63);
     const y = at.y;
     if (!isIntegerIn(y, 0, 63)) throw outOfRange(`changed[${i}].at.y`, 0, 63);
-    const cell = item.cell;
-    if (!cell) throw wrongType(`changed[${i}].cell`, "an object");
-    const walls = cell.walls;
-    if (!isIntegerIn(walls, 0, 15)) throw outOfRange(`changed[${i}].cell.walls`, 0, 15);
-    const feature = featureNumber(cell.feature);
-    if (feature < 0) throw new WireError("UNKNOWN_MEMBER", `changed[${i}].cell.feature`);
-    const trailOne = cell.trailOne;
-    if (!isIntegerIn(trailOne, 0, 15)) throw outOfRange(`changed[${i}].cell.trailOne`, 0, 15);
-    const word = x | (y << 6) | (walls << 12) | (feature << 16) | (trailOne << 20);
-    putBits(buffer, pos, bit, 24, word);
-    const trailTwo = cell.trailTwo;
-    if (!isIntegerIn(trailTwo, 0, 15)) throw outOfRange(`changed[${i}].cell.trailTwo`, 0, 15);
-    putBits(buffer, pos, bit + 24, 4, trailTwo);
-    bit += 28;
+    writeBits(stream, 12, x | (y << 6));
+    try { writeCell(item.cell, stream); } catch (error) { throw inside(`changed[${i}].cell`, error); }
   }
-  pos += (bit + 7) >> 3;
-  return pos - offset;
+  pos = (stream.bit + 7) >>> 3;
+  return pos;
 }
 
 export function decodeMapUpdate(bytes: Uint8Array): MapUpdate {
-  let pos = 0;
-  let bit = 0;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 26) throw refusal(bytes, 26, 1);
-  bit = 8;
   const runners = new Array<Runner>(2);
+  stream.bit = 8;
   for (let i = 0; i < 2; i++) {
-    if (bytes.length < pos + ((bit + 20) >> 3)) throw wrongSize(bytes, pos + ((bit + 20) >> 3));
-    const word = getBits(bytes, pos, bit, 13);
-    const x = word & 0x3f;
-    const y = (word >>> 6) & 0x3f;
-    let carrying: Slot | undefined;
-    if ((word >>> 12) !== 0) {
-      if (bytes.length < pos + ((bit + 21) >> 3)) throw wrongSize(bytes, pos + ((bit + 21) >> 3));
-      const carrying2 = slotMembers[getBits(bytes, pos, bit + 13, 1)]!;
-      bit += 14;
-      carrying = carrying2;
-    } else {
-      bit += 13;
-    }
-    if (bytes.length < pos + ((bit + 8) >> 3)) throw wrongSize(bytes, pos + ((bit + 8) >> 3));
-    const escaped = getBits(bytes, pos, bit, 1) !== 0;
-    bit += 1;
-    const item: Runner = { at: { x, y }, escaped };
-    if (carrying !== undefined) item.carrying = carrying;
-    runners[i] = item;
+    try { runners[i] = readRunner(stream); } catch (error) { throw inside(`runners[${i}]`, error); }
   }
-  if (bytes.length < pos + ((bit + 21) >> 3)) throw wrongSize(bytes, pos + ((bit + 21) >> 3));
+  if (bytes.length < ((stream.bit + 19) >>> 3)) throw new WireError("TRUNCATED");
   const sights = new Array<Sight>(2);
   for (let i = 0; i < 2; i++) {
-    const word = getBits(bytes, pos, bit, 6);
+    const word = readBits(stream, 6);
     const radius = (word & 3) + 3;
-    const artifactMoves = word >>> 2;
-    if (artifactMoves > 10) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
-    bit += 6;
-    sights[i] = { radius, artifactMoves };
+    const raw = word >>> 2;
+    if (raw > 10) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
+    sights[i] = { radius, artifactMoves: raw };
   }
-  const count = getBits(bytes, pos, bit, 2);
-  if (count > 2) throw tooLong("keys", 2);
-  if (!isPadding(bytes, pos, bit + 2)) throw new WireError("PADDING", "keys");
-  pos += (bit + 9) >> 3;
-  if (bytes.length < pos + 1 + ((count * 13 + 7) >> 3)) throw wrongSize(bytes, pos + 1 + ((count * 13 + 7) >> 3));
-  const keys = new Array<LooseKey>(count);
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    bits |= bytes[pos++]! << held;
-    if (held < 5) {
-      bits |= bytes[pos++]! << (held + 8);
-      held += 8;
-    }
-    const owner = slotMembers[bits & 1]!;
-    const x = (bits >>> 1) & 0x3f;
-    const y = (bits >>> 7) & 0x3f;
-    bits >>>= 13;
-    held -= 5;
-    keys[i] = { owner, at: { x, y } };
-  }
-  if (bits > 0) throw new WireError("PADDING", "keys");
+  let keys!: LooseKeys;
+  try { keys = readLooseKeys(stream); } catch (error) { throw inside("keys", error); }
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
   const word = bytes[pos]!;
-  const count2 = word & 3;
-  if (count2 > 2) throw tooLong("changed", 2);
+  const count = word & 3;
+  if (count > 2) throw tooLong("changed", 2);
   if ((word >>> 2) !== 0) throw new WireError("PADDING", "changed");
-  const size = pos + 1 + ((count2 * 28 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  bit = 8;
-  const changed = new Array<ChangedCell>(count2);
-  for (let i = 0; i < count2; i++) {
-    const word2 = getBits(bytes, pos, bit, 24);
-    const x = word2 & 0x3f;
-    const y = (word2 >>> 6) & 0x3f;
-    const walls = (word2 >>> 12) & 0xf;
-    const feature = featureMembers[(word2 >>> 16) & 0xf];
-    if (feature === undefined) throw new WireError("UNKNOWN_MEMBER", `changed[${i}].cell.feature`);
-    const trailOne = word2 >>> 20;
-    const trailTwo = getBits(bytes, pos, bit + 24, 4);
-    bit += 28;
-    changed[i] = { at: { x, y }, cell: { walls, feature, trailOne, trailTwo } };
+  const size = pos + 1 + ((count * 28 + 7) >>> 3);
+  if (bytes.length !== size) {
+    if (bytes.length < size) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
   }
-  if (!isPadding(bytes, pos, bit)) throw new WireError("PADDING", "changed");
-  pos += (bit + 7) >> 3;
+  const changed = new Array<ChangedCell>(count);
+  stream.bit = pos * 8 + 8;
+  for (let i = 0; i < count; i++) {
+    const word2 = readBits(stream, 12);
+    const x = word2 & 0x3f;
+    const y = word2 >>> 6;
+    let cell!: Cell;
+    try { cell = readCell(stream); } catch (error) { throw inside(`changed[${i}].cell`, error); }
+    changed[i] = { at: { x, y }, cell };
+  }
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "changed");
+  pos = (stream.bit + 7) >>> 3;
   return { runners, sights, keys, changed };
 }
 
@@ -2120,15 +1510,20 @@ export const beginSetupMaxSize = 1;
 
 /** Message 40, from guest to server, 1 byte. Answered by Answer. */
 export function encodeBeginSetup(value: BeginSetup = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeBeginSetupInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeBeginSetup(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeBeginSetupInto(_value: BeginSetup, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 40;
+export function encodeBeginSetupInto(value: BeginSetup, buffer: Uint8Array, offset = 0): number {
+  return writeBeginSetup(value, bytesFrom(buffer, offset));
+}
+
+function writeBeginSetup(value: BeginSetup, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 40;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -2142,15 +1537,20 @@ export const scanWifiMaxSize = 1;
 
 /** Message 41, from installer to server, 1 byte. Answered by Answer. */
 export function encodeScanWifi(value: ScanWifi = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeScanWifiInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeScanWifi(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeScanWifiInto(_value: ScanWifi, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 41;
+export function encodeScanWifiInto(value: ScanWifi, buffer: Uint8Array, offset = 0): number {
+  return writeScanWifi(value, bytesFrom(buffer, offset));
+}
+
+function writeScanWifi(value: ScanWifi, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 41;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -2164,55 +1564,35 @@ export const saveWifiMaxSize = 99;
 
 /** Message 42, from installer to server, 3 to 99 bytes. Answered by Answer. */
 export function encodeSaveWifi(value: SaveWifi): OwnBytes {
-  return scratch.slice(0, encodeSaveWifiInto(value, scratch, 0));
+  return scratch.slice(0, writeSaveWifi(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeSaveWifiInto(value: SaveWifi, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 42;
+  return writeSaveWifi(value, bytesFrom(buffer, offset));
+}
+
+function writeSaveWifi(value: SaveWifi, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 42;
   if (!value) throw wrongType("", "an object");
-  const ssid = value.ssid;
-  if (typeof ssid !== "string") throw wrongType("ssid", "a string");
-  const count = utf8Size(ssid);
-  if (count < 0) throw new WireError("BAD_TEXT", "ssid");
-  if (count > 32) throw tooLong("ssid", 32);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 3 + count) throw new WireError("NO_ROOM");
-  putText(buffer, offset + 2, ssid, count);
-  pos += 2 + count;
-  const password = value.password;
-  if (typeof password !== "string") throw wrongType("password", "a string");
-  const count2 = utf8Size(password);
-  if (count2 < 0) throw new WireError("BAD_TEXT", "password");
-  if (count2 > 64) throw tooLong("password", 64);
-  buffer[pos] = count2;
-  if (buffer.length < pos + 1 + count2) throw new WireError("NO_ROOM");
-  putText(buffer, pos + 1, password, count2);
-  pos += 1 + count2;
-  return pos - offset;
+  stream.bit = 8;
+  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
+  try { writePassword(value.password, stream); } catch (error) { throw inside("password", error); }
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeSaveWifi(bytes: Uint8Array): SaveWifi {
-  let pos = 0;
-  if (bytes.length < 2 || bytes[0] !== 42) throw refusal(bytes, 42, 2);
-  const word = bytes[1]!;
-  const count = word & 0x3f;
-  if (count > 32) throw tooLong("ssid", 32);
-  if ((word >>> 6) !== 0) throw new WireError("PADDING", "ssid");
-  if (bytes.length < 3 + count) throw wrongSize(bytes, 3 + count);
-  const ssid = getText(bytes, 2, count);
-  if (ssid === undefined) throw new WireError("BAD_TEXT", "ssid");
-  pos = 2 + count;
-  const word2 = bytes[pos]!;
-  const count2 = word2 & 0x7f;
-  if (count2 > 64) throw tooLong("password", 64);
-  if ((word2 >>> 7) !== 0) throw new WireError("PADDING", "password");
-  const size = pos + 1 + count2;
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  const password = getText(bytes, pos + 1, count2);
-  if (password === undefined) throw new WireError("BAD_TEXT", "password");
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 42) throw refusal(bytes, 42, 1);
+  stream.bit = 8;
+  let ssid!: Ssid;
+  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
+  let password!: Password;
+  try { password = readPassword(stream); } catch (error) { throw inside("password", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ssid, password };
 }
 
@@ -2221,77 +1601,76 @@ export const wifiStatusMaxSize = 40;
 
 /** Message 43, from server to installer, 4 to 40 bytes. */
 export function encodeWifiStatus(value: WifiStatus): OwnBytes {
-  return scratch.slice(0, encodeWifiStatusInto(value, scratch, 0));
+  return scratch.slice(0, writeWifiStatus(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeWifiStatusInto(value: WifiStatus, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 3) throw new WireError("NO_ROOM");
-  buffer[offset] = 43;
+  return writeWifiStatus(value, bytesFrom(buffer, offset));
+}
+
+function writeWifiStatus(value: WifiStatus, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 43;
   if (!value) throw wrongType("", "an object");
   const state = wifiStateNumber(value.state);
-  if (state < 0) throw new WireError("UNKNOWN_MEMBER", "state");
-  const ssid = value.ssid;
-  if (typeof ssid !== "string") throw wrongType("ssid", "a string");
-  const count = utf8Size(ssid);
-  if (count < 0) throw new WireError("BAD_TEXT", "ssid");
-  if (count > 32) throw tooLong("ssid", 32);
-  put16(buffer, offset + 1, state | (count << 3));
-  if (buffer.length < offset + 4 + count) throw new WireError("NO_ROOM");
-  putText(buffer, offset + 3, ssid, count);
-  pos += 3 + count;
+  if (state >>> 0 > 5) throw new WireError("UNKNOWN_MEMBER", "state");
+  bytes[1] = state;
+  stream.bit = 11;
+  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
   const address = value.address;
-  buffer[pos] = address == null ? 0 : 1;
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+  bytes[pos] = address != null ? 1 : 0;
   if (address != null) {
-    if (buffer.length < pos + 5) throw new WireError("NO_ROOM");
+    if (bytes.length < pos + 5) throw new WireError("NO_ROOM");
     if (!Array.isArray(address) || address.length !== 4) throw wrongType("address", "4 items");
     for (let i = 0; i < 4; i++) {
       const item = address[i]!;
       if (!isIntegerIn(item, 0, 255)) throw outOfRange(`address[${i}]`, 0, 255);
-      put16(buffer, pos, buffer[pos]! | (item << 1));
+      put16(bytes, pos, bytes[pos]! | (item << 1));
       pos++;
     }
     pos++;
   } else {
     pos++;
   }
-  return pos - offset;
+  return pos;
 }
 
 export function decodeWifiStatus(bytes: Uint8Array): WifiStatus {
-  let pos = 0;
-  if (bytes.length < 3 || bytes[0] !== 43) throw refusal(bytes, 43, 3);
-  const word = get16(bytes, 1);
-  const state = wifiStateMembers[word & 7];
-  if (state === undefined) throw new WireError("UNKNOWN_MEMBER", "state");
-  const count = (word >>> 3) & 0x3f;
-  if (count > 32) throw tooLong("ssid", 32);
-  if ((word >>> 9) !== 0) throw new WireError("PADDING", "ssid");
-  if (bytes.length < 4 + count) throw wrongSize(bytes, 4 + count);
-  const ssid = getText(bytes, 3, count);
-  if (ssid === undefined) throw new WireError("BAD_TEXT", "ssid");
-  pos = 3 + count;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2 || bytes[0] !== 43) throw refusal(bytes, 43, 2);
+  const raw = bytes[1]! & 7;
+  if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "state");
+  const state = wifiStateMembers[raw]!;
+  stream.bit = 11;
+  let ssid!: Ssid;
+  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
   let address: number[] | undefined;
   if ((bytes[pos]! & 1) !== 0) {
     const size = pos + 5;
-    if (bytes.length !== size) throw wrongSize(bytes, size);
+    if (bytes.length !== size) {
+      if (bytes.length < size) throw new WireError("TRUNCATED");
+      throw new WireError("EXTRA_BYTES");
+    }
     const address2 = new Array<number>(4);
     for (let i = 0; i < 4; i++) {
-      const item = (get16(bytes, pos) >>> 1) & 0xff;
+      address2[i] = (get16(bytes, pos) >>> 1) & 0xff;
       pos++;
-      address2[i] = item;
     }
-    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
     address = address2;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
   } else {
-    const size = pos + 1;
-    if (bytes.length !== size) throw wrongSize(bytes, size);
+    if (bytes.length > pos + 1) throw new WireError("EXTRA_BYTES");
     if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
   }
-  const value: WifiStatus = { state, ssid };
-  if (address !== undefined) value.address = address;
-  return value;
+  const value2: WifiStatus = { state, ssid };
+  if (address !== undefined) value2.address = address;
+  return value2;
 }
 
 export const networksId = 44;
@@ -2299,71 +1678,441 @@ export const networksMaxSize = 410;
 
 /** Message 44, from server to installer, 2 to 410 bytes. */
 export function encodeNetworks(value: Networks): OwnBytes {
-  return scratch.slice(0, encodeNetworksInto(value, scratch, 0));
+  return scratch.slice(0, writeNetworks(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeNetworksInto(value: Networks, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 44;
+  return writeNetworks(value, bytesFrom(buffer, offset));
+}
+
+function writeNetworks(value: Networks, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let pos = 0;
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 44;
   if (!value) throw wrongType("", "an object");
   const networks = value.networks;
   if (!Array.isArray(networks)) throw wrongType("networks", "an array");
   const count = networks.length;
   if (count > 12) throw tooLong("networks", 12);
-  buffer[offset + 1] = count;
-  pos += 2;
+  bytes[1] = count;
+  stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (buffer.length < pos + 1) throw new WireError("NO_ROOM");
     const item = networks[i]!;
     if (!item) throw wrongType(`networks[${i}]`, "an object");
-    const ssid = item.ssid;
-    if (typeof ssid !== "string") throw wrongType(`networks[${i}].ssid`, "a string");
-    const count2 = utf8Size(ssid);
-    if (count2 < 0) throw new WireError("BAD_TEXT", `networks[${i}].ssid`);
-    if (count2 > 32) throw tooLong(`networks[${i}].ssid`, 32);
-    buffer[pos] = count2;
-    if (buffer.length < pos + 2 + count2) throw new WireError("NO_ROOM");
-    putText(buffer, pos + 1, ssid, count2);
-    pos += 1 + count2;
+    try { writeSsid(item.ssid, stream); } catch (error) { throw inside(`networks[${i}].ssid`, error); }
+    pos = stream.bit >>> 3;
+    if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
     const signalDbm = item.signalDbm;
     if (!isIntegerIn(signalDbm, -127, 0)) throw outOfRange(`networks[${i}].signalDbm`, -127, 0);
     const secured = item.secured;
     if (typeof secured !== "boolean") throw wrongType(`networks[${i}].secured`, "a boolean");
-    buffer[pos] = (signalDbm + 127) | ((secured ? 1 : 0) << 7);
-    pos++;
+    bytes[pos] = (signalDbm + 127) | ((secured ? 1 : 0) << 7);
+    stream.bit = pos * 8 + 8;
   }
-  return pos - offset;
+  pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeNetworks(bytes: Uint8Array): Networks {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   let pos = 0;
   if (bytes.length < 2 || bytes[0] !== 44) throw refusal(bytes, 44, 2);
   const word = bytes[1]!;
   const count = word & 0xf;
   if (count > 12) throw tooLong("networks", 12);
   if ((word >>> 4) !== 0) throw new WireError("PADDING", "networks");
-  pos = 2;
   const networks = new Array<Network>(count);
+  stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (bytes.length < pos + 1) throw wrongSize(bytes, pos + 1);
+    let ssid!: Ssid;
+    try { ssid = readSsid(stream); } catch (error) { throw inside(`networks[${i}].ssid`, error); }
+    pos = stream.bit >>> 3;
+    if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
     const word2 = bytes[pos]!;
-    const count2 = word2 & 0x3f;
-    if (count2 > 32) throw tooLong(`networks[${i}].ssid`, 32);
-    if ((word2 >>> 6) !== 0) throw new WireError("PADDING", `networks[${i}].ssid`);
-    if (bytes.length < pos + 2 + count2) throw wrongSize(bytes, pos + 2 + count2);
-    const ssid = getText(bytes, pos + 1, count2);
-    if (ssid === undefined) throw new WireError("BAD_TEXT", `networks[${i}].ssid`);
-    pos += 1 + count2;
-    const word3 = bytes[pos]!;
-    const signalDbm = (word3 & 0x7f) - 127;
-    const secured = (word3 >>> 7) !== 0;
-    pos++;
+    const signalDbm = (word2 & 0x7f) - 127;
+    const secured = (word2 >>> 7) !== 0;
     networks[i] = { ssid, signalDbm, secured };
+    stream.bit = pos * 8 + 8;
   }
-  if (bytes.length !== pos) throw wrongSize(bytes, pos);
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { networks };
+}
+
+function writePassword(value: Password, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (typeof value !== "string") throw wrongType("", "a string");
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+  const count = utf8Size(value);
+  if (count < 0) throw new WireError("BAD_TEXT");
+  if (count > 64) throw tooLong("", 64);
+  bytes[pos] = count;
+  if (bytes.length < pos + 1 + count) throw new WireError("NO_ROOM");
+  putText(bytes, pos + 1, value, count);
+  pos = pos + 1 + count;
+  stream.bit = pos * 8;
+}
+
+function writeSsid(value: Ssid, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("NO_ROOM");
+  if (typeof value !== "string") throw wrongType("", "a string");
+  const count = utf8Size(value);
+  if (count < 0) throw new WireError("BAD_TEXT");
+  if (count > 32) throw tooLong("", 32);
+  writeBits(stream, 6, count);
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count) throw new WireError("NO_ROOM");
+  putText(bytes, pos, value, count);
+  pos += count;
+  stream.bit = pos * 8;
+}
+
+function writePlayerName(value: PlayerName, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("NO_ROOM");
+  if (typeof value !== "string") throw wrongType("", "a string");
+  const count = utf8Size(value);
+  if (count < 0) throw new WireError("BAD_TEXT");
+  if (count > 64) throw tooLong("", 64);
+  writeBits(stream, 7, count);
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count) throw new WireError("NO_ROOM");
+  putText(bytes, pos, value, count);
+  pos += count;
+  stream.bit = pos * 8;
+}
+
+function writeCell(value: Cell, stream: WireCursor): void {
+  if (!value) throw wrongType("", "an object");
+  const walls = value.walls;
+  if (!isIntegerIn(walls, 0, 15)) throw outOfRange("walls", 0, 15);
+  const feature = featureNumber(value.feature);
+  if (feature >>> 0 > 13) throw new WireError("UNKNOWN_MEMBER", "feature");
+  const trailOne = value.trailOne;
+  if (!isIntegerIn(trailOne, 0, 15)) throw outOfRange("trailOne", 0, 15);
+  const trailTwo = value.trailTwo;
+  if (!isIntegerIn(trailTwo, 0, 15)) throw outOfRange("trailTwo", 0, 15);
+  writeBits(stream, 16, walls | (feature << 4) | (trailOne << 8) | (trailTwo << 12));
+}
+
+function writeContender(value: Contender, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  if (!value) throw wrongType("", "an object");
+  const slot = slotNumber(value.slot);
+  if (slot >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "slot");
+  writeBits(stream, 1, slot);
+  try { writePlayerName(value.name, stream); } catch (error) { throw inside("name", error); }
+}
+
+function writeRunner(value: Runner, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 20) >>> 3)) throw new WireError("NO_ROOM");
+  if (!value) throw wrongType("", "an object");
+  const at = value.at;
+  if (!at) throw wrongType("at", "an object");
+  const x = at.x;
+  if (!isIntegerIn(x, 0, 63)) throw outOfRange("at.x", 0, 63);
+  const y = at.y;
+  if (!isIntegerIn(y, 0, 63)) throw outOfRange("at.y", 0, 63);
+  const carrying = value.carrying;
+  writeBits(stream, 13, x | (y << 6) | ((carrying != null ? 1 : 0) << 12));
+  if (carrying != null) {
+    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+    const carrying2 = slotNumber(carrying);
+    if (carrying2 >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "carrying");
+    writeBits(stream, 1, carrying2);
+  }
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  const escaped = value.escaped;
+  if (typeof escaped !== "boolean") throw wrongType("escaped", "a boolean");
+  writeBits(stream, 1, escaped ? 1 : 0);
+}
+
+function writeNotice(value: Notice, stream: WireCursor): void {
+  const { bytes } = stream;
+  let pos = 0;
+  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("NO_ROOM");
+  if (!value) throw wrongType("", "an object");
+  const kind = noticeNumber(value.kind);
+  if (kind >>> 0 > 39) throw new WireError("UNKNOWN_ARM", "kind");
+  writeBits(stream, 6, kind);
+  switch (kind) {
+    case 13: {
+      const PlayerJoined = (value as { value: NoticePlayerJoined }).value;
+      if (!PlayerJoined) throw wrongType("value", "an object");
+      try { writePlayerName(PlayerJoined.name, stream); } catch (error) { throw inside("value.name", error); }
+      break;
+    }
+    case 14: {
+      const PlayerLeft = (value as { value: NoticePlayerLeft }).value;
+      if (!PlayerLeft) throw wrongType("value", "an object");
+      try { writePlayerName(PlayerLeft.name, stream); } catch (error) { throw inside("value.name", error); }
+      break;
+    }
+    case 15: {
+      const PlayerBack = (value as { value: NoticePlayerBack }).value;
+      if (!PlayerBack) throw wrongType("value", "an object");
+      try { writePlayerName(PlayerBack.name, stream); } catch (error) { throw inside("value.name", error); }
+      break;
+    }
+    case 16: {
+      const PlayerTimedOut = (value as { value: NoticePlayerTimedOut }).value;
+      if (!PlayerTimedOut) throw wrongType("value", "an object");
+      try { writePlayerName(PlayerTimedOut.name, stream); } catch (error) { throw inside("value.name", error); }
+      break;
+    }
+    case 28: {
+      if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+      const ArtifactTaken = (value as { value: NoticeArtifactTaken }).value;
+      if (!ArtifactTaken) throw wrongType("value", "an object");
+      const moves = ArtifactTaken.moves;
+      if (!isIntegerIn(moves, 1, 10)) throw outOfRange("value.moves", 1, 10);
+      writeBits(stream, 4, moves - 1);
+      break;
+    }
+    case 36: {
+      const WaitingFor = (value as { value: NoticeWaitingFor }).value;
+      if (!WaitingFor) throw wrongType("value", "an object");
+      try { writePlayerName(WaitingFor.name, stream); } catch (error) { throw inside("value.name", error); }
+      pos = stream.bit >>> 3;
+      if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+      const seconds = WaitingFor.seconds;
+      if (!isIntegerIn(seconds, 0, 255)) throw outOfRange("value.seconds", 0, 255);
+      bytes[pos] = seconds;
+      stream.bit = pos * 8 + 8;
+      break;
+    }
+    default: {
+      break;
+    }
+  }
+}
+
+function writeLooseKeys(value: LooseKeys, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
+  if (!Array.isArray(value)) throw wrongType("", "an array");
+  const count = value.length;
+  if (count > 2) throw tooLong("", 2);
+  writeBits(stream, 2, count);
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 13 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    const item = value[i]!;
+    if (!item) throw wrongType(`[${i}]`, "an object");
+    const owner = slotNumber(item.owner);
+    if (owner >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", `[${i}].owner`);
+    const at = item.at;
+    if (!at) throw wrongType(`[${i}].at`, "an object");
+    const x = at.x;
+    if (!isIntegerIn(x, 0, 63)) throw outOfRange(`[${i}].at.x`, 0, 63);
+    const y = at.y;
+    if (!isIntegerIn(y, 0, 63)) throw outOfRange(`[${i}].at.y`, 0, 63);
+    bits |= (owner | (x << 1) | (y << 7)) << held;
+    bytes[pos] = bits;
+    pos++;
+    bits >>>= 8;
+    held += 5;
+    if (held >= 8) {
+      bytes[pos] = bits;
+      pos++;
+      bits >>>= 8;
+      held -= 8;
+    }
+  }
+  if (held > 0) {
+    bytes[pos] = bits;
+    pos++;
+  }
+  stream.bit = pos * 8;
+}
+
+function readPassword(stream: WireCursor): Password {
+  const { bytes } = stream;
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+  const word = bytes[pos]!;
+  const count = word & 0x7f;
+  if (count > 64) throw tooLong("", 64);
+  if ((word >>> 7) !== 0) throw new WireError("PADDING");
+  if (bytes.length < pos + 1 + count) throw new WireError("TRUNCATED");
+  const value2 = getText(bytes, pos + 1, count);
+  if (value2 === undefined) throw new WireError("BAD_TEXT");
+  pos = pos + 1 + count;
+  stream.bit = pos * 8;
+  return value2;
+}
+
+function readSsid(stream: WireCursor): Ssid {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 6);
+  const count = word;
+  if (count > 32) throw tooLong("", 32);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count) throw new WireError("TRUNCATED");
+  const value2 = getText(bytes, pos, count);
+  if (value2 === undefined) throw new WireError("BAD_TEXT");
+  pos += count;
+  stream.bit = pos * 8;
+  return value2;
+}
+
+function readPlayerName(stream: WireCursor): PlayerName {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 7);
+  const count = word;
+  if (count > 64) throw tooLong("", 64);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + count) throw new WireError("TRUNCATED");
+  const value2 = getText(bytes, pos, count);
+  if (value2 === undefined) throw new WireError("BAD_TEXT");
+  pos += count;
+  stream.bit = pos * 8;
+  return value2;
+}
+
+function readCell(stream: WireCursor): Cell {
+  const word = readBits(stream, 16);
+  const walls = word & 0xf;
+  const raw = (word >>> 4) & 0xf;
+  if (raw > 13) throw new WireError("UNKNOWN_MEMBER", "feature");
+  const feature = featureMembers[raw]!;
+  const trailOne = (word >>> 8) & 0xf;
+  const trailTwo = word >>> 12;
+  return { walls, feature, trailOne, trailTwo };
+}
+
+function readContender(stream: WireCursor): Contender {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 1);
+  const slot = slotMembers[word]!;
+  let name!: PlayerName;
+  try { name = readPlayerName(stream); } catch (error) { throw inside("name", error); }
+  return { slot, name };
+}
+
+function readRunner(stream: WireCursor): Runner {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 20) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 13);
+  const x = word & 0x3f;
+  const y = (word >>> 6) & 0x3f;
+  let carrying: Slot | undefined;
+  if ((word >>> 12) !== 0) {
+    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+    const word2 = readBits(stream, 1);
+    const carrying2 = slotMembers[word2]!;
+    carrying = carrying2;
+  }
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  const word2 = readBits(stream, 1);
+  const escaped = word2 !== 0;
+  const value2: Runner = { at: { x, y }, escaped };
+  if (carrying !== undefined) value2.carrying = carrying;
+  return value2;
+}
+
+function readNotice(stream: WireCursor): Notice {
+  const { bytes } = stream;
+  let pos = 0;
+  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 6);
+  if (word > 39) throw new WireError("UNKNOWN_ARM", "kind");
+  const kind = word;
+  let value2!: Notice;
+  switch (kind) {
+    case 13: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      value2 = { kind: "PlayerJoined", value: { name } };
+      break;
+    }
+    case 14: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      value2 = { kind: "PlayerLeft", value: { name } };
+      break;
+    }
+    case 15: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      value2 = { kind: "PlayerBack", value: { name } };
+      break;
+    }
+    case 16: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      value2 = { kind: "PlayerTimedOut", value: { name } };
+      break;
+    }
+    case 28: {
+      if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+      const word2 = readBits(stream, 4);
+      if (word2 > 9) throw outOfRange("value.moves", 1, 10);
+      const moves = word2 + 1;
+      value2 = { kind: "ArtifactTaken", value: { moves } };
+      break;
+    }
+    case 36: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      pos = stream.bit >>> 3;
+      if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+      const seconds = bytes[pos]!;
+      value2 = { kind: "WaitingFor", value: { name, seconds } };
+      stream.bit = pos * 8 + 8;
+      break;
+    }
+    default: {
+      value2 = { kind: noticeOf[kind]! } as Notice;
+      break;
+    }
+  }
+  return value2;
+}
+
+function readLooseKeys(stream: WireCursor): LooseKeys {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 2);
+  const count = word;
+  if (count > 2) throw tooLong("", 2);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 13 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  const value2 = new Array<LooseKey>(count);
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    bits |= bytes[pos]! << held;
+    pos++;
+    if (held < 5) {
+      bits |= bytes[pos]! << (held + 8);
+      pos++;
+      held += 8;
+    }
+    const raw = bits & 1;
+    const owner = slotMembers[raw]!;
+    const x = (bits >>> 1) & 0x3f;
+    const y = (bits >>> 7) & 0x3f;
+    value2[i] = { owner, at: { x, y } };
+    bits >>>= 13;
+    held -= 5;
+  }
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+  return value2;
 }
 
 export const wifiSettingsMaxSize = 106;
@@ -2379,7 +2128,7 @@ export function encodeWifiSettingsInto(value: WifiSettings, buffer: Uint8Array, 
   return sealRecord(buffer, offset, 0xc0dd8284, writeWifiSettings(value, payloadIn(buffer, offset)));
 }
 
-/** Reads today's layout, and those of earlier releases. */
+/** Reads the current layout, and those of earlier releases. */
 export function decodeWifiSettings(bytes: Uint8Array): WifiSettings {
   switch (checkedFingerprint(bytes)) {
     case 0xc0dd8284: return readWifiSettings(payloadIn(bytes, 0));
@@ -2387,50 +2136,22 @@ export function decodeWifiSettings(bytes: Uint8Array): WifiSettings {
   }
 }
 
-function writeWifiSettings(value: WifiSettings, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (buffer.length < offset + 1) throw new WireError("NO_ROOM");
+function writeWifiSettings(value: WifiSettings, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (!value) throw wrongType("", "an object");
-  const ssid = value.ssid;
-  if (typeof ssid !== "string") throw wrongType("ssid", "a string");
-  const count = utf8Size(ssid);
-  if (count < 0) throw new WireError("BAD_TEXT", "ssid");
-  if (count > 32) throw tooLong("ssid", 32);
-  buffer[offset] = count;
-  if (buffer.length < offset + 2 + count) throw new WireError("NO_ROOM");
-  putText(buffer, offset + 1, ssid, count);
-  pos += 1 + count;
-  const password = value.password;
-  if (typeof password !== "string") throw wrongType("password", "a string");
-  const count2 = utf8Size(password);
-  if (count2 < 0) throw new WireError("BAD_TEXT", "password");
-  if (count2 > 64) throw tooLong("password", 64);
-  buffer[pos] = count2;
-  if (buffer.length < pos + 1 + count2) throw new WireError("NO_ROOM");
-  putText(buffer, pos + 1, password, count2);
-  pos += 1 + count2;
-  return pos - offset;
+  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
+  try { writePassword(value.password, stream); } catch (error) { throw inside("password", error); }
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 function readWifiSettings(bytes: Uint8Array): WifiSettings {
-  let pos = 0;
-  if (bytes.length < 1) throw wrongSize(bytes, 1);
-  const word = bytes[0]!;
-  const count = word & 0x3f;
-  if (count > 32) throw tooLong("ssid", 32);
-  if ((word >>> 6) !== 0) throw new WireError("PADDING", "ssid");
-  if (bytes.length < 2 + count) throw wrongSize(bytes, 2 + count);
-  const ssid = getText(bytes, 1, count);
-  if (ssid === undefined) throw new WireError("BAD_TEXT", "ssid");
-  pos = 1 + count;
-  const word2 = bytes[pos]!;
-  const count2 = word2 & 0x7f;
-  if (count2 > 64) throw tooLong("password", 64);
-  if ((word2 >>> 7) !== 0) throw new WireError("PADDING", "password");
-  const size = pos + 1 + count2;
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  const password = getText(bytes, pos + 1, count2);
-  if (password === undefined) throw new WireError("BAD_TEXT", "password");
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let ssid!: Ssid;
+  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
+  let password!: Password;
+  try { password = readPassword(stream); } catch (error) { throw inside("password", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ssid, password };
 }
 
@@ -3076,31 +2797,31 @@ export const serverRole: WireRole<
   largestOut: 410,
   largestIn: 99,
   encoders: {
-    1: [encodeAnswerInto],
-    8: [encodeWelcomeInto],
-    9: [encodeDismissedInto],
-    10: [encodeStatusInto],
-    11: [encodeSayInto],
-    22: [encodeViewInto],
-    23: [encodeBlockedInto],
-    24: [encodeMapStartInto],
-    25: [encodeMapRowInto],
-    26: [encodeMapUpdateInto],
-    43: [encodeWifiStatusInto],
-    44: [encodeNetworksInto],
+    1: writeAnswer,
+    8: writeWelcome,
+    9: writeDismissed,
+    10: writeStatus,
+    11: writeSay,
+    22: writeView,
+    23: writeBlocked,
+    24: writeMapStart,
+    25: writeMapRow,
+    26: writeMapUpdate,
+    43: writeWifiStatus,
+    44: writeNetworks,
   },
   decoders: {
-    2: [decodeJoin],
-    3: [decodeResume],
-    4: [decodeObserve],
-    5: [decodeConfigure],
-    6: [decodeStart],
-    7: [decodeLeave],
-    20: [decodeMove],
-    21: [decodeDropKey],
-    40: [decodeBeginSetup],
-    41: [decodeScanWifi],
-    42: [decodeSaveWifi],
+    2: decodeJoin,
+    3: decodeResume,
+    4: decodeObserve,
+    5: decodeConfigure,
+    6: decodeStart,
+    7: decodeLeave,
+    20: decodeMove,
+    21: decodeDropKey,
+    40: decodeBeginSetup,
+    41: decodeScanWifi,
+    42: decodeSaveWifi,
   },
 };
 
@@ -3122,16 +2843,16 @@ export const guestRole: WireRole<
   largestOut: 66,
   largestIn: 207,
   encoders: {
-    2: [encodeJoinInto],
-    3: [encodeResumeInto],
-    4: [encodeObserveInto],
-    40: [encodeBeginSetupInto],
+    2: writeJoin,
+    3: writeResume,
+    4: writeObserve,
+    40: writeBeginSetup,
   },
   decoders: {
-    1: [decodeAnswer],
-    9: [decodeDismissed],
-    10: [decodeStatus],
-    11: [decodeSay],
+    1: decodeAnswer,
+    9: decodeDismissed,
+    10: decodeStatus,
+    11: decodeSay,
   },
 };
 
@@ -3157,20 +2878,20 @@ export const playerRole: WireRole<
   largestOut: 4,
   largestIn: 353,
   encoders: {
-    5: [encodeConfigureInto],
-    6: [encodeStartInto],
-    7: [encodeLeaveInto],
-    20: [encodeMoveInto],
-    21: [encodeDropKeyInto],
+    5: writeConfigure,
+    6: writeStart,
+    7: writeLeave,
+    20: writeMove,
+    21: writeDropKey,
   },
   decoders: {
-    1: [decodeAnswer],
-    8: [decodeWelcome],
-    9: [decodeDismissed],
-    10: [decodeStatus],
-    11: [decodeSay],
-    22: [decodeView],
-    23: [decodeBlocked],
+    1: decodeAnswer,
+    8: decodeWelcome,
+    9: decodeDismissed,
+    10: decodeStatus,
+    11: decodeSay,
+    22: decodeView,
+    23: decodeBlocked,
   },
 };
 
@@ -3192,16 +2913,16 @@ export const observerRole: WireRole<
   largestOut: 1,
   largestIn: 207,
   encoders: {
-    7: [encodeLeaveInto],
+    7: writeLeave,
   },
   decoders: {
-    1: [decodeAnswer],
-    9: [decodeDismissed],
-    10: [decodeStatus],
-    11: [decodeSay],
-    24: [decodeMapStart],
-    25: [decodeMapRow],
-    26: [decodeMapUpdate],
+    1: decodeAnswer,
+    9: decodeDismissed,
+    10: decodeStatus,
+    11: decodeSay,
+    24: decodeMapStart,
+    25: decodeMapRow,
+    26: decodeMapUpdate,
   },
 };
 
@@ -3224,22 +2945,47 @@ export const installerRole: WireRole<
   largestOut: 99,
   largestIn: 410,
   encoders: {
-    7: [encodeLeaveInto],
-    41: [encodeScanWifiInto],
-    42: [encodeSaveWifiInto],
+    7: writeLeave,
+    41: writeScanWifi,
+    42: writeSaveWifi,
   },
   decoders: {
-    1: [decodeAnswer],
-    9: [decodeDismissed],
-    10: [decodeStatus],
-    11: [decodeSay],
-    43: [decodeWifiStatus],
-    44: [decodeNetworks],
+    1: decodeAnswer,
+    9: decodeDismissed,
+    10: decodeStatus,
+    11: decodeSay,
+    43: decodeWifiStatus,
+    44: decodeNetworks,
   },
 };
 
-/** A message whose size depends on its value is written here, then copied out. */
-const scratch = /* @__PURE__ */ new Uint8Array(410);
+function featureNumber(member: string): number {
+  switch (member) {
+    case "None": return 0;
+    case "Artifact": return 1;
+    case "CompassOne": return 2;
+    case "CompassTwo": return 3;
+    case "ExitOne": return 4;
+    case "ExitTwo": return 5;
+    case "Statue": return 6;
+    case "Fountain": return 7;
+    case "Mushroom": return 8;
+    case "Lantern": return 9;
+    case "Skull": return 10;
+    case "Cactus": return 11;
+    case "Duck": return 12;
+    case "Crystal": return 13;
+    default: return 14;
+  }
+}
+
+function slotNumber(member: string): number {
+  switch (member) {
+    case "One": return 0;
+    case "Two": return 1;
+    default: return 2;
+  }
+}
 
 function noticeNumber(member: string): number {
   switch (member) {
@@ -3283,7 +3029,7 @@ function noticeNumber(member: string): number {
     case "NoAnswer": return 37;
     case "LongNetworkName": return 38;
     case "WifiSaved": return 39;
-    default: return -1;
+    default: return 40;
   }
 }
 
@@ -3330,19 +3076,14 @@ const noticeOf: readonly Notice["kind"][] = [
   "WifiSaved",
 ];
 
-function slotNumber(member: string): number {
-  switch (member) {
-    case "One": return 0;
-    case "Two": return 1;
-    default: return -1;
-  }
-}
+/** A message whose size depends on its value is written here, then copied out. */
+const scratch = /* @__PURE__ */ new Uint8Array(410);
 
 function dismissalReasonNumber(member: string): number {
   switch (member) {
     case "TakenOver": return 0;
     case "Idle": return 1;
-    default: return -1;
+    default: return 2;
   }
 }
 
@@ -3354,7 +3095,7 @@ function phaseNumber(member: string): number {
     case "Paused": return 3;
     case "DrawWindow": return 4;
     case "Finished": return 5;
-    default: return -1;
+    default: return 6;
   }
 }
 
@@ -3363,9 +3104,11 @@ function resultNumber(member: string): number {
     case "Won": return 0;
     case "DrawAtExit": return 1;
     case "DrawByAbsence": return 2;
-    default: return -1;
+    default: return 3;
   }
 }
+
+const resultOf: readonly Result_["kind"][] = ["Won", "DrawAtExit", "DrawByAbsence"];
 
 function directionNumber(member: string): number {
   switch (member) {
@@ -3373,7 +3116,7 @@ function directionNumber(member: string): number {
     case "Right": return 1;
     case "Down": return 2;
     case "Left": return 3;
-    default: return -1;
+    default: return 4;
   }
 }
 
@@ -3387,27 +3130,7 @@ function bearingNumber(member: string): number {
     case "SW": return 5;
     case "W": return 6;
     case "NW": return 7;
-    default: return -1;
-  }
-}
-
-function featureNumber(member: string): number {
-  switch (member) {
-    case "None": return 0;
-    case "Artifact": return 1;
-    case "CompassOne": return 2;
-    case "CompassTwo": return 3;
-    case "ExitOne": return 4;
-    case "ExitTwo": return 5;
-    case "Statue": return 6;
-    case "Fountain": return 7;
-    case "Mushroom": return 8;
-    case "Lantern": return 9;
-    case "Skull": return 10;
-    case "Cactus": return 11;
-    case "Duck": return 12;
-    case "Crystal": return 13;
-    default: return -1;
+    default: return 8;
   }
 }
 
@@ -3417,7 +3140,7 @@ function obstacleNumber(member: string): number {
     case "Perimeter": return 1;
     case "Cooldown": return 2;
     case "NotRunning": return 3;
-    default: return -1;
+    default: return 4;
   }
 }
 
@@ -3429,7 +3152,7 @@ function wifiStateNumber(member: string): number {
     case "WrongPassword": return 3;
     case "NotFound": return 4;
     case "Failed": return 5;
-    default: return -1;
+    default: return 6;
   }
 }
 
@@ -3488,12 +3211,15 @@ export class WireError extends Error {
   declare readonly code: WireErrorCode;
   /** Where the fault lies, such as "cells[3].state". Empty for the message as a whole. */
   declare readonly path: string;
+  /** What was expected, or which limit was passed. */
+  declare readonly reason: string | undefined;
 
-  constructor(code: WireErrorCode, path = "", detail?: string) {
-    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (detail ? ` (${detail})` : ""));
+  constructor(code: WireErrorCode, path = "", reason?: string) {
+    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));
     this.name = "WireError";
     this.code = code;
     this.path = path;
+    this.reason = reason;
   }
 }
 
@@ -3512,19 +3238,30 @@ function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
+/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
+function inside(path: string, error: unknown): unknown {
+  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
+  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+}
+
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
 function checkBytes(bytes: Uint8Array): void {
   if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
 }
 
-function wrongSize(bytes: Uint8Array, size: number): WireError {
-  return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
+/** The part of a buffer that an encoder may fill. */
+function bytesFrom(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset) throw new WireError("NO_ROOM");
+  return offset === 0 ? buffer : buffer.subarray(offset);
 }
 
 /** Why a decoder's first check failed, when it needed this id and `size` bytes. */
 function refusal(bytes: Uint8Array, id: number, size: number): WireError {
-  if (!ArrayBuffer.isView(bytes)) return wrongType("", "a Uint8Array");
-  return bytes.length > 0 && bytes[0] !== id ? new WireError("WRONG_ID") : wrongSize(bytes, size);
+  checkBytes(bytes);
+  return new WireError(
+    bytes.length > 0 && bytes[0] !== id ? "WRONG_ID" : bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES",
+  );
 }
 
 function isIntegerIn(value: number, min: number, max: number): boolean {
@@ -3562,26 +3299,35 @@ function put32(buffer: Uint8Array, at: number, value: number): void {
   buffer[at + 3] = value >> 24;
 }
 
-/** Up to 24 bits, from `bit` bits past the byte `at`. */
-function getBits(bytes: Uint8Array, at: number, bit: number, count: number): number {
-  const shift = bit & 7;
-  let value = 0;
-  at += bit >> 3;
-  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << done;
-  return (value >> shift) & ((1 << count) - 1);
+/** The buffer and the position in it, which a codec shares with the functions that it calls. */
+interface WireCursor {
+  readonly bytes: Uint8Array;
+  bit: number;
+  readonly version: number;
+}
+
+/** Takes 1 to 32 bits. Of 32, the result is signed. */
+function readBits(stream: WireCursor, count: number): number {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  let value = bytes[at]! >> (bit & 7);
+  for (let done = 8 - (bit & 7); done < count; done += 8) value |= bytes[++at]! << done;
+  stream.bit += count;
+  return value & (-1 >>> (32 - count));
 }
 
 /** Keeps the earlier bits of the first byte, and clears the later bits of the last. */
-function putBits(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
-  const shift = bit & 7;
-  at += bit >> 3;
-  if (shift > 0) value = (value << shift) | buffer[at]!;
-  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> done;
+function writeBits(stream: WireCursor, count: number, value: number): void {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  bytes[at] = (bit & 7 && bytes[at]!) | (value << (bit & 7));
+  for (let done = 8 - (bit & 7); done < count; done += 8) bytes[++at] = value >>> done;
+  stream.bit += count;
 }
 
-/** Whether the bits from `bit` to the next byte boundary are zero. */
-function isPadding(bytes: Uint8Array, at: number, bit: number): boolean {
-  return (bit & 7) === 0 || bytes[at + (bit >> 3)]! >> (bit & 7) === 0;
+/** The bits from the position to the next byte boundary. */
+function readPadding({ bytes, bit }: WireCursor): number {
+  return bit & 7 && bytes[bit >> 3]! >> (bit & 7);
 }
 
 declare const TextEncoder: new () => { encodeInto(text: string, into: Uint8Array): unknown };
@@ -3947,8 +3693,8 @@ interface WireSpec {
   readonly releases: readonly { readonly label: string; readonly layouts: Readonly<Record<number, number>> }[];
 }
 
-type WireEncoder = (value: never, buffer: Uint8Array, offset: number) => number;
-type WireDecoder = (bytes: Uint8Array) => unknown;
+type WireEncoder = (value: never, buffer: Uint8Array, layout: number) => number;
+type WireDecoder = (bytes: Uint8Array, layout: number) => unknown;
 
 /** A message's name and value and, for a request, the value of its reply. */
 interface WireExchange {
@@ -3970,9 +3716,9 @@ export interface WireRole<
   /** The most bytes that a message takes, in any layout. */
   readonly largestOut: number;
   readonly largestIn: number;
-  /** By id, one for each layout. */
-  readonly encoders: Readonly<Record<number, readonly WireEncoder[]>>;
-  readonly decoders: Readonly<Record<number, readonly WireDecoder[]>>;
+  /** By id. */
+  readonly encoders: Readonly<Record<number, WireEncoder>>;
+  readonly decoders: Readonly<Record<number, WireDecoder>>;
   /** For the compiler only. */
   readonly types?: { sends: Sends; receives: Receives };
 }
@@ -4006,7 +3752,7 @@ export function createDispatcher<R extends WireRole>(
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
-    const value = role.decoders[part.key]![0]!(bytes);
+    const value = role.decoders[part.key]!(bytes, 0);
     const handler = wireHandlerOf(handlers as WireCallbacks, part.name);
     handler?.(value);
     return handler !== undefined;
@@ -4020,7 +3766,7 @@ export function createSender<R extends WireRole, Result>(
 ): { [E in WireSent<R> as E["message"]]: (value: E["value"]) => Result } {
   const buffer = new Uint8Array(role.largestOut);
   const send = (part: WirePart, value: unknown): Result =>
-    write(buffer.slice(0, role.encoders[part.key]![0]!(value as never, buffer, 0)));
+    write(buffer.slice(0, role.encoders[part.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
 }
 
@@ -4597,11 +4343,11 @@ class WireCore {
     const layout =
       fingerprint === undefined ? this.connection!.layouts!.get(part)! : part.fingerprints.indexOf(fingerprint);
     if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key]![layout];
+    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
     try {
-      value = decode(bytes);
+      value = decode(bytes, layout);
     } catch (error) {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
@@ -4615,10 +4361,10 @@ class WireCore {
     const layout = connection.layouts!.get(part);
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
+    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]!;
     let size = header.length;
     try {
-      size += encode(value as never, this.buffer, header.length);
+      size += encode(value as never, this.buffer.subarray(header.length), layout);
     } catch (error) {
       if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
       this.wake?.();

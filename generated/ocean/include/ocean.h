@@ -1054,7 +1054,7 @@ ocean_err_t ocean_inset_encode(const ocean_inset_t *msg, uint8_t *buf, size_t ca
 ocean_err_t ocean_inset_decode(ocean_inset_t *msg, const uint8_t *buf, size_t len);
 
 /*
- * An encoder writes today's layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * An encoder writes the current layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
  * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
  * OCEAN_ERR_DAMAGED for a wrong checksum, and OCEAN_ERR_UNKNOWN_LAYOUT for any other layout.
  * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.

@@ -832,27 +832,31 @@ export const fireMaxSize = 2;
 
 /** Message 1, from console to brain, 2 bytes. */
 export function encodeFire(value: Fire): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeFireInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeFire(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeFireInto(value: Fire, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 1;
+  return writeFire(value, bytesFrom(buffer, offset));
+}
+
+function writeFire(value: Fire, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 1;
   if (!value) throw wrongType("", "an object");
   const cell = value.cell;
   if (!isIntegerIn(cell, 0, 143)) throw outOfRange("cell", 0, 143);
-  buffer[offset + 1] = cell;
+  bytes[1] = cell;
   return 2;
 }
 
 export function decodeFire(bytes: Uint8Array): Fire {
   if (bytes.length !== 2 || bytes[0] !== 1) throw refusal(bytes, 1, 2);
-  const cell = bytes[1]!;
-  if (cell > 143) throw outOfRange("cell", 0, 143);
-  return { cell };
+  const raw = bytes[1]!;
+  if (raw > 143) throw outOfRange("cell", 0, 143);
+  return { cell: raw };
 }
 
 export const cellsDirtyId = 2;
@@ -860,23 +864,26 @@ export const cellsDirtyMaxSize = 50;
 
 /** Message 2, from brain to console, 2 to 50 bytes. */
 export function encodeCellsDirty(value: CellsDirty): OwnBytes {
-  return scratch.slice(0, encodeCellsDirtyInto(value, scratch, 0));
+  return scratch.slice(0, writeCellsDirty(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeCellsDirtyInto(value: CellsDirty, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 2;
+  return writeCellsDirty(value, bytesFrom(buffer, offset));
+}
+
+function writeCellsDirty(value: CellsDirty, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 2;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 32) throw tooLong("cells", 32);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 2 + ((count * 12 + 7) >> 3)) throw new WireError("NO_ROOM");
-  pos += 2;
-  let bits = 0;
+  bytes[1] = count;
+  if (bytes.length < 2 + ((count * 12 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  let pos = 2;
+  let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
     const item = cells[i]!;
@@ -884,49 +891,59 @@ export function encodeCellsDirtyInto(value: CellsDirty, buffer: Uint8Array, offs
     const index = item.index;
     if (!isIntegerIn(index, 0, 143)) throw outOfRange(`cells[${i}].index`, 0, 143);
     const state = cellStateNumber(item.state);
-    if (state < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
+    if (state >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
     bits |= (index | (state << 8)) << held;
-    buffer[pos++] = bits;
+    bytes[pos] = bits;
+    pos++;
     bits >>>= 8;
     held += 4;
     if (held >= 8) {
-      buffer[pos++] = bits;
+      bytes[pos] = bits;
+      pos++;
       bits >>>= 8;
       held -= 8;
     }
   }
-  if (held > 0) buffer[pos++] = bits;
-  return pos - offset;
+  if (held > 0) {
+    bytes[pos] = bits;
+    pos++;
+  }
+  return pos;
 }
 
 export function decodeCellsDirty(bytes: Uint8Array): CellsDirty {
-  let pos = 0;
   if (bytes.length < 2 || bytes[0] !== 2) throw refusal(bytes, 2, 2);
   const word = bytes[1]!;
   const count = word & 0x3f;
   if (count > 32) throw tooLong("cells", 32);
   if ((word >>> 6) !== 0) throw new WireError("PADDING", "cells");
-  const size = 2 + ((count * 12 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 2;
+  const size = 2 + ((count * 12 + 7) >>> 3);
+  if (bytes.length !== size) {
+    if (bytes.length < size) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
+  }
   const cells = new Array<DirtyCell>(count);
-  let bits = 0;
+  let pos = 2;
+  let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
-    bits |= bytes[pos++]! << held;
+    bits |= bytes[pos]! << held;
+    pos++;
     if (held < 4) {
-      bits |= bytes[pos++]! << (held + 8);
+      bits |= bytes[pos]! << (held + 8);
+      pos++;
       held += 8;
     }
-    const index = bits & 0xff;
-    if (index > 143) throw outOfRange(`cells[${i}].index`, 0, 143);
-    const state = cellStateMembers[(bits >>> 8) & 0xf];
-    if (state === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
+    const raw = bits & 0xff;
+    if (raw > 143) throw outOfRange(`cells[${i}].index`, 0, 143);
+    const raw2 = (bits >>> 8) & 0xf;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
+    const state = cellStateMembers[raw2]!;
+    cells[i] = { index: raw, state };
     bits >>>= 12;
     held -= 4;
-    cells[i] = { index, state };
   }
-  if (bits > 0) throw new WireError("PADDING", "cells");
+  if (bits !== 0) throw new WireError("PADDING", "cells");
   return { cells };
 }
 
@@ -935,45 +952,47 @@ export const cellsAllMaxSize = 73;
 
 /** Message 3, from brain to console, 73 bytes. */
 export function encodeCellsAll(value: CellsAll): OwnBytes {
-  const buffer = new Uint8Array(73);
-  encodeCellsAllInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(73);
+  writeCellsAll(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeCellsAllInto(value: CellsAll, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 73) throw new WireError("NO_ROOM");
-  buffer[offset] = 3;
-  pos++;
+  return writeCellsAll(value, bytesFrom(buffer, offset));
+}
+
+function writeCellsAll(value: CellsAll, bytes: Uint8Array): number {
+  if (bytes.length < 73) throw new WireError("NO_ROOM");
+  bytes[0] = 3;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
   if (!Array.isArray(cells) || cells.length !== 144) throw wrongType("cells", "144 items");
+  let pos = 1;
   for (let i = 0; i < 144; i += 2) {
     const item = cellStateNumber(cells[i]!);
-    if (item < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    if (item >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
     const item2 = cellStateNumber(cells[i + 1]!);
-    if (item2 < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
-    buffer[pos] = item | (item2 << 4);
+    if (item2 >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    bytes[pos] = item | (item2 << 4);
     pos++;
   }
-  return 73;
+  return pos;
 }
 
 export function decodeCellsAll(bytes: Uint8Array): CellsAll {
-  let pos = 0;
   if (bytes.length !== 73 || bytes[0] !== 3) throw refusal(bytes, 3, 73);
-  pos = 1;
   const cells = new Array<CellState>(144);
+  let pos = 1;
   for (let i = 0; i < 144; i += 2) {
     const word = bytes[pos]!;
-    const item = cellStateMembers[word & 0xf];
-    if (item === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
-    const item2 = cellStateMembers[word >>> 4];
-    if (item2 === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    const raw = word & 0xf;
+    if (raw > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    cells[i] = cellStateMembers[raw]!;
+    const raw2 = word >>> 4;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    cells[i + 1] = cellStateMembers[raw2]!;
     pos++;
-    cells[i] = item;
-    cells[i + 1] = item2;
   }
   return { cells };
 }
@@ -983,15 +1002,20 @@ export const claimHostMaxSize = 1;
 
 /** Message 4, from console to brain, 1 byte. */
 export function encodeClaimHost(value: ClaimHost = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeClaimHostInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeClaimHost(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeClaimHostInto(_value: ClaimHost, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 4;
+export function encodeClaimHostInto(value: ClaimHost, buffer: Uint8Array, offset = 0): number {
+  return writeClaimHost(value, bytesFrom(buffer, offset));
+}
+
+function writeClaimHost(value: ClaimHost, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 4;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -1005,26 +1029,31 @@ export const chooseBoardMaxSize = 2;
 
 /** Message 5, from console to brain, 2 bytes. */
 export function encodeChooseBoard(value: ChooseBoard): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeChooseBoardInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeChooseBoard(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeChooseBoardInto(value: ChooseBoard, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 5;
+  return writeChooseBoard(value, bytesFrom(buffer, offset));
+}
+
+function writeChooseBoard(value: ChooseBoard, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 5;
   if (!value) throw wrongType("", "an object");
   const size = boardSizeNumber(value.size);
-  if (size < 0) throw new WireError("UNKNOWN_MEMBER", "size");
-  buffer[offset + 1] = size;
+  if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
+  bytes[1] = size;
   return 2;
 }
 
 export function decodeChooseBoard(bytes: Uint8Array): ChooseBoard {
   if (bytes.length !== 2 || bytes[0] !== 5) throw refusal(bytes, 5, 2);
   const word = bytes[1]!;
-  const size = boardSizeMembers[word & 3]!;
+  const raw = word & 3;
+  const size = boardSizeMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
   return { size };
 }
@@ -1034,47 +1063,34 @@ export const setRulesMaxSize = 2;
 
 /** Message 6, from console to brain, 2 bytes. */
 export function encodeSetRules(value: SetRules): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeSetRulesInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeSetRules(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeSetRulesInto(value: SetRules, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 6;
+  return writeSetRules(value, bytesFrom(buffer, offset));
+}
+
+function writeSetRules(value: SetRules, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 6;
   if (!value) throw wrongType("", "an object");
-  const rules = value.rules;
-  if (!rules) throw wrongType("rules", "an object");
-  const hitFiresAgain = rules.hitFiresAgain;
-  if (typeof hitFiresAgain !== "boolean") throw wrongType("rules.hitFiresAgain", "a boolean");
-  const salvo = rules.salvo;
-  if (typeof salvo !== "boolean") throw wrongType("rules.salvo", "a boolean");
-  const oneHitSink = rules.oneHitSink;
-  if (typeof oneHitSink !== "boolean") throw wrongType("rules.oneHitSink", "a boolean");
-  const shipsCanTouch = rules.shipsCanTouch;
-  if (typeof shipsCanTouch !== "boolean") throw wrongType("rules.shipsCanTouch", "a boolean");
-  const announceSunk = rules.announceSunk;
-  if (typeof announceSunk !== "boolean") throw wrongType("rules.announceSunk", "a boolean");
-  const word = (hitFiresAgain ? 1 : 0) |
-               ((salvo ? 1 : 0) << 1) |
-               ((oneHitSink ? 1 : 0) << 2) |
-               ((shipsCanTouch ? 1 : 0) << 3) |
-               ((announceSunk ? 1 : 0) << 4);
-  buffer[offset + 1] = word;
+  stream.bit = 8;
+  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
   return 2;
 }
 
 export function decodeSetRules(bytes: Uint8Array): SetRules {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 2 || bytes[0] !== 6) throw refusal(bytes, 6, 2);
-  const word = bytes[1]!;
-  const hitFiresAgain = (word & 1) !== 0;
-  const salvo = ((word >>> 1) & 1) !== 0;
-  const oneHitSink = ((word >>> 2) & 1) !== 0;
-  const shipsCanTouch = ((word >>> 3) & 1) !== 0;
-  const announceSunk = ((word >>> 4) & 1) !== 0;
-  if ((word >>> 5) !== 0) throw new WireError("PADDING");
-  return { rules: { hitFiresAgain, salvo, oneHitSink, shipsCanTouch, announceSunk } };
+  stream.bit = 8;
+  let rules!: Rules;
+  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
+  if ((bytes[1]! >>> 5) !== 0) throw new WireError("PADDING");
+  return { rules };
 }
 
 export const askAutoFleetId = 7;
@@ -1082,15 +1098,20 @@ export const askAutoFleetMaxSize = 1;
 
 /** Message 7, from console to brain, 1 byte. */
 export function encodeAskAutoFleet(value: AskAutoFleet = {}): OwnBytes {
-  const buffer = new Uint8Array(1);
-  encodeAskAutoFleetInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(1);
+  writeAskAutoFleet(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeAskAutoFleetInto(_value: AskAutoFleet, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 1) throw new WireError("NO_ROOM");
-  buffer[offset] = 7;
+export function encodeAskAutoFleetInto(value: AskAutoFleet, buffer: Uint8Array, offset = 0): number {
+  return writeAskAutoFleet(value, bytesFrom(buffer, offset));
+}
+
+function writeAskAutoFleet(value: AskAutoFleet, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 7;
+  if (!value) throw wrongType("", "an object");
   return 1;
 }
 
@@ -1104,75 +1125,32 @@ export const commitFleetMaxSize = 14;
 
 /** Message 8, from console to brain, 2 to 14 bytes. */
 export function encodeCommitFleet(value: CommitFleet): OwnBytes {
-  return scratch.slice(0, encodeCommitFleetInto(value, scratch, 0));
+  return scratch.slice(0, writeCommitFleet(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeCommitFleetInto(value: CommitFleet, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 8;
+  return writeCommitFleet(value, bytesFrom(buffer, offset));
+}
+
+function writeCommitFleet(value: CommitFleet, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 8;
   if (!value) throw wrongType("", "an object");
-  const ships = value.ships;
-  if (!Array.isArray(ships)) throw wrongType("ships", "an array");
-  const count = ships.length;
-  if (count > 8) throw tooLong("ships", 8);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 2 + ((count * 12 + 7) >> 3)) throw new WireError("NO_ROOM");
-  pos += 2;
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    const item = ships[i]!;
-    if (!item) throw wrongType(`ships[${i}]`, "an object");
-    const hull = hullNumber(item.hull);
-    if (hull < 0) throw new WireError("UNKNOWN_MEMBER", `ships[${i}].hull`);
-    const bow = item.bow;
-    if (!isIntegerIn(bow, 0, 143)) throw outOfRange(`ships[${i}].bow`, 0, 143);
-    const vertical = item.vertical;
-    if (typeof vertical !== "boolean") throw wrongType(`ships[${i}].vertical`, "a boolean");
-    bits |= (hull | (bow << 3) | ((vertical ? 1 : 0) << 11)) << held;
-    buffer[pos++] = bits;
-    bits >>>= 8;
-    held += 4;
-    if (held >= 8) {
-      buffer[pos++] = bits;
-      bits >>>= 8;
-      held -= 8;
-    }
-  }
-  if (held > 0) buffer[pos++] = bits;
-  return pos - offset;
+  stream.bit = 8;
+  try { writeShips(value.ships, stream); } catch (error) { throw inside("ships", error); }
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeCommitFleet(bytes: Uint8Array): CommitFleet {
-  let pos = 0;
-  if (bytes.length < 2 || bytes[0] !== 8) throw refusal(bytes, 8, 2);
-  const word = bytes[1]!;
-  const count = word & 0xf;
-  if (count > 8) throw tooLong("ships", 8);
-  if ((word >>> 4) !== 0) throw new WireError("PADDING", "ships");
-  const size = 2 + ((count * 12 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 2;
-  const ships = new Array<Ship>(count);
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    bits |= bytes[pos++]! << held;
-    if (held < 4) {
-      bits |= bytes[pos++]! << (held + 8);
-      held += 8;
-    }
-    const hull = hullMembers[bits & 7]!;
-    const bow = (bits >>> 3) & 0xff;
-    if (bow > 143) throw outOfRange(`ships[${i}].bow`, 0, 143);
-    const vertical = ((bits >>> 11) & 1) !== 0;
-    bits >>>= 12;
-    held -= 4;
-    ships[i] = { hull, bow, vertical };
-  }
-  if (bits > 0) throw new WireError("PADDING", "ships");
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 8) throw refusal(bytes, 8, 1);
+  stream.bit = 8;
+  let ships!: Ships;
+  try { ships = readShips(stream); } catch (error) { throw inside("ships", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ships };
 }
 
@@ -1181,47 +1159,52 @@ export const fireVolleyMaxSize = 10;
 
 /** Message 9, from console to brain, 2 to 10 bytes. */
 export function encodeFireVolley(value: FireVolley): OwnBytes {
-  return scratch.slice(0, encodeFireVolleyInto(value, scratch, 0));
+  return scratch.slice(0, writeFireVolley(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeFireVolleyInto(value: FireVolley, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 9;
+  return writeFireVolley(value, bytesFrom(buffer, offset));
+}
+
+function writeFireVolley(value: FireVolley, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 9;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 8) throw tooLong("cells", 8);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 2 + count) throw new WireError("NO_ROOM");
-  pos += 2;
+  bytes[1] = count;
+  if (bytes.length < 2 + count) throw new WireError("NO_ROOM");
+  let pos = 2;
   for (let i = 0; i < count; i++) {
     const item = cells[i]!;
     if (!isIntegerIn(item, 0, 143)) throw outOfRange(`cells[${i}]`, 0, 143);
-    buffer[pos] = item;
+    bytes[pos] = item;
     pos++;
   }
-  return pos - offset;
+  return pos;
 }
 
 export function decodeFireVolley(bytes: Uint8Array): FireVolley {
-  let pos = 0;
   if (bytes.length < 2 || bytes[0] !== 9) throw refusal(bytes, 9, 2);
   const word = bytes[1]!;
   const count = word & 0xf;
   if (count > 8) throw tooLong("cells", 8);
   if ((word >>> 4) !== 0) throw new WireError("PADDING", "cells");
   const size = 2 + count;
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 2;
+  if (bytes.length !== size) {
+    if (bytes.length < size) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
+  }
   const cells = new Array<CellIndex>(count);
+  let pos = 2;
   for (let i = 0; i < count; i++) {
-    const item = bytes[pos]!;
-    if (item > 143) throw outOfRange(`cells[${i}]`, 0, 143);
+    const raw = bytes[pos]!;
+    if (raw > 143) throw outOfRange(`cells[${i}]`, 0, 143);
+    cells[i] = raw;
     pos++;
-    cells[i] = item;
   }
   return { cells };
 }
@@ -1231,26 +1214,31 @@ export const endGameMaxSize = 2;
 
 /** Message 10, from console to brain, 2 bytes. */
 export function encodeEndGame(value: EndGame): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeEndGameInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeEndGame(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeEndGameInto(value: EndGame, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 10;
+  return writeEndGame(value, bytesFrom(buffer, offset));
+}
+
+function writeEndGame(value: EndGame, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 10;
   if (!value) throw wrongType("", "an object");
   const ending = endingNumber(value.ending);
-  if (ending < 0) throw new WireError("UNKNOWN_MEMBER", "ending");
-  buffer[offset + 1] = ending;
+  if (ending >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "ending");
+  bytes[1] = ending;
   return 2;
 }
 
 export function decodeEndGame(bytes: Uint8Array): EndGame {
   if (bytes.length !== 2 || bytes[0] !== 10) throw refusal(bytes, 10, 2);
   const word = bytes[1]!;
-  const ending = endingMembers[word & 1]!;
+  const raw = word & 1;
+  const ending = endingMembers[raw]!;
   if ((word >>> 1) !== 0) throw new WireError("PADDING");
   return { ending };
 }
@@ -1260,27 +1248,32 @@ export const chooseNextMaxSize = 2;
 
 /** Message 11, from console to brain, 2 bytes. */
 export function encodeChooseNext(value: ChooseNext): OwnBytes {
-  const buffer = new Uint8Array(2);
-  encodeChooseNextInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(2);
+  writeChooseNext(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeChooseNextInto(value: ChooseNext, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 11;
+  return writeChooseNext(value, bytesFrom(buffer, offset));
+}
+
+function writeChooseNext(value: ChooseNext, bytes: Uint8Array): number {
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 11;
   if (!value) throw wrongType("", "an object");
   const next = sequelNumber(value.next);
-  if (next < 0) throw new WireError("UNKNOWN_MEMBER", "next");
-  buffer[offset + 1] = next;
+  if (next >>> 0 > 2) throw new WireError("UNKNOWN_MEMBER", "next");
+  bytes[1] = next;
   return 2;
 }
 
 export function decodeChooseNext(bytes: Uint8Array): ChooseNext {
   if (bytes.length !== 2 || bytes[0] !== 11) throw refusal(bytes, 11, 2);
   const word = bytes[1]!;
-  const next = sequelMembers[word & 3];
-  if (next === undefined) throw new WireError("UNKNOWN_MEMBER", "next");
+  const raw = word & 3;
+  if (raw > 2) throw new WireError("UNKNOWN_MEMBER", "next");
+  const next = sequelMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
   return { next };
 }
@@ -1290,15 +1283,20 @@ export const configMaxSize = 3;
 
 /** Message 12, from brain to console, 3 bytes. */
 export function encodeConfig(value: Config): OwnBytes {
-  const buffer = new Uint8Array(3);
-  encodeConfigInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(3);
+  writeConfig(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeConfigInto(value: Config, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 3) throw new WireError("NO_ROOM");
-  buffer[offset] = 12;
+  return writeConfig(value, bytesFrom(buffer, offset));
+}
+
+function writeConfig(value: Config, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  bytes[0] = 12;
   if (!value) throw wrongType("", "an object");
   const player = value.player;
   if (!isIntegerIn(player, 1, 2)) throw outOfRange("player", 1, 2);
@@ -1309,56 +1307,28 @@ export function encodeConfigInto(value: Config, buffer: Uint8Array, offset = 0):
   const otherPresent = value.otherPresent;
   if (typeof otherPresent !== "boolean") throw wrongType("otherPresent", "a boolean");
   const size = boardSizeNumber(value.size);
-  if (size < 0) throw new WireError("UNKNOWN_MEMBER", "size");
-  const rules = value.rules;
-  if (!rules) throw wrongType("rules", "an object");
-  const hitFiresAgain = rules.hitFiresAgain;
-  if (typeof hitFiresAgain !== "boolean") throw wrongType("rules.hitFiresAgain", "a boolean");
-  const salvo = rules.salvo;
-  if (typeof salvo !== "boolean") throw wrongType("rules.salvo", "a boolean");
-  const word = (player - 1) |
-               ((isHost ? 1 : 0) << 1) |
-               ((practice ? 1 : 0) << 2) |
-               ((otherPresent ? 1 : 0) << 3) |
-               (size << 4) |
-               ((hitFiresAgain ? 1 : 0) << 6) |
-               ((salvo ? 1 : 0) << 7);
-  buffer[offset + 1] = word;
-  const oneHitSink = rules.oneHitSink;
-  if (typeof oneHitSink !== "boolean") throw wrongType("rules.oneHitSink", "a boolean");
-  const shipsCanTouch = rules.shipsCanTouch;
-  if (typeof shipsCanTouch !== "boolean") throw wrongType("rules.shipsCanTouch", "a boolean");
-  const announceSunk = rules.announceSunk;
-  if (typeof announceSunk !== "boolean") throw wrongType("rules.announceSunk", "a boolean");
-  const word2 = (oneHitSink ? 1 : 0) | ((shipsCanTouch ? 1 : 0) << 1) | ((announceSunk ? 1 : 0) << 2);
-  buffer[offset + 2] = word2;
+  if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
+  bytes[1] = (player - 1) | ((isHost ? 1 : 0) << 1) | ((practice ? 1 : 0) << 2) | ((otherPresent ? 1 : 0) << 3) | (size << 4);
+  stream.bit = 14;
+  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
   return 3;
 }
 
 export function decodeConfig(bytes: Uint8Array): Config {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 3 || bytes[0] !== 12) throw refusal(bytes, 12, 3);
   const word = bytes[1]!;
   const player = (word & 1) + 1;
   const isHost = ((word >>> 1) & 1) !== 0;
   const practice = ((word >>> 2) & 1) !== 0;
   const otherPresent = ((word >>> 3) & 1) !== 0;
-  const size = boardSizeMembers[(word >>> 4) & 3]!;
-  const hitFiresAgain = ((word >>> 6) & 1) !== 0;
-  const salvo = (word >>> 7) !== 0;
-  const word2 = bytes[2]!;
-  const oneHitSink = (word2 & 1) !== 0;
-  const shipsCanTouch = ((word2 >>> 1) & 1) !== 0;
-  const announceSunk = ((word2 >>> 2) & 1) !== 0;
-  if ((word2 >>> 3) !== 0) throw new WireError("PADDING");
-  const value: Config = {
-    player,
-    isHost,
-    practice,
-    otherPresent,
-    size,
-    rules: { hitFiresAgain, salvo, oneHitSink, shipsCanTouch, announceSunk },
-  };
-  return value;
+  const raw = (word >>> 4) & 3;
+  const size = boardSizeMembers[raw]!;
+  stream.bit = 14;
+  let rules!: Rules;
+  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
+  if ((bytes[2]! >>> 3) !== 0) throw new WireError("PADDING");
+  return { player, isHost, practice, otherPresent, size, rules };
 }
 
 export const setModeId = 13;
@@ -1366,39 +1336,44 @@ export const setModeMaxSize = 4;
 
 /** Message 13, from brain to console, 4 bytes. */
 export function encodeSetMode(value: SetMode): OwnBytes {
-  const buffer = new Uint8Array(4);
-  encodeSetModeInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(4);
+  writeSetMode(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeSetModeInto(value: SetMode, buffer: Uint8Array, offset = 0): number {
-  if (offset >>> 0 !== offset || buffer.length < offset + 4) throw new WireError("NO_ROOM");
-  buffer[offset] = 13;
+  return writeSetMode(value, bytesFrom(buffer, offset));
+}
+
+function writeSetMode(value: SetMode, bytes: Uint8Array): number {
+  if (bytes.length < 4) throw new WireError("NO_ROOM");
+  bytes[0] = 13;
   if (!value) throw wrongType("", "an object");
   const mode = modeNumber(value.mode);
-  if (mode < 0) throw new WireError("UNKNOWN_MEMBER", "mode");
+  if (mode >>> 0 > 9) throw new WireError("UNKNOWN_MEMBER", "mode");
   const attacking = value.attacking;
   if (typeof attacking !== "boolean") throw wrongType("attacking", "a boolean");
   const shots = value.shots;
   if (!isIntegerIn(shots, 0, 8)) throw outOfRange("shots", 0, 8);
   const round = value.round;
   if (!isIntegerIn(round, 0, 255)) throw outOfRange("round", 0, 255);
-  put24(buffer, offset + 1, mode | ((attacking ? 1 : 0) << 4) | (shots << 5) | (round << 9));
+  put24(bytes, 1, mode | ((attacking ? 1 : 0) << 4) | (shots << 5) | (round << 9));
   return 4;
 }
 
 export function decodeSetMode(bytes: Uint8Array): SetMode {
   if (bytes.length !== 4 || bytes[0] !== 13) throw refusal(bytes, 13, 4);
   const word = get24(bytes, 1);
-  const mode = modeMembers[word & 0xf];
-  if (mode === undefined) throw new WireError("UNKNOWN_MEMBER", "mode");
+  const raw = word & 0xf;
+  if (raw > 9) throw new WireError("UNKNOWN_MEMBER", "mode");
+  const mode = modeMembers[raw]!;
   const attacking = ((word >>> 4) & 1) !== 0;
-  const shots = (word >>> 5) & 0xf;
-  if (shots > 8) throw outOfRange("shots", 0, 8);
+  const raw2 = (word >>> 5) & 0xf;
+  if (raw2 > 8) throw outOfRange("shots", 0, 8);
   const round = (word >>> 9) & 0xff;
   if ((word >>> 17) !== 0) throw new WireError("PADDING");
-  return { mode, attacking, shots, round };
+  return { mode, attacking, shots: raw2, round };
 }
 
 export const fleetId = 14;
@@ -1406,75 +1381,32 @@ export const fleetMaxSize = 14;
 
 /** Message 14, from brain to console, 2 to 14 bytes. */
 export function encodeFleet(value: Fleet): OwnBytes {
-  return scratch.slice(0, encodeFleetInto(value, scratch, 0));
+  return scratch.slice(0, writeFleet(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeFleetInto(value: Fleet, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 14;
+  return writeFleet(value, bytesFrom(buffer, offset));
+}
+
+function writeFleet(value: Fleet, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 14;
   if (!value) throw wrongType("", "an object");
-  const ships = value.ships;
-  if (!Array.isArray(ships)) throw wrongType("ships", "an array");
-  const count = ships.length;
-  if (count > 8) throw tooLong("ships", 8);
-  buffer[offset + 1] = count;
-  if (buffer.length < offset + 2 + ((count * 12 + 7) >> 3)) throw new WireError("NO_ROOM");
-  pos += 2;
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    const item = ships[i]!;
-    if (!item) throw wrongType(`ships[${i}]`, "an object");
-    const hull = hullNumber(item.hull);
-    if (hull < 0) throw new WireError("UNKNOWN_MEMBER", `ships[${i}].hull`);
-    const bow = item.bow;
-    if (!isIntegerIn(bow, 0, 143)) throw outOfRange(`ships[${i}].bow`, 0, 143);
-    const vertical = item.vertical;
-    if (typeof vertical !== "boolean") throw wrongType(`ships[${i}].vertical`, "a boolean");
-    bits |= (hull | (bow << 3) | ((vertical ? 1 : 0) << 11)) << held;
-    buffer[pos++] = bits;
-    bits >>>= 8;
-    held += 4;
-    if (held >= 8) {
-      buffer[pos++] = bits;
-      bits >>>= 8;
-      held -= 8;
-    }
-  }
-  if (held > 0) buffer[pos++] = bits;
-  return pos - offset;
+  stream.bit = 8;
+  try { writeShips(value.ships, stream); } catch (error) { throw inside("ships", error); }
+  let pos = stream.bit >>> 3;
+  return pos;
 }
 
 export function decodeFleet(bytes: Uint8Array): Fleet {
-  let pos = 0;
-  if (bytes.length < 2 || bytes[0] !== 14) throw refusal(bytes, 14, 2);
-  const word = bytes[1]!;
-  const count = word & 0xf;
-  if (count > 8) throw tooLong("ships", 8);
-  if ((word >>> 4) !== 0) throw new WireError("PADDING", "ships");
-  const size = 2 + ((count * 12 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 2;
-  const ships = new Array<Ship>(count);
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    bits |= bytes[pos++]! << held;
-    if (held < 4) {
-      bits |= bytes[pos++]! << (held + 8);
-      held += 8;
-    }
-    const hull = hullMembers[bits & 7]!;
-    const bow = (bits >>> 3) & 0xff;
-    if (bow > 143) throw outOfRange(`ships[${i}].bow`, 0, 143);
-    const vertical = ((bits >>> 11) & 1) !== 0;
-    bits >>>= 12;
-    held -= 4;
-    ships[i] = { hull, bow, vertical };
-  }
-  if (bits > 0) throw new WireError("PADDING", "ships");
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 14) throw refusal(bytes, 14, 1);
+  stream.bit = 8;
+  let ships!: Ships;
+  try { ships = readShips(stream); } catch (error) { throw inside("ships", error); }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ships };
 }
 
@@ -1483,229 +1415,147 @@ export const sayMaxSize = 10;
 
 /** Message 15, from brain to console, 2 to 10 bytes. */
 export function encodeSay(value: Say): OwnBytes {
-  return scratch.slice(0, encodeSayInto(value, scratch, 0));
+  return scratch.slice(0, writeSay(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  let bit = 0;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 15;
+  return writeSay(value, bytesFrom(buffer, offset));
+}
+
+function writeSay(value: Say, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 15;
   if (!value) throw wrongType("", "an object");
   const notices = value.notices;
   if (!Array.isArray(notices)) throw wrongType("notices", "an array");
   const count = notices.length;
   if (count > 2) throw tooLong("notices", 2);
-  buffer[offset + 1] = count;
-  bit = 16;
+  bytes[1] = count;
+  stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (buffer.length < pos + ((bit + 11) >> 3)) throw new WireError("NO_ROOM");
+    if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
     const item = notices[i]!;
     if (!item) throw wrongType(`notices[${i}]`, "an object");
     const kind = noticeNumber(item.kind);
-    if (kind < 0) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
-    putBits(buffer, pos, bit, 4, kind);
-    switch (item.kind) {
-      case "SankTheirs": {
-        if (buffer.length < pos + ((bit + 15) >> 3)) throw new WireError("NO_ROOM");
-        const SankTheirs = item.value;
+    if (kind >>> 0 > 11) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
+    writeBits(stream, 4, kind);
+    switch (kind) {
+      case 3: {
+        const SankTheirs = (item as { value: NoticeSankTheirs }).value;
         if (!SankTheirs) throw wrongType(`notices[${i}].value`, "an object");
-        const hulls = SankTheirs.hulls;
-        if (!Array.isArray(hulls)) throw wrongType(`notices[${i}].value.hulls`, "an array");
-        const count2 = hulls.length;
-        if (count2 > 8) throw tooLong(`notices[${i}].value.hulls`, 8);
-        putBits(buffer, pos, bit + 4, 4, count2);
-        pos += (bit + 15) >> 3;
-        if (buffer.length < pos + ((count2 * 3 + 7) >> 3)) throw new WireError("NO_ROOM");
-        let bits = 0;
-        let held = 0;
-        for (let j = 0; j < count2; j++) {
-          const item2 = hullNumber(hulls[j]!);
-          if (item2 < 0) throw new WireError("UNKNOWN_MEMBER", `notices[${i}].value.hulls[${j}]`);
-          bits |= item2 << held;
-          held += 3;
-          if (held >= 8) {
-            buffer[pos++] = bits;
-            bits >>>= 8;
-            held -= 8;
-          }
+        try {
+          writeHulls(SankTheirs.hulls, stream);
+        } catch (error) {
+          throw inside(`notices[${i}].value.hulls`, error);
         }
-        if (held > 0) buffer[pos++] = bits;
-        bit = 0;
         break;
       }
-      case "TheyHit": {
-        if (buffer.length < pos + ((bit + 14) >> 3)) throw new WireError("NO_ROOM");
-        const TheyHit = item.value;
+      case 4: {
+        if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("NO_ROOM");
+        const TheyHit = (item as { value: NoticeTheyHit }).value;
         if (!TheyHit) throw wrongType(`notices[${i}].value`, "an object");
         const hull = hullNumber(TheyHit.hull);
-        if (hull < 0) throw new WireError("UNKNOWN_MEMBER", `notices[${i}].value.hull`);
-        putBits(buffer, pos, bit + 4, 3, hull);
-        bit += 7;
+        if (hull >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", `notices[${i}].value.hull`);
+        writeBits(stream, 3, hull);
         break;
       }
-      case "SankYours": {
-        if (buffer.length < pos + ((bit + 15) >> 3)) throw new WireError("NO_ROOM");
-        const SankYours = item.value;
+      case 7: {
+        const SankYours = (item as { value: NoticeSankYours }).value;
         if (!SankYours) throw wrongType(`notices[${i}].value`, "an object");
-        const hulls = SankYours.hulls;
-        if (!Array.isArray(hulls)) throw wrongType(`notices[${i}].value.hulls`, "an array");
-        const count2 = hulls.length;
-        if (count2 > 8) throw tooLong(`notices[${i}].value.hulls`, 8);
-        putBits(buffer, pos, bit + 4, 4, count2);
-        pos += (bit + 15) >> 3;
-        if (buffer.length < pos + ((count2 * 3 + 7) >> 3)) throw new WireError("NO_ROOM");
-        let bits = 0;
-        let held = 0;
-        for (let j = 0; j < count2; j++) {
-          const item2 = hullNumber(hulls[j]!);
-          if (item2 < 0) throw new WireError("UNKNOWN_MEMBER", `notices[${i}].value.hulls[${j}]`);
-          bits |= item2 << held;
-          held += 3;
-          if (held >= 8) {
-            buffer[pos++] = bits;
-            bits >>>= 8;
-            held -= 8;
-          }
-        }
-        if (held > 0) buffer[pos++] = bits;
-        bit = 0;
+        try { writeHulls(SankYours.hulls, stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
         break;
       }
-      case "Tally": {
-        if (buffer.length < pos + ((bit + 19) >> 3)) throw new WireError("NO_ROOM");
-        const Tally = item.value;
+      case 8: {
+        if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("NO_ROOM");
+        const Tally = (item as { value: NoticeTally }).value;
         if (!Tally) throw wrongType(`notices[${i}].value`, "an object");
         const hits = Tally.hits;
         if (!isIntegerIn(hits, 0, 8)) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
         const misses = Tally.misses;
         if (!isIntegerIn(misses, 0, 8)) throw outOfRange(`notices[${i}].value.misses`, 0, 8);
-        putBits(buffer, pos, bit + 4, 8, hits | (misses << 4));
-        bit += 12;
+        writeBits(stream, 8, hits | (misses << 4));
         break;
       }
-      case "EndedTheGame": {
-        if (buffer.length < pos + ((bit + 12) >> 3)) throw new WireError("NO_ROOM");
-        const EndedTheGame = item.value;
+      case 9: {
+        if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+        const EndedTheGame = (item as { value: NoticeEndedTheGame }).value;
         if (!EndedTheGame) throw wrongType(`notices[${i}].value`, "an object");
         const player = EndedTheGame.player;
         if (!isIntegerIn(player, 1, 2)) throw outOfRange(`notices[${i}].value.player`, 1, 2);
-        putBits(buffer, pos, bit + 4, 1, player - 1);
-        bit += 5;
+        writeBits(stream, 1, player - 1);
         break;
       }
       default: {
-        bit += 4;
         break;
       }
     }
   }
-  pos += (bit + 7) >> 3;
-  return pos - offset;
+  let pos = (stream.bit + 7) >>> 3;
+  return pos;
 }
 
 export function decodeSay(bytes: Uint8Array): Say {
-  let pos = 0;
-  let bit = 0;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 2 || bytes[0] !== 15) throw refusal(bytes, 15, 2);
   const word = bytes[1]!;
   const count = word & 3;
   if (count > 2) throw tooLong("notices", 2);
   if ((word >>> 2) !== 0) throw new WireError("PADDING", "notices");
-  bit = 16;
   const notices = new Array<Notice>(count);
+  stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (bytes.length < pos + ((bit + 11) >> 3)) throw wrongSize(bytes, pos + ((bit + 11) >> 3));
-    const tag = getBits(bytes, pos, bit, 4);
-    if (tag > 11) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
-    let item: Notice;
-    switch (tag) {
+    if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+    const word2 = readBits(stream, 4);
+    if (word2 > 11) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
+    const kind = word2;
+    switch (kind) {
       case 3: {
-        if (bytes.length < pos + ((bit + 15) >> 3)) throw wrongSize(bytes, pos + ((bit + 15) >> 3));
-        const count2 = getBits(bytes, pos, bit + 4, 4);
-        if (count2 > 8) throw tooLong(`notices[${i}].value.hulls`, 8);
-        if (!isPadding(bytes, pos, bit + 8)) throw new WireError("PADDING", `notices[${i}].value.hulls`);
-        pos += (bit + 15) >> 3;
-        if (bytes.length < pos + ((count2 * 3 + 7) >> 3)) throw wrongSize(bytes, pos + ((count2 * 3 + 7) >> 3));
-        const hulls = new Array<Hull>(count2);
-        let bits = 0;
-        let held = 0;
-        for (let j = 0; j < count2; j++) {
-          if (held < 3) {
-            bits |= bytes[pos++]! << held;
-            held += 8;
-          }
-          const item2 = hullMembers[bits & 7]!;
-          bits >>>= 3;
-          held -= 3;
-          hulls[j] = item2;
-        }
-        if (bits > 0) throw new WireError("PADDING", `notices[${i}].value.hulls`);
-        bit = 0;
-        item = { kind: "SankTheirs", value: { hulls } };
+        let hulls!: Hulls;
+        try { hulls = readHulls(stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
+        notices[i] = { kind: "SankTheirs", value: { hulls } };
         break;
       }
       case 4: {
-        if (bytes.length < pos + ((bit + 14) >> 3)) throw wrongSize(bytes, pos + ((bit + 14) >> 3));
-        const hull = hullMembers[getBits(bytes, pos, bit + 4, 3)]!;
-        bit += 7;
-        item = { kind: "TheyHit", value: { hull } };
+        if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("TRUNCATED");
+        const word3 = readBits(stream, 3);
+        const hull = hullMembers[word3]!;
+        notices[i] = { kind: "TheyHit", value: { hull } };
         break;
       }
       case 7: {
-        if (bytes.length < pos + ((bit + 15) >> 3)) throw wrongSize(bytes, pos + ((bit + 15) >> 3));
-        const count2 = getBits(bytes, pos, bit + 4, 4);
-        if (count2 > 8) throw tooLong(`notices[${i}].value.hulls`, 8);
-        if (!isPadding(bytes, pos, bit + 8)) throw new WireError("PADDING", `notices[${i}].value.hulls`);
-        pos += (bit + 15) >> 3;
-        if (bytes.length < pos + ((count2 * 3 + 7) >> 3)) throw wrongSize(bytes, pos + ((count2 * 3 + 7) >> 3));
-        const hulls = new Array<Hull>(count2);
-        let bits = 0;
-        let held = 0;
-        for (let j = 0; j < count2; j++) {
-          if (held < 3) {
-            bits |= bytes[pos++]! << held;
-            held += 8;
-          }
-          const item2 = hullMembers[bits & 7]!;
-          bits >>>= 3;
-          held -= 3;
-          hulls[j] = item2;
-        }
-        if (bits > 0) throw new WireError("PADDING", `notices[${i}].value.hulls`);
-        bit = 0;
-        item = { kind: "SankYours", value: { hulls } };
+        let hulls!: Hulls;
+        try { hulls = readHulls(stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
+        notices[i] = { kind: "SankYours", value: { hulls } };
         break;
       }
       case 8: {
-        if (bytes.length < pos + ((bit + 19) >> 3)) throw wrongSize(bytes, pos + ((bit + 19) >> 3));
-        const word2 = getBits(bytes, pos, bit + 4, 8);
-        const hits = word2 & 0xf;
-        if (hits > 8) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
-        const misses = word2 >>> 4;
-        if (misses > 8) throw outOfRange(`notices[${i}].value.misses`, 0, 8);
-        bit += 12;
-        item = { kind: "Tally", value: { hits, misses } };
+        if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("TRUNCATED");
+        const word3 = readBits(stream, 8);
+        const raw = word3 & 0xf;
+        if (raw > 8) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
+        const raw2 = word3 >>> 4;
+        if (raw2 > 8) throw outOfRange(`notices[${i}].value.misses`, 0, 8);
+        notices[i] = { kind: "Tally", value: { hits: raw, misses: raw2 } };
         break;
       }
       case 9: {
-        if (bytes.length < pos + ((bit + 12) >> 3)) throw wrongSize(bytes, pos + ((bit + 12) >> 3));
-        const player = getBits(bytes, pos, bit + 4, 1) + 1;
-        bit += 5;
-        item = { kind: "EndedTheGame", value: { player } };
+        if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+        const word3 = readBits(stream, 1);
+        const player = word3 + 1;
+        notices[i] = { kind: "EndedTheGame", value: { player } };
         break;
       }
       default: {
-        bit += 4;
-        item = { kind: noticeOf[tag]! } as Notice;
+        notices[i] = { kind: noticeOf[kind]! } as Notice;
+        break;
       }
     }
-    notices[i] = item;
   }
-  if (!isPadding(bytes, pos, bit)) throw new WireError("PADDING", "notices");
-  pos += (bit + 7) >> 3;
-  if (bytes.length !== pos) throw wrongSize(bytes, pos);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "notices");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length > pos) throw new WireError("EXTRA_BYTES");
   return { notices };
 }
 
@@ -1714,90 +1564,53 @@ export const revealMaxSize = 16;
 
 /** Message 16, from brain to console, 4 to 16 bytes. */
 export function encodeReveal(value: Reveal): OwnBytes {
-  return scratch.slice(0, encodeRevealInto(value, scratch, 0));
+  return scratch.slice(0, writeReveal(value, scratch));
 }
 
 /** Returns the number of bytes written. */
 export function encodeRevealInto(value: Reveal, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 2) throw new WireError("NO_ROOM");
-  buffer[offset] = 16;
+  return writeReveal(value, bytesFrom(buffer, offset));
+}
+
+function writeReveal(value: Reveal, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  bytes[0] = 16;
   if (!value) throw wrongType("", "an object");
   const won = value.won;
   if (typeof won !== "boolean") throw wrongType("won", "a boolean");
-  const theirShips = value.theirShips;
-  if (!Array.isArray(theirShips)) throw wrongType("theirShips", "an array");
-  const count = theirShips.length;
-  if (count > 8) throw tooLong("theirShips", 8);
-  buffer[offset + 1] = (won ? 1 : 0) | (count << 1);
-  if (buffer.length < offset + 4 + ((count * 12 + 7) >> 3)) throw new WireError("NO_ROOM");
-  pos += 2;
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    const item = theirShips[i]!;
-    if (!item) throw wrongType(`theirShips[${i}]`, "an object");
-    const hull = hullNumber(item.hull);
-    if (hull < 0) throw new WireError("UNKNOWN_MEMBER", `theirShips[${i}].hull`);
-    const bow = item.bow;
-    if (!isIntegerIn(bow, 0, 143)) throw outOfRange(`theirShips[${i}].bow`, 0, 143);
-    const vertical = item.vertical;
-    if (typeof vertical !== "boolean") throw wrongType(`theirShips[${i}].vertical`, "a boolean");
-    bits |= (hull | (bow << 3) | ((vertical ? 1 : 0) << 11)) << held;
-    buffer[pos++] = bits;
-    bits >>>= 8;
-    held += 4;
-    if (held >= 8) {
-      buffer[pos++] = bits;
-      bits >>>= 8;
-      held -= 8;
-    }
-  }
-  if (held > 0) buffer[pos++] = bits;
+  bytes[1] = won ? 1 : 0;
+  stream.bit = 9;
+  try { writeShips(value.theirShips, stream); } catch (error) { throw inside("theirShips", error); }
+  let pos = stream.bit >>> 3;
+  if (bytes.length < pos + 2) throw new WireError("NO_ROOM");
   const shots = value.shots;
   if (!isIntegerIn(shots, 0, 144)) throw outOfRange("shots", 0, 144);
-  buffer[pos] = shots;
+  bytes[pos] = shots;
   const hits = value.hits;
   if (!isIntegerIn(hits, 0, 144)) throw outOfRange("hits", 0, 144);
-  buffer[pos + 1] = hits;
-  pos += 2;
-  return pos - offset;
+  bytes[pos + 1] = hits;
+  return pos + 2;
 }
 
 export function decodeReveal(bytes: Uint8Array): Reveal {
-  let pos = 0;
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 2 || bytes[0] !== 16) throw refusal(bytes, 16, 2);
-  const word = bytes[1]!;
-  const won = (word & 1) !== 0;
-  const count = (word >>> 1) & 0xf;
-  if (count > 8) throw tooLong("theirShips", 8);
-  if ((word >>> 5) !== 0) throw new WireError("PADDING", "theirShips");
-  const size = 4 + ((count * 12 + 7) >> 3);
-  if (bytes.length !== size) throw wrongSize(bytes, size);
-  pos = 2;
-  const theirShips = new Array<Ship>(count);
-  let bits = 0;
-  let held = 0;
-  for (let i = 0; i < count; i++) {
-    bits |= bytes[pos++]! << held;
-    if (held < 4) {
-      bits |= bytes[pos++]! << (held + 8);
-      held += 8;
-    }
-    const hull = hullMembers[bits & 7]!;
-    const bow = (bits >>> 3) & 0xff;
-    if (bow > 143) throw outOfRange(`theirShips[${i}].bow`, 0, 143);
-    const vertical = ((bits >>> 11) & 1) !== 0;
-    bits >>>= 12;
-    held -= 4;
-    theirShips[i] = { hull, bow, vertical };
+  const won = (bytes[1]! & 1) !== 0;
+  stream.bit = 9;
+  let theirShips!: Ships;
+  try { theirShips = readShips(stream); } catch (error) { throw inside("theirShips", error); }
+  let pos = stream.bit >>> 3;
+  const size = pos + 2;
+  if (bytes.length !== size) {
+    if (bytes.length < size) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
   }
-  if (bits > 0) throw new WireError("PADDING", "theirShips");
-  const shots = bytes[pos]!;
-  if (shots > 144) throw outOfRange("shots", 0, 144);
-  const hits = bytes[pos + 1]!;
-  if (hits > 144) throw outOfRange("hits", 0, 144);
-  return { won, theirShips, shots, hits };
+  const raw = bytes[pos]!;
+  if (raw > 144) throw outOfRange("shots", 0, 144);
+  const raw2 = bytes[pos + 1]!;
+  if (raw2 > 144) throw outOfRange("hits", 0, 144);
+  return { won, theirShips, shots: raw, hits: raw2 };
 }
 
 export const insetId = 17;
@@ -1805,47 +1618,205 @@ export const insetMaxSize = 73;
 
 /** Message 17, from brain to console, 73 bytes. */
 export function encodeInset(value: Inset): OwnBytes {
-  const buffer = new Uint8Array(73);
-  encodeInsetInto(value, buffer, 0);
-  return buffer;
+  const bytes = new Uint8Array(73);
+  writeInset(value, bytes);
+  return bytes;
 }
 
 /** Returns the number of bytes written. */
 export function encodeInsetInto(value: Inset, buffer: Uint8Array, offset = 0): number {
-  let pos = offset;
-  if (offset >>> 0 !== offset || buffer.length < offset + 73) throw new WireError("NO_ROOM");
-  buffer[offset] = 17;
-  pos++;
+  return writeInset(value, bytesFrom(buffer, offset));
+}
+
+function writeInset(value: Inset, bytes: Uint8Array): number {
+  if (bytes.length < 73) throw new WireError("NO_ROOM");
+  bytes[0] = 17;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
   if (!Array.isArray(cells) || cells.length !== 144) throw wrongType("cells", "144 items");
+  let pos = 1;
   for (let i = 0; i < 144; i += 2) {
     const item = cellStateNumber(cells[i]!);
-    if (item < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    if (item >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
     const item2 = cellStateNumber(cells[i + 1]!);
-    if (item2 < 0) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
-    buffer[pos] = item | (item2 << 4);
+    if (item2 >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    bytes[pos] = item | (item2 << 4);
     pos++;
   }
-  return 73;
+  return pos;
 }
 
 export function decodeInset(bytes: Uint8Array): Inset {
-  let pos = 0;
   if (bytes.length !== 73 || bytes[0] !== 17) throw refusal(bytes, 17, 73);
-  pos = 1;
   const cells = new Array<CellState>(144);
+  let pos = 1;
   for (let i = 0; i < 144; i += 2) {
     const word = bytes[pos]!;
-    const item = cellStateMembers[word & 0xf];
-    if (item === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
-    const item2 = cellStateMembers[word >>> 4];
-    if (item2 === undefined) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    const raw = word & 0xf;
+    if (raw > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    cells[i] = cellStateMembers[raw]!;
+    const raw2 = word >>> 4;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    cells[i + 1] = cellStateMembers[raw2]!;
     pos++;
-    cells[i] = item;
-    cells[i + 1] = item2;
   }
   return { cells };
+}
+
+function writeHulls(value: Hulls, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+  if (!Array.isArray(value)) throw wrongType("", "an array");
+  const count = value.length;
+  if (count > 8) throw tooLong("", 8);
+  writeBits(stream, 4, count);
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 3 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    const item = hullNumber(value[i]!);
+    if (item >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", `[${i}]`);
+    bits |= item << held;
+    held += 3;
+    if (held >= 8) {
+      bytes[pos] = bits;
+      pos++;
+      bits >>>= 8;
+      held -= 8;
+    }
+  }
+  if (held > 0) {
+    bytes[pos] = bits;
+    pos++;
+  }
+  stream.bit = pos * 8;
+}
+
+function writeRules(value: Rules, stream: WireCursor): void {
+  if (!value) throw wrongType("", "an object");
+  const hitFiresAgain = value.hitFiresAgain;
+  if (typeof hitFiresAgain !== "boolean") throw wrongType("hitFiresAgain", "a boolean");
+  const salvo = value.salvo;
+  if (typeof salvo !== "boolean") throw wrongType("salvo", "a boolean");
+  const oneHitSink = value.oneHitSink;
+  if (typeof oneHitSink !== "boolean") throw wrongType("oneHitSink", "a boolean");
+  const shipsCanTouch = value.shipsCanTouch;
+  if (typeof shipsCanTouch !== "boolean") throw wrongType("shipsCanTouch", "a boolean");
+  const announceSunk = value.announceSunk;
+  if (typeof announceSunk !== "boolean") throw wrongType("announceSunk", "a boolean");
+  writeBits(stream, 5, (hitFiresAgain ? 1 : 0) | ((salvo ? 1 : 0) << 1) | ((oneHitSink ? 1 : 0) << 2) | ((shipsCanTouch ? 1 : 0) << 3) | ((announceSunk ? 1 : 0) << 4));
+}
+
+function writeShips(value: Ships, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+  if (!Array.isArray(value)) throw wrongType("", "an array");
+  const count = value.length;
+  if (count > 8) throw tooLong("", 8);
+  writeBits(stream, 4, count);
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 12 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    const item = value[i]!;
+    if (!item) throw wrongType(`[${i}]`, "an object");
+    const hull = hullNumber(item.hull);
+    if (hull >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", `[${i}].hull`);
+    const bow = item.bow;
+    if (!isIntegerIn(bow, 0, 143)) throw outOfRange(`[${i}].bow`, 0, 143);
+    const vertical = item.vertical;
+    if (typeof vertical !== "boolean") throw wrongType(`[${i}].vertical`, "a boolean");
+    bits |= (hull | (bow << 3) | ((vertical ? 1 : 0) << 11)) << held;
+    bytes[pos] = bits;
+    pos++;
+    bits >>>= 8;
+    held += 4;
+    if (held >= 8) {
+      bytes[pos] = bits;
+      pos++;
+      bits >>>= 8;
+      held -= 8;
+    }
+  }
+  if (held > 0) {
+    bytes[pos] = bits;
+    pos++;
+  }
+  stream.bit = pos * 8;
+}
+
+function readHulls(stream: WireCursor): Hulls {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 4);
+  const count = word;
+  if (count > 8) throw tooLong("", 8);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 3 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  const value2 = new Array<Hull>(count);
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    if (held < 3) {
+      bits |= bytes[pos]! << held;
+      pos++;
+      held += 8;
+    }
+    const raw = bits & 7;
+    value2[i] = hullMembers[raw]!;
+    bits >>>= 3;
+    held -= 3;
+  }
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+  return value2;
+}
+
+function readRules(stream: WireCursor): Rules {
+  const word = readBits(stream, 5);
+  const hitFiresAgain = (word & 1) !== 0;
+  const salvo = ((word >>> 1) & 1) !== 0;
+  const oneHitSink = ((word >>> 2) & 1) !== 0;
+  const shipsCanTouch = ((word >>> 3) & 1) !== 0;
+  const announceSunk = (word >>> 4) !== 0;
+  return { hitFiresAgain, salvo, oneHitSink, shipsCanTouch, announceSunk };
+}
+
+function readShips(stream: WireCursor): Ships {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 4);
+  const count = word;
+  if (count > 8) throw tooLong("", 8);
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length < pos + ((count * 12 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  const value2 = new Array<Ship>(count);
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    bits |= bytes[pos]! << held;
+    pos++;
+    if (held < 4) {
+      bits |= bytes[pos]! << (held + 8);
+      pos++;
+      held += 8;
+    }
+    const raw = bits & 7;
+    const hull = hullMembers[raw]!;
+    const raw2 = (bits >>> 3) & 0xff;
+    if (raw2 > 143) throw outOfRange(`[${i}].bow`, 0, 143);
+    const vertical = ((bits >>> 11) & 1) !== 0;
+    value2[i] = { hull, bow: raw2, vertical };
+    bits >>>= 12;
+    held -= 4;
+  }
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+  return value2;
 }
 
 export const brainSettingsMaxSize = 10;
@@ -1861,7 +1832,7 @@ export function encodeBrainSettingsInto(value: BrainSettings, buffer: Uint8Array
   return sealRecord(buffer, offset, 0x3e41d760, writeBrainSettings(value, payloadIn(buffer, offset)));
 }
 
-/** Reads today's layout, and those of earlier releases. */
+/** Reads the current layout, and those of earlier releases. */
 export function decodeBrainSettings(bytes: Uint8Array): BrainSettings {
   switch (checkedFingerprint(bytes)) {
     case 0x3e41d760: return readBrainSettings(payloadIn(bytes, 0));
@@ -1869,54 +1840,34 @@ export function decodeBrainSettings(bytes: Uint8Array): BrainSettings {
   }
 }
 
-function writeBrainSettings(value: BrainSettings, buffer: Uint8Array, offset = 0): number {
-  if (buffer.length < offset + 2) throw new WireError("NO_ROOM");
+function writeBrainSettings(value: BrainSettings, bytes: Uint8Array): number {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2) throw new WireError("NO_ROOM");
   if (!value) throw wrongType("", "an object");
-  const rules = value.rules;
-  if (!rules) throw wrongType("rules", "an object");
-  const hitFiresAgain = rules.hitFiresAgain;
-  if (typeof hitFiresAgain !== "boolean") throw wrongType("rules.hitFiresAgain", "a boolean");
-  const salvo = rules.salvo;
-  if (typeof salvo !== "boolean") throw wrongType("rules.salvo", "a boolean");
-  const oneHitSink = rules.oneHitSink;
-  if (typeof oneHitSink !== "boolean") throw wrongType("rules.oneHitSink", "a boolean");
-  const shipsCanTouch = rules.shipsCanTouch;
-  if (typeof shipsCanTouch !== "boolean") throw wrongType("rules.shipsCanTouch", "a boolean");
-  const announceSunk = rules.announceSunk;
-  if (typeof announceSunk !== "boolean") throw wrongType("rules.announceSunk", "a boolean");
+  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
   const size = boardSizeNumber(value.size);
-  if (size < 0) throw new WireError("UNKNOWN_MEMBER", "size");
+  if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
   const volume = value.volume;
   if (!isIntegerIn(volume, 0, 5)) throw outOfRange("volume", 0, 5);
-  const word = (hitFiresAgain ? 1 : 0) |
-               ((salvo ? 1 : 0) << 1) |
-               ((oneHitSink ? 1 : 0) << 2) |
-               ((shipsCanTouch ? 1 : 0) << 3) |
-               ((announceSunk ? 1 : 0) << 4) |
-               (size << 5) |
-               (volume << 7);
-  put16(buffer, offset, word);
+  put16(bytes, 0, bytes[0]! | (size << 5) | (volume << 7));
   return 2;
 }
 
 function readBrainSettings(bytes: Uint8Array): BrainSettings {
-  if (bytes.length !== 2) throw wrongSize(bytes, 2);
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length !== 2) {
+    if (bytes.length < 2) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
+  }
+  let rules!: Rules;
+  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
   const word = get16(bytes, 0);
-  const hitFiresAgain = (word & 1) !== 0;
-  const salvo = ((word >>> 1) & 1) !== 0;
-  const oneHitSink = ((word >>> 2) & 1) !== 0;
-  const shipsCanTouch = ((word >>> 3) & 1) !== 0;
-  const announceSunk = ((word >>> 4) & 1) !== 0;
-  const size = boardSizeMembers[(word >>> 5) & 3]!;
-  const volume = (word >>> 7) & 7;
-  if (volume > 5) throw outOfRange("volume", 0, 5);
+  const raw = (word >>> 5) & 3;
+  const size = boardSizeMembers[raw]!;
+  const raw2 = (word >>> 7) & 7;
+  if (raw2 > 5) throw outOfRange("volume", 0, 5);
   if ((word >>> 10) !== 0) throw new WireError("PADDING");
-  const value: BrainSettings = {
-    rules: { hitFiresAgain, salvo, oneHitSink, shipsCanTouch, announceSunk },
-    size,
-    volume,
-  };
-  return value;
+  return { rules, size, volume: raw2 };
 }
 
 export const consoleSettingsMaxSize = 9;
@@ -1932,7 +1883,7 @@ export function encodeConsoleSettingsInto(value: ConsoleSettings, buffer: Uint8A
   return sealRecord(buffer, offset, 0x4aae5ef3, writeConsoleSettings(value, payloadIn(buffer, offset)));
 }
 
-/** Reads today's layout, and those of earlier releases. */
+/** Reads the current layout, and those of earlier releases. */
 export function decodeConsoleSettings(bytes: Uint8Array): ConsoleSettings {
   switch (checkedFingerprint(bytes)) {
     case 0x4aae5ef3: return readConsoleSettings(payloadIn(bytes, 0));
@@ -1940,20 +1891,24 @@ export function decodeConsoleSettings(bytes: Uint8Array): ConsoleSettings {
   }
 }
 
-function writeConsoleSettings(value: ConsoleSettings, buffer: Uint8Array, offset = 0): number {
-  if (buffer.length < offset + 1) throw new WireError("NO_ROOM");
+function writeConsoleSettings(value: ConsoleSettings, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
   if (!value) throw wrongType("", "an object");
   const brightness = value.brightness;
   if (!isIntegerIn(brightness, 1, 10)) throw outOfRange("brightness", 1, 10);
-  buffer[offset] = brightness - 1;
+  bytes[0] = brightness - 1;
   return 1;
 }
 
 function readConsoleSettings(bytes: Uint8Array): ConsoleSettings {
-  if (bytes.length !== 1) throw wrongSize(bytes, 1);
+  if (bytes.length !== 1) {
+    if (bytes.length < 1) throw new WireError("TRUNCATED");
+    throw new WireError("EXTRA_BYTES");
+  }
   const word = bytes[0]!;
-  const brightness = (word & 0xf) + 1;
-  if (brightness > 10) throw outOfRange("brightness", 1, 10);
+  const raw = word & 0xf;
+  if (raw > 9) throw outOfRange("brightness", 1, 10);
+  const brightness = raw + 1;
   if ((word >>> 4) !== 0) throw new WireError("PADDING");
   return { brightness };
 }
@@ -4479,25 +4434,25 @@ export const brainRole: WireRole<
   largestOut: 73,
   largestIn: 14,
   encoders: {
-    2: [encodeCellsDirtyInto],
-    3: [encodeCellsAllInto],
-    12: [encodeConfigInto],
-    13: [encodeSetModeInto],
-    14: [encodeFleetInto],
-    15: [encodeSayInto],
-    16: [encodeRevealInto],
-    17: [encodeInsetInto],
+    2: writeCellsDirty,
+    3: writeCellsAll,
+    12: writeConfig,
+    13: writeSetMode,
+    14: writeFleet,
+    15: writeSay,
+    16: writeReveal,
+    17: writeInset,
   },
   decoders: {
-    1: [decodeFire],
-    4: [decodeClaimHost],
-    5: [decodeChooseBoard],
-    6: [decodeSetRules],
-    7: [decodeAskAutoFleet],
-    8: [decodeCommitFleet],
-    9: [decodeFireVolley],
-    10: [decodeEndGame],
-    11: [decodeChooseNext],
+    1: decodeFire,
+    4: decodeClaimHost,
+    5: decodeChooseBoard,
+    6: decodeSetRules,
+    7: decodeAskAutoFleet,
+    8: decodeCommitFleet,
+    9: decodeFireVolley,
+    10: decodeEndGame,
+    11: decodeChooseNext,
   },
 };
 
@@ -4528,30 +4483,44 @@ export const consoleRole: WireRole<
   largestOut: 14,
   largestIn: 73,
   encoders: {
-    1: [encodeFireInto],
-    4: [encodeClaimHostInto],
-    5: [encodeChooseBoardInto],
-    6: [encodeSetRulesInto],
-    7: [encodeAskAutoFleetInto],
-    8: [encodeCommitFleetInto],
-    9: [encodeFireVolleyInto],
-    10: [encodeEndGameInto],
-    11: [encodeChooseNextInto],
+    1: writeFire,
+    4: writeClaimHost,
+    5: writeChooseBoard,
+    6: writeSetRules,
+    7: writeAskAutoFleet,
+    8: writeCommitFleet,
+    9: writeFireVolley,
+    10: writeEndGame,
+    11: writeChooseNext,
   },
   decoders: {
-    2: [decodeCellsDirty],
-    3: [decodeCellsAll],
-    12: [decodeConfig],
-    13: [decodeSetMode],
-    14: [decodeFleet],
-    15: [decodeSay],
-    16: [decodeReveal],
-    17: [decodeInset],
+    2: decodeCellsDirty,
+    3: decodeCellsAll,
+    12: decodeConfig,
+    13: decodeSetMode,
+    14: decodeFleet,
+    15: decodeSay,
+    16: decodeReveal,
+    17: decodeInset,
   },
 };
 
+function hullNumber(member: string): number {
+  switch (member) {
+    case "Leviathan": return 0;
+    case "Dreadnought": return 1;
+    case "Carrier": return 2;
+    case "Battleship": return 3;
+    case "Frigate": return 4;
+    case "Cruiser": return 5;
+    case "Submarine": return 6;
+    case "Destroyer": return 7;
+    default: return 8;
+  }
+}
+
 /** A message whose size depends on its value is written here, then copied out. */
-const scratch = /* @__PURE__ */ new Uint8Array(50);
+const scratch = /* @__PURE__ */ new Uint8Array(73);
 
 function cellStateNumber(member: string): number {
   switch (member) {
@@ -4566,7 +4535,7 @@ function cellStateNumber(member: string): number {
     case "Sunk": return 8;
     case "Armed": return 9;
     case "Launching": return 10;
-    default: return -1;
+    default: return 11;
   }
 }
 
@@ -4576,21 +4545,7 @@ function boardSizeNumber(member: string): number {
     case "Eight": return 1;
     case "Ten": return 2;
     case "Twelve": return 3;
-    default: return -1;
-  }
-}
-
-function hullNumber(member: string): number {
-  switch (member) {
-    case "Leviathan": return 0;
-    case "Dreadnought": return 1;
-    case "Carrier": return 2;
-    case "Battleship": return 3;
-    case "Frigate": return 4;
-    case "Cruiser": return 5;
-    case "Submarine": return 6;
-    case "Destroyer": return 7;
-    default: return -1;
+    default: return 4;
   }
 }
 
@@ -4598,7 +4553,7 @@ function endingNumber(member: string): number {
   switch (member) {
     case "Restart": return 0;
     case "BackToTitle": return 1;
-    default: return -1;
+    default: return 2;
   }
 }
 
@@ -4607,7 +4562,7 @@ function sequelNumber(member: string): number {
     case "Rematch": return 0;
     case "NewGame": return 1;
     case "BackToTitle": return 2;
-    default: return -1;
+    default: return 3;
   }
 }
 
@@ -4623,7 +4578,7 @@ function modeNumber(member: string): number {
     case "Resolving": return 7;
     case "GameOver": return 8;
     case "LinkLost": return 9;
-    default: return -1;
+    default: return 10;
   }
 }
 
@@ -4641,7 +4596,7 @@ function noticeNumber(member: string): number {
     case "EndedTheGame": return 9;
     case "FleetRefused": return 10;
     case "ShotRefused": return 11;
-    default: return -1;
+    default: return 12;
   }
 }
 
@@ -4715,12 +4670,15 @@ export class WireError extends Error {
   declare readonly code: WireErrorCode;
   /** Where the fault lies, such as "cells[3].state". Empty for the message as a whole. */
   declare readonly path: string;
+  /** What was expected, or which limit was passed. */
+  declare readonly reason: string | undefined;
 
-  constructor(code: WireErrorCode, path = "", detail?: string) {
-    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (detail ? ` (${detail})` : ""));
+  constructor(code: WireErrorCode, path = "", reason?: string) {
+    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));
     this.name = "WireError";
     this.code = code;
     this.path = path;
+    this.reason = reason;
   }
 }
 
@@ -4739,19 +4697,30 @@ function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
+/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
+function inside(path: string, error: unknown): unknown {
+  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
+  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+}
+
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
 function checkBytes(bytes: Uint8Array): void {
   if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
 }
 
-function wrongSize(bytes: Uint8Array, size: number): WireError {
-  return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
+/** The part of a buffer that an encoder may fill. */
+function bytesFrom(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset) throw new WireError("NO_ROOM");
+  return offset === 0 ? buffer : buffer.subarray(offset);
 }
 
 /** Why a decoder's first check failed, when it needed this id and `size` bytes. */
 function refusal(bytes: Uint8Array, id: number, size: number): WireError {
-  if (!ArrayBuffer.isView(bytes)) return wrongType("", "a Uint8Array");
-  return bytes.length > 0 && bytes[0] !== id ? new WireError("WRONG_ID") : wrongSize(bytes, size);
+  checkBytes(bytes);
+  return new WireError(
+    bytes.length > 0 && bytes[0] !== id ? "WRONG_ID" : bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES",
+  );
 }
 
 function isIntegerIn(value: number, min: number, max: number): boolean {
@@ -4789,26 +4758,35 @@ function put32(buffer: Uint8Array, at: number, value: number): void {
   buffer[at + 3] = value >> 24;
 }
 
-/** Up to 24 bits, from `bit` bits past the byte `at`. */
-function getBits(bytes: Uint8Array, at: number, bit: number, count: number): number {
-  const shift = bit & 7;
-  let value = 0;
-  at += bit >> 3;
-  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << done;
-  return (value >> shift) & ((1 << count) - 1);
+/** The buffer and the position in it, which a codec shares with the functions that it calls. */
+interface WireCursor {
+  readonly bytes: Uint8Array;
+  bit: number;
+  readonly version: number;
+}
+
+/** Takes 1 to 32 bits. Of 32, the result is signed. */
+function readBits(stream: WireCursor, count: number): number {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  let value = bytes[at]! >> (bit & 7);
+  for (let done = 8 - (bit & 7); done < count; done += 8) value |= bytes[++at]! << done;
+  stream.bit += count;
+  return value & (-1 >>> (32 - count));
 }
 
 /** Keeps the earlier bits of the first byte, and clears the later bits of the last. */
-function putBits(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
-  const shift = bit & 7;
-  at += bit >> 3;
-  if (shift > 0) value = (value << shift) | buffer[at]!;
-  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> done;
+function writeBits(stream: WireCursor, count: number, value: number): void {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  bytes[at] = (bit & 7 && bytes[at]!) | (value << (bit & 7));
+  for (let done = 8 - (bit & 7); done < count; done += 8) bytes[++at] = value >>> done;
+  stream.bit += count;
 }
 
-/** Whether the bits from `bit` to the next byte boundary are zero. */
-function isPadding(bytes: Uint8Array, at: number, bit: number): boolean {
-  return (bit & 7) === 0 || bytes[at + (bit >> 3)]! >> (bit & 7) === 0;
+/** The bits from the position to the next byte boundary. */
+function readPadding({ bytes, bit }: WireCursor): number {
+  return bit & 7 && bytes[bit >> 3]! >> (bit & 7);
 }
 
 /** A running machine. `now` is the caller's time in milliseconds, which is taken modulo 2^32. */
@@ -5147,8 +5125,8 @@ interface WireSpec {
   readonly releases: readonly { readonly label: string; readonly layouts: Readonly<Record<number, number>> }[];
 }
 
-type WireEncoder = (value: never, buffer: Uint8Array, offset: number) => number;
-type WireDecoder = (bytes: Uint8Array) => unknown;
+type WireEncoder = (value: never, buffer: Uint8Array, layout: number) => number;
+type WireDecoder = (bytes: Uint8Array, layout: number) => unknown;
 
 /** A message's name and value and, for a request, the value of its reply. */
 interface WireExchange {
@@ -5170,9 +5148,9 @@ export interface WireRole<
   /** The most bytes that a message takes, in any layout. */
   readonly largestOut: number;
   readonly largestIn: number;
-  /** By id, one for each layout. */
-  readonly encoders: Readonly<Record<number, readonly WireEncoder[]>>;
-  readonly decoders: Readonly<Record<number, readonly WireDecoder[]>>;
+  /** By id. */
+  readonly encoders: Readonly<Record<number, WireEncoder>>;
+  readonly decoders: Readonly<Record<number, WireDecoder>>;
   /** For the compiler only. */
   readonly types?: { sends: Sends; receives: Receives };
 }
@@ -5206,7 +5184,7 @@ export function createDispatcher<R extends WireRole>(
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
-    const value = role.decoders[part.key]![0]!(bytes);
+    const value = role.decoders[part.key]!(bytes, 0);
     const handler = wireHandlerOf(handlers as WireCallbacks, part.name);
     handler?.(value);
     return handler !== undefined;
@@ -5220,7 +5198,7 @@ export function createSender<R extends WireRole, Result>(
 ): { [E in WireSent<R> as E["message"]]: (value: E["value"]) => Result } {
   const buffer = new Uint8Array(role.largestOut);
   const send = (part: WirePart, value: unknown): Result =>
-    write(buffer.slice(0, role.encoders[part.key]![0]!(value as never, buffer, 0)));
+    write(buffer.slice(0, role.encoders[part.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
 }
 
@@ -5797,11 +5775,11 @@ class WireCore {
     const layout =
       fingerprint === undefined ? this.connection!.layouts!.get(part)! : part.fingerprints.indexOf(fingerprint);
     if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key]![layout];
+    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
     try {
-      value = decode(bytes);
+      value = decode(bytes, layout);
     } catch (error) {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
@@ -5815,10 +5793,10 @@ class WireCore {
     const layout = connection.layouts!.get(part);
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
+    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]!;
     let size = header.length;
     try {
-      size += encode(value as never, this.buffer, header.length);
+      size += encode(value as never, this.buffer.subarray(header.length), layout);
     } catch (error) {
       if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
       this.wake?.();

@@ -1,13 +1,12 @@
 import type { Compiled } from "../../compile.ts";
 import { CNames } from "../../naming/c.ts";
 import { identifiersUnder } from "../shared/identifiers.ts";
-import { bridgeFiles } from "./bridges.ts";
+import { codecFiles } from "./codecs.ts";
 import { type Adapter, copied, type CContext, type CPart } from "./context.ts";
 import { errorFiles } from "./errors.ts";
 import { printFiles } from "./files.ts";
 import { formatFiles } from "./format/index.ts";
 import { linkFiles } from "./link/index.ts";
-import { messageFiles } from "./messages.ts";
 import { tableFiles } from "./tables.ts";
 import { stringFiles } from "./strings/index.ts";
 import { machineFiles } from "./machines/index.ts";
@@ -19,8 +18,7 @@ const PARTS: ((context: CContext) => CPart)[] = [
   errorFiles,
   typeFiles,
   structFiles,
-  messageFiles,
-  bridgeFiles,
+  codecFiles,
   recordFiles,
   tableFiles,
   stringFiles,

@@ -1,4 +1,4 @@
-import { floatToBits, integerValue } from "../../layout/numbers.ts";
+import { floatToBits, integerValue } from "../../codec/numbers.ts";
 import type { Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
 

@@ -1,24 +1,25 @@
-import { partsOf } from "../../layout/parts.ts";
-import { Place } from "../../layout/place.ts";
+import { exactValue } from "../../codec/constants.ts";
 import type { Json, StructType, Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
-import { Code, sum } from "../shared/code.ts";
+import { Code } from "../shared/code.ts";
 import { documented } from "../shared/comments.ts";
 import { partials, structsWithDefaults } from "../shared/structs.ts";
-import { Places } from "./codec/places.ts";
+import { CPrinter } from "./codec-printer.ts";
+import { symbolsOf } from "./codecs.ts";
 import { definition, header, INDENT, source, type CContext, type CPart } from "./context.ts";
 
 interface CFunction {
   doc: string;
   signature: string;
-  body: Code;
+  body: Code | string;
 }
 
 /** The functions that set a struct to its defaults, and those that apply a partial to its struct. */
-export function structFiles({ protocol, names }: CContext): CPart {
+export function structFiles(context: CContext): CPart {
+  const { protocol, names } = context;
   const { prefix } = names;
   const functions = [
-    ...structsWithDefaults(protocol).map(({ type, value }) => setDefaults(type, value, names)),
+    ...structsWithDefaults(protocol).map(({ type, value }) => setDefaults(type, value, context)),
     ...partials(protocol).map(({ patch, whole }) => apply(patch, whole, names)),
   ];
   if (functions.length === 0) return { files: {} };
@@ -36,21 +37,10 @@ export function structFiles({ protocol, names }: CContext): CPart {
   };
 }
 
-const indexAt = (depth: number): string => "ijk"[depth] ?? `i${depth}`;
-
-function setDefaults(type: StructType, value: Json, names: CNames): CFunction {
-  const body = new Code(INDENT);
-  const places = new Places(body, names, {
-    root: "value",
-    readOnly: false,
-    indexOf: ({ loop, offset }) => sum(loop === undefined ? "" : indexAt(loop), offset),
-    repeat: (depth, count, write) => {
-      const index = indexAt(depth);
-      body.block(`for (size_t ${index} = 0; ${index} < ${count}; ${index}++)`, write);
-    },
-  });
-  body.line("memset(value, 0, sizeof *value);");
-  places.assign(partsOf(new Place(type), value, 0));
+function setDefaults(type: StructType, value: Json, context: CContext): CFunction {
+  const { names } = context;
+  const body =
+    `${INDENT}memset(value, 0, sizeof *value);\n${CPrinter.assignment(type, exactValue(type, value), symbolsOf(context))}`.trimEnd();
   return {
     doc: `Gives each field of ${type.name} its default.`,
     signature: `void ${names.extraSymbol(type.name, "set_defaults")}(${names.type(type.name)} *value)`,

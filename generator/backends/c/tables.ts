@@ -1,4 +1,4 @@
-import { exactValue } from "../../layout/parts.ts";
+import { exactValue } from "../../codec/constants.ts";
 import type { Table } from "../../model/protocol.ts";
 import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";

@@ -1,4 +1,4 @@
-import { kindsOf } from "../../layout/place.ts";
+import { kindsOf } from "../../codec/place.ts";
 import { decimalScale, rangeOf } from "../../model/integers.ts";
 import type { Constant } from "../../model/protocol.ts";
 import { childrenOf, type EnumType, type NamedType, perType, type ScaledType, type Type } from "../../model/types.ts";

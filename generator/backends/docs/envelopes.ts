@@ -1,21 +1,21 @@
+import { byEnvelope } from "../../codec/frame.ts";
 import type { Compiled } from "../../compile.ts";
 import type { Checksum, EnvelopePart } from "../../model/format.ts";
 import type { Message } from "../../model/protocol.ts";
 import { counted } from "../shared/describe.ts";
-import { envelopesOf } from "../shared/envelopes.ts";
 import { code, linkTo, section, table } from "./markdown.ts";
 
 export function envelopesSection(compiled: Compiled): string {
   if (!compiled.protocol.format) return "";
-  const blocks = envelopesOf(compiled).flatMap(({ envelope, messages }) => {
-    const { unit } = messages[0]!;
+  const blocks = byEnvelope(compiled.messages).flatMap(({ envelope, messages }) => {
+    const { definition } = messages[0]!;
     const silence = envelope.endsAtSilence ? " Silence separates frames." : "";
-    const extra = unit.envelope!.ignoresExtraBytes ? " Bytes after a message's last field are ignored." : "";
+    const extra = definition.envelope!.ignoresExtraBytes ? " Bytes after a message's last field are ignored." : "";
     return [
-      `Around ${messages.map((message) => linkTo(message.unit.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}${extra}`,
+      `Around ${messages.map((message) => linkTo(message.definition.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}${extra}`,
       table(
         ["Part", "Holds"],
-        unit.envelope!.parts.map((part) => [part.is, partText(part, unit)]),
+        definition.envelope!.parts.map((part) => [part.is, partText(part, definition)]),
       ),
     ];
   });

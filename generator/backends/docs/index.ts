@@ -1,5 +1,5 @@
 import type { Compiled } from "../../compile.ts";
-import { NATIVE } from "../../layout/orders.ts";
+import { NATIVE } from "../../codec/shape.ts";
 import { NOTICE, template } from "../shared/templates.ts";
 import { envelopesSection } from "./envelopes.ts";
 import { linkSection } from "./link.ts";

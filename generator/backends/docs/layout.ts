@@ -1,6 +1,8 @@
-import { NATIVE, type Order } from "../../layout/orders.ts";
-import type { Place } from "../../layout/place.ts";
-import type { Either, Leaf, Op, Plan } from "../../layout/plan.ts";
+import type { Routine } from "../../codec/ir.ts";
+import { fixedBits, phaseAfter, shift, type Phase } from "../../codec/measure.ts";
+import type { Place } from "../../codec/place.ts";
+import { NATIVE, type ListShape, type Order, type Shape } from "../../codec/shape.ts";
+import { width } from "../../model/integers.ts";
 import { cell, code, table } from "./markdown.ts";
 import { typeSummary } from "./types.ts";
 
@@ -15,120 +17,133 @@ interface Row {
 
 const pathOf = (place: Place): string => place.path(() => "");
 
-/** A plan as rows, in the order of the wire. A loop shows its item once. */
+const hex = (raw: bigint): string => `0x${raw.toString(16).toUpperCase()}`;
+
+/** A shape as rows, in the order of the wire. A list shows its item once. */
 class Rows {
   readonly rows: Row[] = [];
   private start: number | undefined = 0;
+  private phase: Phase = 0;
+  private when: string[] = [];
+  private order: Order;
+  private readonly usual: Order;
 
-  private readonly order: Order;
-
-  constructor(plan: Plan, order: Order) {
-    this.order = order;
-    this.ops(plan.ops, []);
+  constructor(shape: Shape, { id, root }: Routine, order: Order) {
+    this.order = this.usual = order;
+    if (id !== undefined) this.add(8, "id", String(id));
+    this.shape(shape, root);
+    this.pad();
   }
 
-  private add(bits: number | string, label: string, holds: string, when: string[]): void {
-    this.rows.push({ start: this.start, bits, label, holds, when });
+  private add(bits: number | string, label: string, holds: string): void {
+    this.rows.push({ start: this.start, bits, label, holds, when: this.when });
     this.start = this.start === undefined || typeof bits === "string" ? undefined : this.start + bits;
+    this.phase = typeof bits === "string" ? 0 : shift(this.phase, bits);
   }
 
-  private ops(ops: Op[], when: string[]): void {
-    for (const op of ops) {
-      if (op.op === "need" && op.id !== undefined) this.add(8, "id", String(op.id), when);
-      if (op.op === "block") for (const leaf of op.leaves) this.leaf(leaf, when);
-      if (op.op === "align") this.add("0 to 7", "padding", "zeros", when);
-      if (op.op === "copy")
-        this.add(
-          op.fixed ? op.fixed * 8 : "8 × count",
-          pathOf(op.place),
-          op.place.type.kind === "text" ? "UTF-8" : "bytes",
-          when,
-        );
-      if (op.op === "either") this.optional(op, when);
-      if (op.op === "switch") {
-        const arms = op.arms.filter(({ cases }) => op.place.hasValue(cases[0]!.name));
-        this.choices(
-          arms.map(({ cases, body }) => ({ body, when: `${code(pathOf(op.tag.place))} is ${cell(cases[0]!.name)}` })),
-          when,
-        );
-      }
-      if (op.op === "loop") {
-        const { start } = this;
-        const first = this.rows.length;
-        this.ops(op.body, when);
-        const pass = this.rows.splice(first);
-        const item = pass.slice(0, pass.length / op.items.length);
-        const times = typeof op.count === "number" ? `${op.count} times` : "for each item";
-        this.rows.push(...item.map((row) => ({ ...row, when: [...when, times, ...row.when.slice(when.length)] })));
-        const isFixed = typeof op.count === "number" && start !== undefined && this.start !== undefined;
-        this.start = isFixed ? start + ((this.start! - start) / op.items.length) * (op.count as number) : undefined;
-        if (op.packing?.after === "pad") this.add("0 to 7", "padding", "zeros", when);
-      }
-    }
-  }
-
-  private optional({ leaf: { codec, place }, above }: Either, when: string[]): void {
-    if (codec.kind === "presence" && codec.absent !== undefined)
-      this.ops(above, [...when, `absent if ${hex(codec.absent)}`]);
-    else this.choices([{ body: above, when: `${code(pathOf(place))} is present` }], when);
-  }
-
-  private choices(choices: { body: Op[]; when: string }[], when: string[]): void {
-    const { start } = this;
-    for (const choice of choices) {
-      this.start = start;
-      this.ops(choice.body, [...when, choice.when]);
-      this.start = undefined;
-    }
-  }
-
-  private leaf(leaf: Leaf, when: string[]): void {
-    const { codec, place, bits, order } = leaf;
-    if (bits === 0 && codec.kind === "count") return;
-    // This leaf is only a look at the bits of the value, which follows.
-    if (codec.kind === "presence" && codec.absent !== undefined) return;
-    const [label, holds] = leafText(leaf, pathOf(place));
+  private number(bits: number, label: string, holds: string): void {
+    const { byteOrder, bitOrder } = this.order;
     const orders = [
-      ...(bits > 8 && bits % 8 === 0 && order.byteOrder !== this.order.byteOrder ? [`${order.byteOrder}-endian`] : []),
-      ...(order.bitOrder !== this.order.bitOrder
-        ? [`${order.bitOrder === "lsb" ? "lowest" : "highest"} bit first`]
-        : []),
+      bits > 8 && bits % 8 === 0 && byteOrder !== this.usual.byteOrder && `${byteOrder}-endian`,
+      bitOrder !== this.usual.bitOrder && `${bitOrder === "lsb" ? "lowest" : "highest"} bit first`,
     ];
-    this.add(bits, label, [holds, ...orders].join(", "), when);
+    this.add(bits, label, [holds, ...orders].filter(Boolean).join(", "));
   }
-}
 
-const hex = (raw: bigint): string => `0x${raw.toString(16).toUpperCase()}`;
+  private pad(): void {
+    if (this.phase !== 0) this.add(this.phase === undefined ? "0 to 7" : 8 - this.phase, "padding", "zeros");
+  }
 
-/** What a leaf is called, and what it holds. */
-function leafText({ codec, place }: Leaf, path: string): [string, string] {
-  switch (codec.kind) {
-    case "constant":
-      if (codec.error === "PADDING") return ["padding", "zeros"];
-      if (codec.error || ["(sync)", "(id)", "(footer)"].includes(path)) return [path, hex(codec.raw)];
-      return [path, path.startsWith("(") ? "see the envelope" : "reserved"];
-    case "count":
-      return codec.itemBits
-        ? [`${path} length`, `the bytes of 0 to ${codec.max} items`]
-        : [`${path} count`, `0 to ${codec.max}`];
-    case "span":
-      return [`${path} length`, "the bytes of its items"];
-    case "presence":
-      return [`${path} present`, "0 or 1"];
-    default: {
-      if (place.route.to === "kind") return [path, `which arm of ${typeSummary(place.type)}`];
-      const bias = codec.kind === "integer" ? codec.bias : 0n;
-      return [
-        path,
-        typeSummary(place.type) + (bias === 0n ? "" : `, sent ${bias < 0n ? `plus ${-bias}` : `minus ${bias}`}`),
-      ];
+  /** Rows that hold only under a condition. The position is as before, after them. */
+  private under(condition: string, shape: Shape, place: Place): void {
+    const { start, phase, when } = this;
+    this.when = [...when, condition];
+    this.shape(shape, place);
+    [this.start, this.phase, this.when] = [start, phase, when];
+  }
+
+  private shape(shape: Shape, place: Place): void {
+    const { start, phase, order } = this;
+    this.parts(shape, place);
+    const bits = fixedBits(shape);
+    const isKnown = ["sequence", "struct", "within", "ordered", "pad"].includes(shape.kind);
+    if (!isKnown) this.start = start === undefined || bits === undefined ? undefined : start + bits;
+    [this.phase, this.order] = [phaseAfter(shape, phase), order];
+  }
+
+  private parts(shape: Shape, place: Place): void {
+    const path = pathOf(place);
+    switch (shape.kind) {
+      case "scalar": {
+        const bias = shape.codec.kind === "integer" ? shape.codec.bias : 0n;
+        const sent = bias === 0n ? "" : `, sent ${bias < 0n ? `plus ${-bias}` : `minus ${bias}`}`;
+        return this.number(shape.bits, path, typeSummary(place.type) + sent);
+      }
+      case "constant":
+        if (shape.error === "PADDING") return this.add(shape.bits, "padding", "zeros");
+        if (shape.error || ["(sync)", "(id)", "(footer)"].includes(path))
+          return this.number(shape.bits, path, hex(shape.raw));
+        return shape.bits > 0
+          ? this.number(shape.bits, path, path.startsWith("(") ? "see the envelope" : "reserved")
+          : undefined;
+      case "pad":
+        return this.pad();
+      case "sequence":
+      case "struct":
+        return shape.parts.forEach((part) => this.shape(part, place));
+      case "within":
+        return this.shape(shape.shape, place.step(shape.step));
+      case "skip":
+        return this.shape(shape.shape, place.skip(shape.type, shape.name));
+      case "ordered":
+        this.order = { ...this.order, ...shape.orders };
+        return this.shape(shape.shape, place);
+      case "array":
+        return this.items(`${shape.length} times`, shape.item, place);
+      case "length":
+        if (shape.unit === "count") return this.number(shape.bits, `${path} count`, `0 to ${shape.list.max}`);
+        return this.number(shape.bits, `${path} length`, `the bytes of 0 to ${shape.list.max} items`);
+      case "list":
+        return this.list(shape, place);
+      case "optional":
+        this.number(1, `${path} present`, "0 or 1");
+        return this.under(`${code(path)} is present`, shape.value, place.value());
+      case "sentinel":
+        return this.under(`absent if ${hex(shape.absent)}`, shape.value, place.value());
+      case "tag":
+        return this.number(shape.bits, pathOf(place.kind()), `which arm of ${typeSummary(place.kind().type)}`);
+      case "union":
+        if (shape.tag) this.shape(shape.tag, place);
+        for (const arm of shape.arms)
+          if (arm.shape) this.under(`${code(pathOf(place.kind()))} is ${cell(arm.name)}`, arm.shape, place);
+        return;
+      case "implied":
+      case "versions":
+      case "call":
+        throw new Error("A type's own shape has none of these.");
     }
   }
+
+  private list({ max, items, until }: ListShape, place: Place): void {
+    const path = pathOf(place);
+    if (!until && max > 0) this.number(width(max), `${path} count`, `0 to ${max}`);
+    this.pad();
+    if (typeof items === "string")
+      return this.add(until === "fixed" ? max * 8 : "8 × count", path, items === "text" ? "UTF-8" : "bytes");
+    this.items("for each item", items, place);
+    [this.start, this.phase] = [undefined, phaseAfter(items, 0) === 0 ? 0 : undefined];
+    this.pad();
+  }
+
+  private items(times: string, item: Shape, place: Place): void {
+    if (phaseAfter(item, this.phase) !== this.phase) this.phase = undefined;
+    this.under(times, item, place.item(0));
+  }
 }
 
-/** The table of a plan's bits, and a diagram of those whose place is fixed. */
-export function layoutBlocks(plan: Plan, order = NATIVE): string[] {
-  const { rows } = new Rows(plan, order);
+/** The table of a message's or record's bits, and a diagram of those whose place is fixed. */
+export function layoutBlocks(shape: Shape, decoder: Routine, order = NATIVE): string[] {
+  const { rows } = new Rows(shape, decoder, order);
   const cells = rows.map(({ start, bits, label, holds, when }) => [
     start === undefined ? "next" : `${start >> 3}.${start & 7}`,
     String(bits),

@@ -9,7 +9,8 @@ export function linkSection(compiled: Compiled): string {
   const { roles, parts } = linkPlanOf(compiled);
   const { everyMs, missed } = link.heartbeat;
   const connects = link.transports.some((transport) => transport !== "packet");
-  const links = (messages: LinkMessage[]): string => messages.map(({ unit }) => linkTo(unit.name)).join(", ");
+  const links = (messages: LinkMessage[]): string =>
+    messages.map(({ definition }) => linkTo(definition.name)).join(", ");
   const facts = [
     `Transports: ${link.transports.map(code).join(", ")}.`,
     connects && `A heartbeat goes every ${everyMs} ms, and the link is down after ${everyMs * missed} ms of silence.`,
@@ -30,7 +31,7 @@ export function linkSection(compiled: Compiled): string {
       .map(hex32)
       .map(code)
       .join(", "),
-    message?.unit.evenOnMismatch ? "yes" : "",
+    message?.definition.evenOnMismatch ? "yes" : "",
   ]);
   return section(2, "The link", [
     facts.filter(Boolean).join(" "),

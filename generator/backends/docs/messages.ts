@@ -5,19 +5,19 @@ import { cell, linkTo, plain, section, table } from "./markdown.ts";
 import { fieldTable } from "./types.ts";
 
 export function messagesSection({ messages, protocol }: Compiled): string {
-  const rows = messages.map(({ unit, today }) => [
-    String(unit.id),
-    linkTo(unit.name),
-    cell(unit.from.join(", ")),
-    cell(unit.to.join(", ")),
-    sizeText(today.size),
+  const rows = messages.map(({ definition, current }) => [
+    String(definition.id),
+    linkTo(definition.name),
+    cell(definition.from.join(", ")),
+    cell(definition.to.join(", ")),
+    sizeText(current.size),
   ]);
-  const each = messages.map(({ unit, today }) =>
-    section(3, unit.name, [
-      unit.doc && plain(unit.doc),
-      plain(messageSummary(unit, today.size)),
-      fieldTable(unit.type),
-      ...layoutBlocks(today.decode, protocol.format),
+  const each = messages.map(({ definition, current, shape, decode }) =>
+    section(3, definition.name, [
+      definition.doc && plain(definition.doc),
+      plain(messageSummary(definition, current.size)),
+      fieldTable(definition.type),
+      ...layoutBlocks(shape, decode, protocol.format),
     ]),
   );
   return section(2, "Messages", [table(["Id", "Message", "From", "To", "Size"], rows), ...each]);

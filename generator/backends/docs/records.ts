@@ -14,10 +14,10 @@ export function recordsSection({ protocol, records }: Compiled): string {
     "Sizes include all three. Positions count from the start of the payload.",
     `On ESP-IDF, the records are in the NVS namespace ${code(nvsName(identityOf(protocol)))}.`,
   ];
-  const rows = records.map(({ unit: { name }, today }) => [
+  const rows = records.map(({ definition: { name }, current }) => [
     linkTo(name),
     code(nvsName(name)),
-    sizeText(storedSize(today)),
+    sizeText(storedSize(current)),
   ]);
   return section(2, "Records", [
     about.join("\n"),
@@ -26,17 +26,17 @@ export function recordsSection({ protocol, records }: Compiled): string {
   ]);
 }
 
-function recordSection({ unit, today, bridges }: Codecs<StoredRecord>): string {
-  const layouts = [today, ...bridges].map((layout) => [
+function recordSection({ definition, current, bridges, shape, decode }: Codecs<StoredRecord>): string {
+  const layouts = [current, ...bridges].map((layout) => [
     code(`0x${fingerprintDigits(layout)}`),
-    layout === today ? "read and written" : "read",
+    layout === current ? "read and written" : "read",
     sizeText(storedSize(layout)),
     cell(layout.releases.join(", ")),
   ]);
-  return section(3, unit.name, [
-    unit.doc && plain(unit.doc),
-    fieldTable(unit.type),
-    ...layoutBlocks(today.decode),
+  return section(3, definition.name, [
+    definition.doc && plain(definition.doc),
+    fieldTable(definition.type),
+    ...layoutBlocks(shape, decode),
     table(["Fingerprint", "Is", "Size", "Releases"], layouts),
   ]);
 }

@@ -13,7 +13,8 @@ const newScope = (): Scope => ({ counts: {}, variables: new Set(), bound: new Ma
 
 /** The lines of a function's body, in a language with braces. It also names variables, block by block. */
 export class Code {
-  private readonly lines: string[] = [];
+  private lines: string[] = [];
+  private depth = 1;
   private readonly scopes = [newScope()];
   private readonly indent: string;
   private readonly allows: (name: string) => boolean;
@@ -27,18 +28,39 @@ export class Code {
     for (const line of text.split("\n")) this.lines.push(this.margin() + line);
   }
 
-  /** `head {`, what `write` adds, and `}`. A head that starts with `else` goes on the line of the last `}`. */
+  comment(text: string): void {
+    this.line(`/* ${text} */`);
+  }
+
+  /** `head {`, what `write` adds, and `}`. */
   block(head: string, write: () => void): void {
+    this.braced(head, this.captured(write));
+  }
+
+  /** The same around lines from `captured`. A head that starts with `else` goes on the line of the last `}`. */
+  braced(head: string, lines: string[]): void {
     if (head.startsWith("else")) this.lines.push(`${this.lines.pop()} ${head} {`);
     else this.line(head ? `${head} {` : "{");
-    this.indented(write);
+    for (const line of lines) this.lines.push(line);
     this.line("}");
   }
 
   indented(write: () => void): void {
+    for (const line of this.captured(write)) this.lines.push(line);
+  }
+
+  /** The lines that `write` adds in a block of its own, for the caller to place. Comments alone count as none. */
+  captured(write: () => void, levels = 1): string[] {
+    const outer = this.lines;
+    this.lines = [];
     this.scopes.push(newScope());
+    this.depth += levels;
     write();
+    this.depth -= levels;
     this.scopes.pop();
+    const inner = this.lines;
+    this.lines = outer;
+    return inner.every((line) => /^\s*\/\*.*\*\/$/.test(line)) ? [] : inner;
   }
 
   /** `if (condition) statement`, on one line if it fits. */
@@ -87,7 +109,7 @@ export class Code {
   }
 
   private margin(): string {
-    return this.indent.repeat(this.scopes.length);
+    return this.indent.repeat(this.depth);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Layout } from "../../compile.ts";
+import type { Codecs, Compiled } from "../../compile.ts";
 import { fromRaw, rangeOf } from "../../model/integers.ts";
 import type { Message } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
@@ -18,8 +18,19 @@ export function messageSummary({ id, from, to, reply }: Message, size: Extent): 
   return `Message ${id}${roles}, ${sizeText(size)}.${reply ? ` Answered by ${reply}.` : ""}`;
 }
 
-export function bridgeSummary(name: string, { releases, size }: Layout): string {
-  return `${name} in the bytes of ${releases.length === 1 ? "release" : "releases"} ${releases.join(", ")}: ${sizeText(size)}.`;
+/** Says what a codec's `layout` means, if it has bridges. */
+export function bridgeSummary({ bridges }: Codecs<unknown>): string | undefined {
+  const lines = bridges.map(({ releases }, index) => `${index + 1}: ${releases.join(", ")}`);
+  return bridges.length === 0
+    ? undefined
+    : ["`layout` is 0 for the current one, or for a release:", ...lines].join("\n");
+}
+
+export function versionsSummary({ versions }: Compiled): string | undefined {
+  const lines = [...versions].sort(([a], [b]) => a - b).map(([version, label]) => `${version}: ${label}`);
+  return versions.size === 0
+    ? undefined
+    : ["Where releases differ, `version` is 0 for the current layout, or:", ...lines].join("\n");
 }
 
 /** The limits of a type that its form in C or TypeScript does not show. */

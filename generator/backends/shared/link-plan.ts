@@ -3,8 +3,7 @@ import type { Codecs, Compiled, Layout } from "../../compile.ts";
 import { LINK, nameKey, rolesOf } from "../../model/link.ts";
 import { identityOf, type Message } from "../../model/protocol.ts";
 
-export interface LinkMessage {
-  unit: Message;
+export interface LinkMessage extends Pick<Codecs<Message>, "definition" | "encode" | "decode"> {
   /** The current one first, and then the bridges. */
   layouts: Layout[];
   from: string[];
@@ -49,13 +48,15 @@ export interface LinkPlan {
 export function linkPlanOf(compiled: Compiled): LinkPlan {
   const { protocol } = compiled;
   const roles = rolesOf(protocol);
-  const messages = compiled.messages.map((codecs) => messageOf(codecs, roles)).sort((a, b) => a.unit.id - b.unit.id);
+  const messages = compiled.messages
+    .map((codecs) => messageOf(codecs, roles))
+    .sort((a, b) => a.definition.id - b.definition.id);
   for (const message of protocol.link ? messages : []) {
-    message.reply = messages.find(({ unit }) => unit.name === message.unit.reply);
+    message.reply = messages.find(({ definition }) => definition.name === message.definition.reply);
   }
   const parts: LinkPart[] = messages.map((message) => ({
-    name: message.unit.name,
-    key: message.unit.id,
+    name: message.definition.name,
+    key: message.definition.id,
     fingerprints: message.layouts.map(({ fingerprint }) => fingerprint),
     current: true,
     message,
@@ -91,9 +92,16 @@ export function hex32(value: number): string {
   return `0x${value.toString(16).padStart(8, "0")}`;
 }
 
-function messageOf({ unit, today, bridges }: Codecs<Message>, roles: string[]): LinkMessage {
+function messageOf({ definition, current, bridges, encode, decode }: Codecs<Message>, roles: string[]): LinkMessage {
   const orAll = (listed: string[]): string[] => (listed.length > 0 ? listed : roles);
-  return { unit, layouts: [today, ...bridges], from: orAll(unit.from), to: orAll(unit.to) };
+  return {
+    definition,
+    encode,
+    decode,
+    layouts: [current, ...bridges],
+    from: orAll(definition.from),
+    to: orAll(definition.to),
+  };
 }
 
 function roleOf(name: string, messages: LinkMessage[]): LinkRole {
@@ -118,12 +126,18 @@ function roleOf(name: string, messages: LinkMessage[]): LinkRole {
 /** The handshake goes by a table's name, so a renamed table is a part under each of its names. */
 function tableParts({ tables }: Compiled): LinkPart[] {
   const parts = new Map<string, LinkPart>();
-  for (const { unit, fingerprint } of tables) {
-    parts.set(unit.name, { name: unit.name, key: nameKey(unit.name), fingerprints: [fingerprint], current: true });
+  for (const { definition, fingerprint } of tables) {
+    parts.set(definition.name, {
+      name: definition.name,
+      key: nameKey(definition.name),
+      fingerprints: [fingerprint],
+      current: true,
+    });
   }
-  for (const { unit, older } of tables) {
+  for (const { definition, older } of tables) {
     for (const { name, fingerprint } of older) {
-      if (!parts.has(name)) parts.set(name, { name: unit.name, key: nameKey(name), fingerprints: [], current: false });
+      if (!parts.has(name))
+        parts.set(name, { name: definition.name, key: nameKey(name), fingerprints: [], current: false });
       parts.get(name)!.fingerprints.push(fingerprint);
     }
   }

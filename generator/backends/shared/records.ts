@@ -1,7 +1,7 @@
 import type { Codecs, Layout } from "../../compile.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
-import { bridgeSummary, sizeText } from "./describe.ts";
+import { sizeText } from "./describe.ts";
 
 /** The fingerprint and the checksum. */
 const ENVELOPE = 8;
@@ -12,18 +12,14 @@ export function storedSize({ size }: Layout): Extent {
 }
 
 /** The largest record that can be read, which may be an earlier release's. */
-export function largestStored({ today, bridges }: Codecs<StoredRecord>): number {
-  return bridges.reduce((largest, layout) => Math.max(largest, storedSize(layout).max), storedSize(today).max);
+export function largestStored({ current, bridges }: Codecs<StoredRecord>): number {
+  return bridges.reduce((largest, layout) => Math.max(largest, storedSize(layout).max), storedSize(current).max);
 }
 
 export function fingerprintDigits({ fingerprint }: Layout): string {
   return fingerprint.toString(16).padStart(8, "0");
 }
 
-export function recordSummary(today: Layout): string {
-  return `A record of ${sizeText(storedSize(today))}, with its fingerprint and checksum.`;
-}
-
-export function oldRecordSummary(name: string, layout: Layout): string {
-  return bridgeSummary(name, { ...layout, size: storedSize(layout) });
+export function recordSummary(current: Layout): string {
+  return `A record of ${sizeText(storedSize(current))}, with its fingerprint and checksum.`;
 }

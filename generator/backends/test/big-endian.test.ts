@@ -10,9 +10,11 @@ import { buildProgram, MIPS, run } from "../../../testing/compilers.ts";
 /** Each layout encodes drawn values, and decodes their bytes whole and damaged. ThreeCodecs throws if C disagrees. */
 async function assertAgreesOnMips(generated, seed) {
   const codecs = await ThreeCodecs.of(generated, MIPS);
-  const values = generated.compiled.messages.flatMap(({ unit, today, bridges }) =>
-    [today, ...bridges].flatMap(({ fingerprint }) =>
-      fc.sample(anyValue(unit.type), { seed, numRuns: 8 }).map((value) => ({ message: unit.name, fingerprint, value })),
+  const values = generated.compiled.messages.flatMap(({ definition, current, bridges }) =>
+    [current, ...bridges].flatMap(({ fingerprint }) =>
+      fc
+        .sample(anyValue(definition.type), { seed, numRuns: 8 })
+        .map((value) => ({ message: definition.name, fingerprint, value })),
     ),
   );
   const sent = codecs.run(values).flatMap(({ bytes }, i) => (bytes ? { ...values[i], value: undefined, bytes } : []));

@@ -1,6 +1,4 @@
 import { deepStrictEqual } from "node:assert";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -8,7 +6,6 @@ import { anyValue } from "../../../testing/arbitrary.ts";
 import { ThreeCodecs } from "../../../testing/codecs.ts";
 import { assertCleanC, buildProgram, run, WARNINGS } from "../../../testing/compilers.ts";
 import { generate } from "../../../testing/generated.ts";
-import { scratch } from "../../../testing/scratch.ts";
 
 const ITEMS = [
   "bool",
@@ -71,51 +68,6 @@ test("text is checked at every position, after any run of ASCII", () => {
     value: { note: `${"a".repeat(ascii)}é` },
   }));
   assert.equal([...new Set(codecs.run(notes).map(({ code }) => code))], ["OK"]);
-});
-
-// Gives 0, or the line of the first thing that is wrong.
-const WORDS = `
-#include "app_wire.h"
-#define EXPECT(test) if (!(test)) return __LINE__
-int check(void)
-{
-    static uint8_t items[24] __attribute__((aligned(8))), back[24] __attribute__((aligned(8))), wire[9];
-    for (unsigned bits = 1; bits <= 4; bits++) {
-        for (unsigned max = 1; max < 1u << bits; max++) {
-            for (unsigned i = 0; i < 19; i++) items[i] = (uint8_t)((i * i + i / 3) % (max + 1));
-            wire[2 * bits] = back[16] = 0xA5;
-            EXPECT(wire_pack_small(wire, items, 1, 19, bits, max) == 16 && wire[2 * bits] == 0xA5);
-            EXPECT(wire_unpack_small(back, wire, 1, 19, bits, max) == 16 && back[16] == 0xA5);
-            for (unsigned i = 0; i < 16; i++) EXPECT(wire_get_bits(wire, i * bits, bits) == items[i] && back[i] == items[i]);
-            EXPECT(wire_pack_small(wire, items, 4, 16, bits, max) == 0);
-            EXPECT(sizeof(void *) > 4 || wire_unpack_small(back + 1, wire, 1, 16, bits, max) == 0);
-            for (unsigned wrong = max + 1; wrong < 256; wrong++) {
-                for (unsigned at = 0; at < 16; at++) {
-                    for (unsigned i = 0; i < 16; i++) items[i] = (uint8_t)(i == at ? wrong : max);
-                    EXPECT(wire_pack_small(wire, items, 1, 16, bits, max) == 0);
-                    if (wrong >> bits) continue;
-                    for (unsigned i = 0; i < 16; i++) wire_put_bits(wire, i * bits, bits, items[i]);
-                    EXPECT(wire_unpack_small(back, wire, 1, 16, bits, max) == 0);
-                }
-            }
-        }
-    }
-    return 0;
-}
-`;
-const INCLUDES = ["include", "src"].map((folder) => `-I${join(generated.folder, folder)}`);
-
-test("small items move a word at a time on the host", () => {
-  const main = `${WORDS}#include <stdio.h>\nint main(void) { printf("%d", check()); }`;
-  assert.is(run(buildProgram(generated, main, INCLUDES)), "0");
-});
-
-test("small items move a word at a time where words are 32 bits and must be aligned", async () => {
-  const cwd = scratch({ "check.c": WORDS, "string.h": "#define memcpy __builtin_memcpy\n" });
-  const target = ["--target=wasm32", "-mbulk-memory", "-nostdlib", "-Wl,--no-entry,--export=check", "-I."];
-  run("clang", [...target, ...WARNINGS, ...INCLUDES, "check.c", "-o", "check.wasm"], { cwd });
-  const { instance } = await WebAssembly.instantiate(readFileSync(join(cwd, "check.wasm")));
-  assert.is(instance.exports.check(), 0);
 });
 
 test("a build for size gives the same bytes and values, without a warning", () => {

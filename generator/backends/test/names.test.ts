@@ -73,14 +73,14 @@ test("names that C, C++, TypeScript or wirepact also use compile and round-trip"
 test("every word in generated code works as a field, and every capitalised one as a type", async () => {
   const { folder } = await generate(ORDINARY);
   const read = (path) => [...identifiersIn(readFileSync(join(folder, path), "utf8"))];
-  const words = ["ts/index.ts", "src/app_messages.c", "src/app_wire.h"]
+  const words = ["ts/index.ts", "src/app_codecs.c", "src/app_wire.h"]
     .flatMap(read)
     .filter((word) => /^[A-Za-z]\w*[^_]$/.test(word));
   const distinct = (names) => [
     ...new Map(names.map((name) => [name.replaceAll("_", "").toLowerCase(), name])).values(),
   ];
   const types = distinct(words.filter((word) => /^[A-Z][a-z]/.test(word)));
-  const inCodecs = read("src/app_messages.c").concat([...identifiersUnder("runtime/typescript/support")]);
+  const inCodecs = read("src/app_codecs.c").concat([...identifiersUnder("runtime/typescript/support")]);
   const fields = distinct(words.filter((word) => inCodecs.includes(word))).map(
     (word, i) => `${word}: ${["int(0, 5)", "optional(int(1, 9))", "Shade"][i % 3]}`,
   );

@@ -20,7 +20,7 @@ const declared = (record) => `export const ${record};${OTHERS}`;
 const first = await generate(declared("Config = record({ volume: u8, note: text(200) })"));
 const second = await generate(declared("Prefs = record({ volume: u8, password: text(8) })"));
 const unreleased = await generate(declared("Settings = record({ volume: u16 })"));
-const today = await generate(
+const current = await generate(
   declared(`Settings = record({ volume: int(0, 300), password: text(8).default("none") }, { removed: { note: "" } })
     .formerly("Prefs", "Config")`),
   [first, second].map(({ protocol }, i) => ({ label: String(i + 1), protocol })),
@@ -149,21 +149,21 @@ int main(int argc, char **argv) {
   assert(fake_open_handles == 0 && fake_blocks_held == 0);
 }`;
 
-const adapter = join(today.folder, "esp", "radio_nvs.c");
+const adapter = join(current.folder, "esp", "radio_nvs.c");
 const includes = [
   packagePath("generator", "backends", "test", "fake-nvs"),
-  ...["include", "src", "esp/include"].map((path) => join(today.folder, path)),
+  ...["include", "src", "esp/include"].map((path) => join(current.folder, path)),
 ].map((path) => `-I${path}`);
 // Optimised, so that the fake's free would notice a wipe that the compiler had dropped.
 const wrapped = "-Wl,--wrap=malloc,--wrap=calloc,--wrap=free";
-const program = buildProgram(today, MAIN, [...SANITIZERS, "-O2", wrapped, ...includes, adapter]);
+const program = buildProgram(current, MAIN, [...SANITIZERS, "-O2", wrapped, ...includes, adapter]);
 
 Object.keys(CASES).forEach((name, i) => test(name, () => void run(program, [String(i)])));
 
 test("the adapter compiles without warnings, and an 8 KB record needs no frame over 512 bytes", () => {
   for (const level of ["-O0", "-O2"]) {
     const cwd = scratch();
-    run("gcc", ["-std=c99", level, "-S", "-fstack-usage", ...WARNINGS, ...includes, adapter, ...sourcesOf(today)], {
+    run("gcc", ["-std=c99", level, "-S", "-fstack-usage", ...WARNINGS, ...includes, adapter, ...sourcesOf(current)], {
       cwd,
     });
     const reports = readdirSync(cwd).filter((file) => file.endsWith(".su"));
@@ -178,7 +178,7 @@ test("the adapter compiles without warnings, and an 8 KB record needs no frame o
 
 test("only a protocol with records needs nvs_flash", async () => {
   const required = ({ compiled }) => render(compiled).adapters.flatMap(({ requires }) => requires);
-  assert.equal(required(today), ["nvs_flash"]);
+  assert.equal(required(current), ["nvs_flash"]);
   assert.equal(
     required(await generate('export const Go = message({ id: 1 }); export default protocol({ name: "radio" });')),
     [],

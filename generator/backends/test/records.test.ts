@@ -6,7 +6,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { compareProtocols } from "../../evolution/compare.ts";
 import { forward } from "../../evolution/test/carry.ts";
-import { encode } from "../../layout/interpret/index.ts";
+import { encode } from "../../codec/interpreter.ts";
 import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
 import { flatten } from "../../../testing/c-values.ts";
 import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
@@ -135,19 +135,19 @@ for (let seed = 1; seed <= EFFORT; seed++) {
       .sample(fc.noBias(anyFields(2)), { seed, numRuns: 40 })
       .map((type, i) => withModifiers(type, seed * 100 + i));
     const old = await protocolOf(recordsOf(drawn));
-    const today = await protocolOf(recordsOf(drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729))));
-    const pairs = compareProtocols(old, today).records;
+    const current = await protocolOf(recordsOf(drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729))));
+    const pairs = compareProtocols(old, current).records;
     const retired = pairs.filter(({ verdict }) => verdict === "breaking").map((pair) => pair.old.name);
     assert.ok(retired.length > 0 && pairs.some(({ verdict }) => verdict === "bridged"));
 
-    const generated = await generate(today, [{ label: "1", protocol: old, retired }]);
+    const generated = await generate(current, [{ label: "1", protocol: old, retired }]);
     assertCleanC(generated);
     assertCleanTypeScript(generated);
     const [before, now] = [await importGenerated(await generate(old)), await importGenerated(generated)];
     const names = cNames(generated.compiled);
     const inC = driven(
       generated,
-      today.records.map(({ name, type }) => ({
+      current.records.map(({ name, type }) => ({
         type,
         maxSize: names.macro(name, "MaxSize"),
         encode: `return ${names.codec(name, "encode")}(msg, buf, cap, len);`,
@@ -155,46 +155,48 @@ for (let seed = 1; seed <= EFFORT; seed++) {
       })),
     );
 
-    const jobs = generated.compiled.records.flatMap(({ unit: { name, type }, today: layout }, index) => {
-      const samples = (of) => fc.sample(anyValue(of), { seed, numRuns: 6 });
-      const reading = (bytes, code) => {
-        const found = codeOf(() => now[`decode${name}`](bytes));
-        if (code) assert.is(found, code);
-        const numbers = found === "OK" ? flatten(type, now[`decode${name}`](bytes)) : [];
-        return { input: ["d", index, bytes.length, ...bytes], output: [found, ...numbers] };
-      };
-      const holding = (bytes, value) => {
-        const job = reading(bytes, "OK");
-        deepStrictEqual(job.output.slice(1), flatten(type, value));
-        return job;
-      };
-      const fromToday = samples(type).flatMap((value, i) => {
-        const bytes = now[`encode${name}`](value);
-        const payload = encode(layout.encode, value);
-        deepStrictEqual(bytes, sealed(layout.fingerprint, payload));
-        const damaged = (whole) =>
-          fc
-            .sample(anyDamage(whole), { seed: seed + i, numRuns: 4 })
-            .filter((each) => Buffer.compare(each, whole) !== 0);
-        return [
-          { input: ["e", index, ...flatten(type, value)], output: ["OK", ...bytes] },
-          holding(bytes, value),
-          reading(bytes.subarray(0, i), "DAMAGED"),
-          reading(sealed((layout.fingerprint ^ 1) >>> 0, payload), "UNKNOWN_LAYOUT"),
-          ...damaged(bytes).map((each) => reading(each, "DAMAGED")),
-          ...(payload.length > 0 ? damaged(payload) : [Uint8Array.of(0)]).map((each) =>
-            reading(sealed(layout.fingerprint, each)),
-          ),
-        ];
-      });
-      const { old: was, verdict } = pairs[index];
-      const fromOld = samples(was.type).map((value) => {
-        const bytes = before[`encode${name}`](value);
-        if (verdict === "breaking") return reading(bytes, "UNKNOWN_LAYOUT");
-        return holding(bytes, verdict === "bridged" ? forward(was.type, type, value) : value);
-      });
-      return [...fromToday, ...fromOld];
-    });
+    const jobs = generated.compiled.records.flatMap(
+      ({ definition: { name, type }, current: layout, encode: encoder }, index) => {
+        const samples = (of) => fc.sample(anyValue(of), { seed, numRuns: 6 });
+        const reading = (bytes, code) => {
+          const found = codeOf(() => now[`decode${name}`](bytes));
+          if (code) assert.is(found, code);
+          const numbers = found === "OK" ? flatten(type, now[`decode${name}`](bytes)) : [];
+          return { input: ["d", index, bytes.length, ...bytes], output: [found, ...numbers] };
+        };
+        const holding = (bytes, value) => {
+          const job = reading(bytes, "OK");
+          deepStrictEqual(job.output.slice(1), flatten(type, value));
+          return job;
+        };
+        const fromCurrent = samples(type).flatMap((value, i) => {
+          const bytes = now[`encode${name}`](value);
+          const payload = encode(encoder, value);
+          deepStrictEqual(bytes, sealed(layout.fingerprint, payload));
+          const damaged = (whole) =>
+            fc
+              .sample(anyDamage(whole), { seed: seed + i, numRuns: 4 })
+              .filter((each) => Buffer.compare(each, whole) !== 0);
+          return [
+            { input: ["e", index, ...flatten(type, value)], output: ["OK", ...bytes] },
+            holding(bytes, value),
+            reading(bytes.subarray(0, i), "DAMAGED"),
+            reading(sealed((layout.fingerprint ^ 1) >>> 0, payload), "UNKNOWN_LAYOUT"),
+            ...damaged(bytes).map((each) => reading(each, "DAMAGED")),
+            ...(payload.length > 0 ? damaged(payload) : [Uint8Array.of(0)]).map((each) =>
+              reading(sealed(layout.fingerprint, each)),
+            ),
+          ];
+        });
+        const { old: was, verdict } = pairs[index];
+        const fromOld = samples(was.type).map((value) => {
+          const bytes = before[`encode${name}`](value);
+          if (verdict === "breaking") return reading(bytes, "UNKNOWN_LAYOUT");
+          return holding(bytes, verdict === "bridged" ? forward(was.type, type, value) : value);
+        });
+        return [...fromCurrent, ...fromOld];
+      },
+    );
     inC(jobs);
   });
 }

@@ -17,7 +17,7 @@ test("an array's length does not grow its code", async () => {
     const { folder } = await generate(`
       export const M = message({ id: 1, fields: { a: array(uint(4), ${length}), b: list(struct({ x: uint(11) }), ${length}) } });
       export default protocol({ name: "app" });`);
-    return ["src/app_messages.c", "ts/index.ts"].map(
+    return ["src/app_codecs.c", "ts/index.ts"].map(
       (path) => readFileSync(join(folder, path), "utf8").split("\n").length,
     );
   };

@@ -2,14 +2,14 @@ import type { Compiled } from "../../compile.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { Code } from "../shared/code.ts";
-import type { Helpers } from "./codec/helpers.ts";
+import type { CodecSymbols } from "./codecs.ts";
 import type { Support } from "./support.ts";
 
 export interface TsContext {
   compiled: Compiled;
   protocol: Protocol;
   names: TsNames;
-  helpers: Helpers;
+  codecs: CodecSymbols;
   support: Support;
 }
 

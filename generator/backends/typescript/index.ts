@@ -4,12 +4,10 @@ import { TsNames } from "../../naming/typescript.ts";
 import { docComment } from "../shared/comments.ts";
 import { identifiersUnder } from "../shared/identifiers.ts";
 import { NOTICE, template } from "../shared/templates.ts";
-import { bridgeBlocks } from "./bridges.ts";
-import { Helpers } from "./codec/helpers.ts";
+import { codecBlocks, CodecSymbols } from "./codecs.ts";
 import type { TsPart } from "./context.ts";
 import { formatBlocks } from "./format/index.ts";
 import { linkBlocks } from "./link/index.ts";
-import { messageBlocks } from "./messages.ts";
 import { Support } from "./support.ts";
 import { tableBlocks } from "./tables.ts";
 import { stringBlocks } from "./strings/index.ts";
@@ -21,8 +19,7 @@ import { oneOf, typeBlocks } from "./types.ts";
 const PARTS: TsPart[] = [
   typeBlocks,
   structBlocks,
-  messageBlocks,
-  bridgeBlocks,
+  codecBlocks,
   recordBlocks,
   tableBlocks,
   stringBlocks,
@@ -35,10 +32,10 @@ const PARTS: TsPart[] = [
 export function renderTypeScript(compiled: Compiled): string {
   const { protocol } = compiled;
   const names = new TsNames(protocol, identifiersUnder("runtime/typescript"));
-  const helpers = new Helpers(names);
+  const codecs = new CodecSymbols(compiled, names);
   const support = new Support();
-  const printed = PARTS.flatMap((part) => part({ compiled, protocol, names, helpers, support }));
-  const own = [...printed, ...helpers.definitions].filter(Boolean);
+  const printed = PARTS.flatMap((part) => part({ compiled, protocol, names, codecs, support }));
+  const own = [...printed, ...codecs.definitions].filter(Boolean);
   const codes = oneOf(
     "WireErrorCode",
     Object.entries(ERRORS).map(([code, doc]) => ({ text: `"${code}"`, doc })),

@@ -1,4 +1,4 @@
-import { isUniform } from "../../layout/parts.ts";
+import { isUniform } from "../../codec/constants.ts";
 import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 import type { TsNames } from "../../naming/typescript.ts";

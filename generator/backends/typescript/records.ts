@@ -1,10 +1,11 @@
 import type { Codecs } from "../../compile.ts";
-import { camelCase, upperFirst } from "../../model/names.ts";
+import { camelCase } from "../../model/names.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import { docComment, documented } from "../shared/comments.ts";
-import { fingerprintDigits, oldRecordSummary, recordSummary, storedSize } from "../shared/records.ts";
+import { bridgeSummary } from "../shared/describe.ts";
+import { fingerprintDigits, recordSummary, storedSize } from "../shared/records.ts";
 import { template } from "../shared/templates.ts";
-import { decoder, encoder } from "./codec/functions.ts";
+import { TsPrinter } from "./codec-printer.ts";
 import type { TsContext } from "./context.ts";
 
 /** Each record's encoders and decoder. */
@@ -12,34 +13,33 @@ export function recordBlocks(context: TsContext): string[] {
   return context.compiled.records.flatMap((record) => codecs(record, context));
 }
 
-/** The public functions, which add and check the envelope, then private codecs for the payload in each layout. */
-function codecs({ unit, today, bridges }: Codecs<StoredRecord>, context: TsContext): string[] {
+/** The public functions, which add and check the envelope, then the codecs of the payload. */
+function codecs(record: Codecs<StoredRecord>, context: TsContext): string[] {
+  const { definition, current, bridges, encode, decode } = record;
   const { names } = context;
-  const { name } = unit;
-  const write = names.internal(`write${upperFirst(name)}`);
-  const readers = [today, ...bridges].map((layout) => {
-    const fingerprint = fingerprintDigits(layout);
-    const read = names.internal(`read${upperFirst(name)}${layout === today ? "" : `_${fingerprint}`}`);
-    return { layout, fingerprint, read };
-  });
+  const { name } = definition;
+  const write = context.codecs.nameOf(encode);
+  const readers = [current, ...bridges].map((layout, index) => ({
+    fingerprint: fingerprintDigits(layout),
+    read: context.codecs.nameOf(decode),
+    layout: decode.versions ? `, ${index}` : "",
+  }));
   const exported = template("typescript", "record.ts", {
-    doc: docComment(recordSummary(today)),
+    doc: docComment(recordSummary(current)),
     type: names.local(name),
-    fallback: unit.type.fields.length === 0 ? " = {}" : "",
+    fallback: definition.type.fields.length === 0 ? " = {}" : "",
     sizeName: names.extra(`${camelCase(name)}MaxSize`),
-    size: storedSize(today).max,
+    size: storedSize(current).max,
     encode: names.codec(name, "encode"),
     into: names.codec(name, "encodeInto"),
     decode: names.codec(name, "decode"),
-    fingerprint: fingerprintDigits(today),
+    fingerprint: fingerprintDigits(current),
     write,
     readers,
   });
   return [
     exported.trimEnd(),
-    encoder(write, name, today, context),
-    ...readers.map(({ layout, read }) =>
-      documented(decoder(read, name, layout, context), layout === today ? undefined : oldRecordSummary(name, layout)),
-    ),
+    new TsPrinter(encode, context).print(),
+    documented(new TsPrinter(decode, context).print(), bridgeSummary(record)),
   ];
 }

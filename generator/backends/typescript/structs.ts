@@ -1,4 +1,4 @@
-import { exactValue } from "../../layout/parts.ts";
+import { exactValue } from "../../codec/constants.ts";
 import { camelCase, upperFirst } from "../../model/names.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { Json, StructType } from "../../model/types.ts";

@@ -1,6 +1,6 @@
-import { frameSize } from "../../layout/frame.ts";
-import { fixedBits } from "../../layout/measure.ts";
-import { shapeOf } from "../../layout/shape-of.ts";
+import { frameSize } from "../../codec/frame.ts";
+import { fixedBits } from "../../codec/measure.ts";
+import { shapeOf } from "../../codec/shape-of.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { partOf, type Checksum, type Envelope, type EnvelopePart, type PartName } from "../../model/format.ts";
 import { LIMITS } from "../../model/sizes.ts";

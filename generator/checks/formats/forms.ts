@@ -1,4 +1,4 @@
-import { integerOf } from "../../layout/numbers.ts";
+import { integerOf } from "../../codec/numbers.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { statedForm } from "../../model/fingerprint.ts";
 import { bitsOf, width } from "../../model/integers.ts";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Codecs } from "../../compile.ts";
-import { decodeAny, hasIdOf, type Attempt } from "../../layout/interpret/index.ts";
-import { trace } from "../../layout/interpret/trace.ts";
+import { decodeAny, hasIdOf, type Attempt } from "../../codec/identify.ts";
+import { trace } from "../../codec/trace.ts";
 import type { Message } from "../../model/protocol.ts";
 import { toJson } from "../../model/values.ts";
 import { fromHex, textOf } from "../values.ts";
@@ -32,26 +32,26 @@ async function run(entry: string, hex: string[], { from }: { from?: string }): P
   if (from !== undefined && !protocol.roles.includes(from)) throw noSuch("role", from, protocol.roles);
 
   const read = (messages: Codecs<Message>[]): Attempt<Codecs<Message>>[] =>
-    decodeAny(messages, ({ today }) => today.decode, bytes);
-  const own = read(compiled.messages.filter(({ unit }) => from === undefined || unit.from.includes(from)));
+    decodeAny(messages, ({ decode }) => decode, bytes);
+  const own = read(compiled.messages.filter(({ definition }) => from === undefined || definition.from.includes(from)));
   const accepted = own.filter((attempt) => "value" in attempt);
-  const units = accepted.map(({ candidate }) => candidate.unit);
-  if (units.length > 1) throw ambiguity(units, from);
+  const definitions = accepted.map(({ candidate }) => candidate.definition);
+  if (definitions.length > 1) throw ambiguity(definitions, from);
   if (accepted[0]) {
-    return console.log(JSON.stringify({ message: units[0]!.name, value: toJson(accepted[0].value) }, null, 2));
+    return console.log(JSON.stringify({ message: definitions[0]!.name, value: toJson(accepted[0].value) }, null, 2));
   }
 
   const [anyone] = read(compiled.messages);
   if (!anyone) throw new Refused(protocol.name, { code: "WRONG_ID", path: "" }, "it has no messages");
-  const isNamed = ({ candidate }: Attempt<Codecs<Message>>): boolean => hasIdOf(candidate.today.decode, bytes);
+  const isNamed = ({ candidate }: Attempt<Codecs<Message>>): boolean => hasIdOf(candidate.decode, bytes);
   const attempt = "value" in anyone || !own[0] || (!isNamed(own[0]) && isNamed(anyone)) ? anyone : own[0];
-  const { unit, today } = attempt.candidate;
-  if (isNamed(attempt) && from !== undefined && !unit.from.includes(from)) {
-    const reason = `it comes from ${unit.from.join(" or ")}, not ${from}`;
-    throw new Refused(unit.name, { code: "WRONG_ROLE", path: "" }, reason);
+  const { definition, decode } = attempt.candidate;
+  if (isNamed(attempt) && from !== undefined && !definition.from.includes(from)) {
+    const reason = `it comes from ${definition.from.join(" or ")}, not ${from}`;
+    throw new Refused(definition.name, { code: "WRONG_ROLE", path: "" }, reason);
   }
-  const fault = trace(today.decode, bytes).fault!;
-  throw new Refused(isNamed(attempt) ? unit.name : protocol.name, fault, fault.reason);
+  const fault = trace(decode, bytes).fault!;
+  throw new Refused(isNamed(attempt) ? definition.name : protocol.name, fault, fault.reason);
 }
 
 function ambiguity(messages: Message[], from: string | undefined): WrongUse {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { encode, Refusal } from "../../layout/interpret/index.ts";
+import { encode, Refusal } from "../../codec/interpreter.ts";
 import { ERRORS } from "../../model/errors.ts";
 import { misfitOf } from "../../model/values.ts";
 import { readValue, textOf, toHex } from "../values.ts";
@@ -26,7 +26,7 @@ export function addEncode(program: Command): void {
 
 async function run(entry: string, name: string, json: string): Promise<void> {
   const { protocol, compiled } = await loadOrStop(entryFile(entry));
-  const message = compiled.messages.find(({ unit }) => unit.name === name);
+  const message = compiled.messages.find(({ definition }) => definition.name === name);
   if (!message)
     throw noSuch(
       "message",
@@ -34,12 +34,12 @@ async function run(entry: string, name: string, json: string): Promise<void> {
       protocol.messages.map((known) => known.name),
     );
 
-  const value = readValue(message.unit.type, await textOf(json));
+  const value = readValue(message.definition.type, await textOf(json));
   // The encoder gives the code that generated code would. The misfit gives the words, and also sees a stray key.
-  const misfit = misfitOf(message.unit.type, value);
+  const misfit = misfitOf(message.definition.type, value);
   let bytes: Uint8Array;
   try {
-    bytes = encode(message.today.encode, value);
+    bytes = encode(message.encode, value);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const code = misfit && !isSamePlace(misfit.path, error.path) ? "WRONG_TYPE" : error.code;

@@ -44,11 +44,11 @@ function summary({ protocol, compiled, folder }: Output, changes: Change[]): str
     changes.length === 0
       ? "up to date"
       : `${written} ${written === 1 ? "file" : "files"} written${removed > 0 ? `, ${removed} removed` : ""}`;
-  const width = Math.max(0, ...compiled.messages.map(({ unit }) => unit.name.length));
-  const idWidth = Math.max(3, ...compiled.messages.map(({ unit }) => String(unit.id).length));
-  const rows = compiled.messages.map(({ unit, today: { size } }) => {
+  const width = Math.max(0, ...compiled.messages.map(({ definition }) => definition.name.length));
+  const idWidth = Math.max(3, ...compiled.messages.map(({ definition }) => String(definition.id).length));
+  const rows = compiled.messages.map(({ definition, current: { size } }) => {
     const bytes = size.min === size.max ? `${size.max}` : `${size.min} to ${size.max}`;
-    return `  ${String(unit.id).padStart(idWidth)}  ${unit.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
+    return `  ${String(definition.id).padStart(idWidth)}  ${definition.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
   });
   return [`${protocol.name}: ${shownPath(folder)} (${outcome})`, ...rows].join("\n");
 }

@@ -68,7 +68,7 @@ function specOf(compiled: Compiled): WireSpec {
     roles: roles.map((role) => ({ name: role.name, key: role.key })),
     parts: parts.map(({ message, current: _, ...part }) => ({
       ...part,
-      ...(message ? { from: message.from, to: message.to, reply: message.reply?.unit.id } : { table: true }),
+      ...(message ? { from: message.from, to: message.to, reply: message.reply?.definition.id } : { table: true }),
     })),
     releases: [],
   };

@@ -1,4 +1,4 @@
-import { messageSize } from "../../layout/messages.ts";
+import { messageSize } from "../../codec/frame.ts";
 import type { Digest } from "../../model/fingerprint.ts";
 import { listed } from "../../model/names.ts";
 import { identityOf, type Message, type Protocol } from "../../model/protocol.ts";

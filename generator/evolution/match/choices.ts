@@ -1,5 +1,5 @@
-import { shapeOf } from "../../layout/shape-of.ts";
-import { within, type ArmShape, type Case, type Shape } from "../../layout/shape.ts";
+import { shapeOf } from "../../codec/shape-of.ts";
+import { tagShape, within, type ArmShape, type Case, type Shape } from "../../codec/shape.ts";
 import { width } from "../../model/integers.ts";
 import type { Arm, EnumType, Member, Type, UnionType } from "../../model/types.ts";
 import { fromJson } from "../../model/values.ts";
@@ -51,8 +51,16 @@ export function matchUnions(match: Match<UnionType>): Bridge {
   const bits = width(old.arms.length - 1);
   const fallback = current.fallback as { kind: string } | undefined;
 
-  const read: ArmShape[] = [];
-  const write: ArmShape[] = [];
+  const read: (ArmShape & Case)[] = [];
+  const write: (ArmShape & Case)[] = [];
+  const union = (arms: (ArmShape & Case)[]): Shape => ({
+    kind: "union",
+    tag: tagShape(
+      bits,
+      arms.map(({ raw, name }) => ({ raw, name })),
+    ),
+    arms: arms.map(({ name, shape }) => ({ name, shape })),
+  });
   old.arms.forEach((was, raw) => {
     const now = pairing.currentOf.get(was);
     if (now) {
@@ -63,16 +71,18 @@ export function matchUnions(match: Match<UnionType>): Bridge {
       const skip: Shape[] = was.type ? [{ kind: "skip", name: "value", type: was.type, shape: shapeOf(was.type) }] : [];
       read.push({
         raw,
-        name: fallback.kind,
+        name: `(${was.name})`,
         shape: { kind: "sequence", parts: [...skip, { kind: "implied", value: fallback }] },
       });
     }
   });
 
   const added = current.arms.filter((arm) => !pairing.oldOf.has(arm));
-  const carried: Shape = { kind: "union", bits, arms: [...write] };
   const sent =
-    fallback && added.length > 0 && !match.isBroken() && asOldValue(old, current, carried, fromJson(current, fallback));
+    fallback &&
+    added.length > 0 &&
+    !match.isBroken() &&
+    asOldValue(old, current, union(write), fromJson(current, fallback));
   if (sent) {
     const { kind, value } = sent.value as { kind: string; value?: unknown };
     const raw = old.arms.findIndex(({ name }) => name === kind);
@@ -92,7 +102,7 @@ export function matchUnions(match: Match<UnionType>): Bridge {
       valueOf: armValue,
     },
   );
-  return { read: { kind: "union", bits, arms: read }, write: { kind: "union", bits, arms: write } };
+  return { read: union(read), write: union(write) };
 }
 
 function matchArm(match: Match<UnionType>, was: Arm, now: Arm): Bridge | null {

@@ -1,5 +1,5 @@
-import { itemsOf } from "../../layout/shape-of.ts";
-import type { Items, ListShape } from "../../layout/shape.ts";
+import { itemsOf } from "../../codec/shape-of.ts";
+import type { Items, ListShape } from "../../codec/shape.ts";
 import type { BytesType, ListType, TextType } from "../../model/types.ts";
 import { fromJson } from "../../model/values.ts";
 import { inside } from "../change.ts";

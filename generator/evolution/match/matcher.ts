@@ -1,4 +1,4 @@
-import type { Shape } from "../../layout/shape.ts";
+import type { Shape } from "../../codec/shape.ts";
 import type { Position, Type } from "../../model/types.ts";
 import type { Change, Where } from "../change.ts";
 import type { Pairing } from "./names.ts";

@@ -1,6 +1,6 @@
-import { contains, integerOf, integerValue, numberValue } from "../../layout/numbers.ts";
-import { integerCodec } from "../../layout/shape-of.ts";
-import type { Shape } from "../../layout/shape.ts";
+import { contains, integerOf, integerValue, numberValue } from "../../codec/numbers.ts";
+import { integerCodec } from "../../codec/shape-of.ts";
+import type { Shape } from "../../codec/shape.ts";
 import { bitsOf, isBigint, rangeOf, storageOf, type Range } from "../../model/integers.ts";
 import type { IntegerType, ScaledType, Type } from "../../model/types.ts";
 import { fromJson, toJson } from "../../model/values.ts";
@@ -47,7 +47,7 @@ export function matchNumbers(given: Match<IntegerType | ScaledType>): Bridge {
   const shape = (raw: bigint | undefined): Shape => ({
     kind: "scalar",
     bits: bitsOf(integerOf(old)),
-    codec: { ...integerCodec(integerOf(old)), ...(raw === undefined ? {} : { standIn: raw }) },
+    codec: { ...integerCodec(integerOf(old)), ...(raw === undefined ? {} : { fallback: raw }) },
   });
   return { read: shape(fallback), write: shape(sendable ? fallback : undefined) };
 }

@@ -1,5 +1,5 @@
-import { shapeOf } from "../../layout/shape-of.ts";
-import { within, type Shape } from "../../layout/shape.ts";
+import { shapeOf } from "../../codec/shape-of.ts";
+import { within, type Shape } from "../../codec/shape.ts";
 import { defaultOf, fromJson, misfitOf, own } from "../../model/values.ts";
 import { describeValue, typeDigest } from "../../model/fingerprint.ts";
 import { listed } from "../../model/names.ts";
@@ -33,8 +33,8 @@ export function matchStructs(match: Match<StructType>): Bridge {
     match.note({ what: "The fields are in another order.", bridge: "Each is carried by name." });
   }
   return {
-    read: { kind: "sequence", parts: parts.flatMap((part) => part.read ?? []) },
-    write: { kind: "sequence", parts: parts.flatMap((part) => part.write ?? []) },
+    read: { kind: "struct", parts: parts.flatMap((part) => part.read ?? []) },
+    write: { kind: "struct", parts: parts.flatMap((part) => part.write ?? []) },
   };
 }
 

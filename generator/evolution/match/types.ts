@@ -1,5 +1,5 @@
-import { shapeOf } from "../../layout/shape-of.ts";
-import { NOTHING } from "../../layout/shape.ts";
+import { shapeOf } from "../../codec/shape-of.ts";
+import { NOTHING } from "../../codec/shape.ts";
 import { statedForm, typeDigest } from "../../model/fingerprint.ts";
 import type { OptionalType, Position, Type } from "../../model/types.ts";
 import { inside, pathText, ROOT, type Change, type Where } from "../change.ts";

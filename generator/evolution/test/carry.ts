@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { exactValue } from "../../layout/parts.ts";
+import { exactValue } from "../../codec/constants.ts";
 import { defaultOf, misfitOf, own } from "../../model/values.ts";
 
-// The table of what bridges do, said again on plain values. It shares no code with the matcher or the planner.
+// The table of what bridges do, said again on plain values. It shares no code with the matcher or the lowering.
 
 export const UNSUPPORTED = Symbol("unsupported");
 

@@ -1,4 +1,4 @@
-import { integerOf, numberValue } from "../../layout/numbers.ts";
+import { integerOf, numberValue } from "../../codec/numbers.ts";
 import { rangeOf } from "../../model/integers.ts";
 import type { Type } from "../../model/types.ts";
 import type { PathStep } from "../change.ts";

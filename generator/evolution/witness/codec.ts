@@ -1,33 +1,33 @@
-import { decode, encode, Refusal } from "../../layout/interpret/index.ts";
-import type { Plan } from "../../layout/plan.ts";
-import { planOf, type Framing } from "../../layout/planner.ts";
-import { shapeOf } from "../../layout/shape-of.ts";
-import type { Shape } from "../../layout/shape.ts";
+import { decode, encode, Refusal } from "../../codec/interpreter.ts";
+import type { Routine } from "../../codec/ir.ts";
+import { lowerAlone } from "../../codec/lower.ts";
+import { shapeOf } from "../../codec/shape-of.ts";
+import type { Shape } from "../../codec/shape.ts";
 import type { Type } from "../../model/types.ts";
 import type { Reading } from "./witness.ts";
 
 export type Refused = Reading & { outcome: "refused" };
 
-/** Runs the plans that generated code is printed from. Each is made when it is first needed. */
+/** Runs the routines that generated code is printed from. Each is lowered when it is first needed. */
 export class Codec {
   private readonly type: Type;
-  private readonly framing: Framing;
+  private readonly id: number | undefined;
   private readonly shapes: { read: Shape; write: Shape };
-  private encoder?: Plan;
-  private decoder?: Plan;
+  private encoder?: Routine;
+  private decoder?: Routine;
 
-  constructor(type: Type, framing: Framing, shapes = { read: shapeOf(type), write: shapeOf(type) }) {
+  constructor(type: Type, id?: number, shapes = { read: shapeOf(type), write: shapeOf(type) }) {
     this.type = type;
-    this.framing = framing;
+    this.id = id;
     this.shapes = shapes;
   }
 
   encode(value: unknown): Uint8Array {
-    return encode((this.encoder ??= planOf(this.type, this.shapes.write, "encode", this.framing)), value);
+    return encode((this.encoder ??= lowerAlone(this.type, this.shapes.write, "encode", this.id)), value);
   }
 
   decode(bytes: Uint8Array): unknown {
-    return decode((this.decoder ??= planOf(this.type, this.shapes.read, "decode", this.framing)), bytes);
+    return decode((this.decoder ??= lowerAlone(this.type, this.shapes.read, "decode", this.id)), bytes);
   }
 }
 

@@ -1,25 +1,13 @@
-import { decodeAny, encode } from "../../layout/interpret/index.ts";
-import { planMessages } from "../../layout/messages.ts";
-import type { Direction, Plan } from "../../layout/plan.ts";
+import { decodeAny } from "../../codec/identify.ts";
+import { encode } from "../../codec/interpreter.ts";
+import { codecOf } from "../../codec/messages.ts";
 import type { Message, Protocol } from "../../model/protocol.ts";
 import { shareSender } from "../../model/protocol.ts";
 import { orRefused, type Refused } from "./codec.ts";
 
-type Planned = { make: ReturnType<typeof planMessages> } & Record<Direction, Map<Message, Plan>>;
-
-const planned = new WeakMap<Protocol, Planned>();
-
-/** Each plan is made when it is first needed. */
-function planIn(protocol: Protocol, message: Message, direction: Direction): Plan {
-  if (!planned.has(protocol))
-    planned.set(protocol, { make: planMessages(protocol), encode: new Map(), decode: new Map() });
-  const { make, [direction]: plans } = planned.get(protocol)!;
-  return plans.get(message) ?? plans.set(message, make(message, direction)).get(message)!;
-}
-
 /** Undefined if the encoder refuses the value, as a format's does with one whose bits mean "not available". */
 export function bytesOf(protocol: Protocol, message: Message, value: unknown): Uint8Array | undefined {
-  const bytes = orRefused(() => encode(planIn(protocol, message, "encode"), value));
+  const bytes = orRefused(() => encode(codecOf(protocol, message, "encode"), value));
   return bytes instanceof Uint8Array ? bytes : undefined;
 }
 
@@ -33,7 +21,7 @@ export function hear(
   const readers = protocol.messages
     .filter((message) => (protocol.format ? shareSender(message, sent) : message.id === bytes[0]))
     .sort((a, b) => Number(b === paired) - Number(a === paired));
-  const [attempt] = decodeAny(readers, (message) => planIn(protocol, message, "decode"), bytes);
+  const [attempt] = decodeAny(readers, (message) => codecOf(protocol, message, "decode"), bytes);
   if (attempt && "value" in attempt) return { reader: attempt.candidate, value: attempt.value };
   const { code, path } = attempt?.refusal ?? ({ code: "WRONG_ID", path: "" } as const);
   return { outcome: "refused", code, path };

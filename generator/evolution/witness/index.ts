@@ -28,14 +28,14 @@ export const RECORD_OVERHEAD = 8;
 
 /** A record is never misread, since its bytes carry its fingerprint. Without a bridge it is lost. */
 export function recordWitness({ old, oldDigest, current, changes, bridge }: Comparison<StoredRecord>): Witness {
-  const codec = new Codec(old.type, {});
+  const codec = new Codec(old.type);
   const reading: Reading = current ? { outcome: "refused", code: "UNKNOWN_LAYOUT", path: "" } : { outcome: "unknown" };
   const witness = search({ old: old.type }, changes, (writer, value) => {
     const bytes = stored(fingerprintOf(oldDigest), codec.encode(value));
     return { writer, name: old.name, value, bytes, reading };
   })!;
   if (!bridge) return witness;
-  const value = new Codec(current!.type, {}, bridge).decode(codec.encode(witness.value));
+  const value = new Codec(current!.type, undefined, bridge).decode(codec.encode(witness.value));
   return { ...witness, bridge: { outcome: "carried", value } };
 }
 

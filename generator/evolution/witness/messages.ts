@@ -36,11 +36,11 @@ export function messageWitness(
   const byHeader = current?.id === old.id ? headerWitness({ old, current }, protocols) : undefined;
   const witness = byHeader ?? search({ old: old.type, current: current?.type }, changes, attempt);
   if (!bridge || !witness) return witness;
-  const across = new Codec(current!.type, { id: old.id }, bridge);
+  const across = new Codec(current!.type, old.id, bridge);
   const carried = orRefused((): Carried => {
     if (witness.writer === "old") return { outcome: "carried", value: across.decode(witness.bytes) };
     const bytes = across.encode(witness.value);
-    return { outcome: "carried", value: new Codec(old.type, { id: old.id }).decode(bytes), bytes };
+    return { outcome: "carried", value: new Codec(old.type, old.id).decode(bytes), bytes };
   });
   return { ...witness, bridge: carried };
 }

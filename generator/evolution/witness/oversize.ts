@@ -1,4 +1,4 @@
-import { messageSize } from "../../layout/messages.ts";
+import { messageSize } from "../../codec/frame.ts";
 import type { Message, Protocol } from "../../model/protocol.ts";
 import { candidate, STYLES } from "./candidates.ts";
 import { bytesOf } from "./exchange.ts";

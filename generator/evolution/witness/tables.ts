@@ -15,7 +15,7 @@ export function tableWitness({ old, current, changes, verdict }: Comparison<Tabl
     writer,
     name: member.name,
     value: rowOf(table, member),
-    bytes: new Codec(table.key, {}).encode(member.name),
+    bytes: new Codec(table.key).encode(member.name),
     reading,
   });
   if (!current) return witness("old", old, old.key.members[0]!, { outcome: "unknown" });

@@ -194,7 +194,7 @@ for (const [deviceLanguage, pageLanguage] of PAIRS) {
   packets("the fingerprint picks the bridge", ({ device, page, old, current }) => {
     device.send("State", { a: 4 });
     const packet = old.next();
-    const { fingerprint } = first.compiled.messages.find(({ unit }) => unit.name === "State").today;
+    const { fingerprint } = first.compiled.messages.find(({ definition }) => definition.name === "State").current;
     assert.equal([Buffer.from(packet).readUInt32LE(), [...packet.subarray(4)]], [fingerprint, [1, 4]]);
     assert.equal([current.receive(packet, 0), drain(page), page.phases], ["OK", [["State", { a: 4, b: 7 }]], ["up"]]);
   });

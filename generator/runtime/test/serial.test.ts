@@ -67,8 +67,8 @@ for (const [first, second] of PAIRS) {
     const mine = [1, 2, 3, 4];
     const seal = (sender, receiver) => u32(crc32(Buffer.from([...sender, ...receiver])));
     const entries = lab.compiled.messages
-      .toSorted((a, b) => a.unit.id - b.unit.id)
-      .flatMap(({ unit, today }) => [2, ...u32(unit.id), ...u32(today.fingerprint)]);
+      .toSorted((a, b) => a.definition.id - b.definition.id)
+      .flatMap(({ definition, current }) => [2, ...u32(definition.id), ...u32(current.fingerprint)]);
     const hello = (role) => [
       0,
       1,

@@ -282,11 +282,11 @@ class WireCore {
     const layout =
       fingerprint === undefined ? this.connection!.layouts!.get(part)! : part.fingerprints.indexOf(fingerprint);
     if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key]![layout];
+    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
     try {
-      value = decode(bytes);
+      value = decode(bytes, layout);
     } catch (error) {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
@@ -300,10 +300,10 @@ class WireCore {
     const layout = connection.layouts!.get(part);
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
     const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]![layout]!;
+    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]!;
     let size = header.length;
     try {
-      size += encode(value as never, this.buffer, header.length);
+      size += encode(value as never, this.buffer.subarray(header.length), layout);
     } catch (error) {
       if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
       this.wake?.();

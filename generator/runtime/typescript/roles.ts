@@ -26,8 +26,8 @@ interface WireSpec {
   readonly releases: readonly { readonly label: string; readonly layouts: Readonly<Record<number, number>> }[];
 }
 
-type WireEncoder = (value: never, buffer: Uint8Array, offset: number) => number;
-type WireDecoder = (bytes: Uint8Array) => unknown;
+type WireEncoder = (value: never, buffer: Uint8Array, layout: number) => number;
+type WireDecoder = (bytes: Uint8Array, layout: number) => unknown;
 
 /** A message's name and value and, for a request, the value of its reply. */
 interface WireExchange {
@@ -49,9 +49,9 @@ export interface WireRole<
   /** The most bytes that a message takes, in any layout. */
   readonly largestOut: number;
   readonly largestIn: number;
-  /** By id, one for each layout. */
-  readonly encoders: Readonly<Record<number, readonly WireEncoder[]>>;
-  readonly decoders: Readonly<Record<number, readonly WireDecoder[]>>;
+  /** By id. */
+  readonly encoders: Readonly<Record<number, WireEncoder>>;
+  readonly decoders: Readonly<Record<number, WireDecoder>>;
   /** For the compiler only. */
   readonly types?: { sends: Sends; receives: Receives };
 }
@@ -85,7 +85,7 @@ export function createDispatcher<R extends WireRole>(
     const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
     if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
-    const value = role.decoders[part.key]![0]!(bytes);
+    const value = role.decoders[part.key]!(bytes, 0);
     const handler = wireHandlerOf(handlers as WireCallbacks, part.name);
     handler?.(value);
     return handler !== undefined;
@@ -99,7 +99,7 @@ export function createSender<R extends WireRole, Result>(
 ): { [E in WireSent<R> as E["message"]]: (value: E["value"]) => Result } {
   const buffer = new Uint8Array(role.largestOut);
   const send = (part: WirePart, value: unknown): Result =>
-    write(buffer.slice(0, role.encoders[part.key]![0]!(value as never, buffer, 0)));
+    write(buffer.slice(0, role.encoders[part.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
 }
 

@@ -1,4 +1,4 @@
-import { hasIdOf } from "../../../generator/layout/interpret/index.ts";
+import { hasIdOf } from "../../../generator/codec/identify.ts";
 import type { Reader, Reading } from "./reader.ts";
 
 /** Noise is listed in runs of up to this many bytes. */
@@ -31,9 +31,9 @@ export function formatReader({ subject, from, found }: Reading, cut: boolean): R
       const name = message!.message;
       return found({ kind: "message", name, bytes: bytes.slice(), candidates: byName.get(name)! });
     }
-    const named = candidates.filter(({ plan }) => hasIdOf(plan, bytes));
+    const named = candidates.filter(({ routine }) => hasIdOf(routine, bytes));
     const fitting = named.filter(
-      ({ plan: { frame } }) => bytes.length >= frame!.size.min && bytes.length <= frame!.size.max,
+      ({ routine: { frame } }) => bytes.length >= frame!.size.min && bytes.length <= frame!.size.max,
     );
     const name = (fitting.length > 0 ? fitting : named).map((known) => known.message.name).join(" or ");
     found({ kind, name: name || "Unknown id", bytes: bytes.slice(), candidates });

@@ -26,8 +26,8 @@ const LIKELY: Record<SourceName, Framing[]> = {
 /** The framings that a protocol has, with the likeliest for a source first. */
 export function framingsOf({ protocol, messages }: Subject, source: SourceName): Framing[] {
   if (protocol.format) {
-    const hasLengths = messages.every(({ plan }) => plan.frame!.envelope.length);
-    const endsItself = messages.every(({ plan: { frame } }) => !frame!.envelope.endsAtSilence && !frame!.openEnded);
+    const hasLengths = messages.every(({ routine }) => routine.frame!.envelope.length);
+    const endsItself = messages.every(({ routine: { frame } }) => !frame!.envelope.endsAtSilence && !frame!.openEnded);
     return hasLengths || endsItself ? ["stream", "frames"] : ["frames", "stream"];
   }
   const declared: string[] = ["bare", ...(protocol.link?.transports ?? [])];

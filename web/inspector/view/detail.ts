@@ -1,4 +1,4 @@
-import type { Span } from "../../../generator/layout/interpret/trace.ts";
+import type { Span } from "../../../generator/codec/trace.ts";
 import { explain } from "../explain.ts";
 import type { Entry } from "../log.ts";
 import { counted, hexOf, valueText } from "../text.ts";

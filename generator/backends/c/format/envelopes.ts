@@ -1,7 +1,5 @@
 import type { FrameChecksum, FrameEnvelope, FrameSlot } from "../../../runtime/typescript/envelope.ts";
-import { hex } from "../../shared/bits.ts";
 import { template } from "../../shared/templates.ts";
-import { C_SYNTAX } from "../codec/syntax.ts";
 
 const braces = (...members: (string | number | boolean)[]): string => `{${members.join(", ")}}`;
 const slot = (given?: FrameSlot): string => braces(given?.at ?? 0, given?.size ?? 0, given?.bigEndian ?? false);
@@ -17,7 +15,7 @@ function bytes(at = 0, values: readonly number[] = []): string {
 function checksum(sum?: FrameChecksum): string {
   if (!sum) return braces(slot(), "WIRE_SUM", 0, 0, 8, false, false, 0, 0, 0);
   const kind = `WIRE_${sum.kind.replace("-", "_").toUpperCase()}`;
-  const numbers = [sum.poly, sum.init, sum.xorout].map((number) => hex(number, C_SYNTAX));
+  const numbers = [sum.poly, sum.init, sum.xorout].map((number) => `0x${number.toString(16).toUpperCase()}u`);
   return braces(slot(sum), kind, sum.from, sum.allBut, sum.width, sum.refin, sum.refout, ...numbers);
 }
 

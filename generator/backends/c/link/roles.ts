@@ -1,6 +1,6 @@
 import { LINE_WIDTH } from "../../shared/code.ts";
 import { inboxSizeOf, largestOf, queueSizeOf, type LinkMessage, type LinkRole } from "../../shared/link-plan.ts";
-import { idMacro } from "../messages.ts";
+import { messageFunction } from "../codecs.ts";
 import type { LinkContext } from "./names.ts";
 import { fill } from "./spec.ts";
 
@@ -33,21 +33,17 @@ function signature(head: string, ...parameters: string[]): string {
   return short.length < LINE_WIDTH - 4 ? short : `${head}(\n        ${parameters.join(", ")})`;
 }
 
-function messageView({ unit, layouts }: LinkMessage, { protocol, names }: LinkContext): object {
-  const codecs = (fingerprint?: number): object => ({
-    encode: names.c.codec(unit.name, "encode", fingerprint),
-    decode: names.c.codec(unit.name, "decode", fingerprint),
-  });
-  const bridges = protocol.link ? layouts.slice(1) : [];
+function messageView({ definition, encode, decode }: LinkMessage, { protocol, names }: LinkContext): object {
   return {
-    name: unit.name,
-    id: idMacro(unit, names.c),
-    type: names.c.type(unit.name),
-    member: names.c.member(unit.name),
-    handler: names.handler(unit.name),
-    encoder: names.symbol("encode", unit.name),
-    ...codecs(),
-    bridges: bridges.map(({ fingerprint }, index) => ({ layout: index + 1, ...codecs(fingerprint) })),
+    name: definition.name,
+    id: names.c.extraMacro(definition.name, "Id"),
+    type: names.c.type(definition.name),
+    member: names.c.member(definition.name),
+    handler: names.handler(definition.name),
+    encoder: names.symbol("encode", definition.name),
+    encode: protocol.link ? messageFunction(encode, names.c) : names.c.codec(definition.name, "encode"),
+    decode: protocol.link ? messageFunction(decode, names.c) : names.c.codec(definition.name, "decode"),
+    layout: protocol.link && decode.versions ? ", layout" : "",
   };
 }
 
@@ -58,25 +54,29 @@ function roleView(role: LinkRole, context: LinkContext): object {
   const link = `${own("t")} *link`;
   const request = `${prefix}_link_request_t request`;
   const viewOf = (message: LinkMessage): object => messageView(message, context);
-  const msg = ({ unit }: LinkMessage, name = "msg"): string => `const ${names.c.type(unit.name)} *${name}`;
+  const msg = ({ definition }: LinkMessage, name = "msg"): string => `const ${names.c.type(definition.name)} *${name}`;
 
   const receives = role.receives.map((message) => ({
     ...viewOf(message),
     signature: signature(
-      `void (*${names.handler(message.unit.name)})`,
+      `void (*${names.handler(message.definition.name)})`,
       link,
       msg(message),
       ...(message.reply ? [request] : []),
     ),
     reply: message.reply && {
       ...viewOf(message.reply),
-      signature: signature(`${errorType} ${own("reply", message.unit.name)}`, request, msg(message.reply, "reply")),
+      signature: signature(
+        `${errorType} ${own("reply", message.definition.name)}`,
+        request,
+        msg(message.reply, "reply"),
+      ),
     },
   }));
   const sends = role.sends.map((message) => {
-    const head = `${errorType} ${own("send", message.unit.name)}`;
+    const head = `${errorType} ${own("send", message.definition.name)}`;
     if (!message.reply) return { ...viewOf(message), signature: signature(head, link, msg(message)), reply: undefined };
-    const done = own(message.unit.name, "done", "t");
+    const done = own(message.definition.name, "done", "t");
     const typedef = signature(
       `typedef void (*${done})`,
       link,

@@ -19,7 +19,7 @@ export function specDefinitions(context: LinkContext): string {
   const mask = (roles: string[] = []): string =>
     `0x${plan.roles.reduce((bits, { name }, at) => bits + (roles.includes(name) ? 2 ** at : 0), 0).toString(16)}`;
   const flags = ({ message, current }: LinkPart): string =>
-    [!message && "TABLE", current && "CURRENT", message?.unit.evenOnMismatch && "EVEN_ON_MISMATCH"]
+    [!message && "TABLE", current && "CURRENT", message?.definition.evenOnMismatch && "EVEN_ON_MISMATCH"]
       .flatMap((flag) => (flag ? `${PREFIX}_LINK_PART_${flag}` : []))
       .join(" | ");
   const fingerprints = names.symbol("fingerprints");
@@ -28,7 +28,7 @@ export function specDefinitions(context: LinkContext): string {
     name: part.name,
     key: part.message ? part.key : hex32(part.key),
     flags: flags(part),
-    reply: part.message?.reply?.unit.id ?? 0,
+    reply: part.message?.reply?.definition.id ?? 0,
     count: part.fingerprints.length,
     offset: (offset += part.fingerprints.length) - part.fingerprints.length,
     fingerprints: part.fingerprints.map(hex32).join(", "),

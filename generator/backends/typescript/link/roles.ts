@@ -12,17 +12,19 @@ export function roleBlocks(plan: LinkPlan, context: TsContext): string[] {
   const { protocol, names } = context;
   const spec = names.internal("wireSpec");
   const releases = plan.releases.map(({ label, layouts }) => {
-    const entries = layouts.flatMap((layout, at) => (layout < 0 ? [] : `${plan.messages[at]!.unit.id}: ${layout}`));
+    const entries = layouts.flatMap((layout, at) =>
+      layout < 0 ? [] : `${plan.messages[at]!.definition.id}: ${layout}`,
+    );
     return `{ label: ${JSON.stringify(label)}, layouts: { ${entries.join(", ")} } }`;
   });
   return [
     fill("any-message.ts", {
       type: names.extra("AnyMessage"),
       name: names.extra("messageFromBytes"),
-      messages: plan.messages.map(({ unit }) => ({
-        ...unit,
-        type: names.local(unit.name),
-        decode: names.codec(unit.name, "decode"),
+      messages: plan.messages.map(({ definition }) => ({
+        ...definition,
+        type: names.local(definition.name),
+        decode: names.codec(definition.name, "decode"),
       })),
     }),
     fill("spec.ts", {
@@ -45,25 +47,20 @@ function partText({ name, key, fingerprints, current, message }: LinkPart): stri
     `fingerprints: [${fingerprints.map(hex32).join(", ")}]`,
     message ? `from: ${quoted(message.from)}, to: ${quoted(message.to)}` : "table: true",
     !current && "former: true",
-    message?.reply && `reply: ${message.reply.unit.id}`,
-    message?.unit.evenOnMismatch && "evenOnMismatch: true",
+    message?.reply && `reply: ${message.reply.definition.id}`,
+    message?.definition.evenOnMismatch && "evenOnMismatch: true",
   ];
   return `{ ${properties.filter(Boolean).join(", ")} }`;
 }
 
-function roleView(role: LinkRole, { protocol, names }: TsContext): object {
+function roleView(role: LinkRole, { protocol, names, codecs }: TsContext): object {
   const exchanges = (messages: LinkMessage[]): string =>
     messages
-      .map(({ unit, reply }) => {
-        const answer = reply ? `; reply: ${names.local(reply.unit.name)}` : "";
-        return `| { message: "${unit.name}"; value: ${names.local(unit.name)}${answer} }`;
+      .map(({ definition, reply }) => {
+        const answer = reply ? `; reply: ${names.local(reply.definition.name)}` : "";
+        return `| { message: "${definition.name}"; value: ${names.local(definition.name)}${answer} }`;
       })
       .join("\n  ") || "never";
-  const codecs = (messages: LinkMessage[], which: "encodeInto" | "decode"): string[] =>
-    messages.map(({ unit, layouts }) => {
-      const bridges = protocol.link ? layouts.slice(1).map(({ fingerprint }) => fingerprint) : [];
-      return `${unit.id}: [${[undefined, ...bridges].map((bridge) => names.codec(unit.name, which, bridge)).join(", ")}]`;
-    });
   return {
     role: role.name,
     partner: role.partner,
@@ -73,7 +70,7 @@ function roleView(role: LinkRole, { protocol, names }: TsContext): object {
     receives: exchanges(role.receives),
     largestOut: largestOf(role.encodes),
     largestIn: largestOf(role.decodes),
-    encoders: codecs(role.encodes, "encodeInto"),
-    decoders: codecs(role.decodes, "decode"),
+    encoders: role.encodes.map(({ definition, encode }) => `${definition.id}: ${codecs.nameOf(encode)}`),
+    decoders: role.decodes.map(({ definition, decode }) => `${definition.id}: ${codecs.nameOf(decode)}`),
   };
 }

@@ -13,7 +13,7 @@ import { writeSnapshot } from "../write.ts";
 const isPosition = (key, value) => key === "at" && typeof value?.file === "string";
 const withoutPositions = (protocol) =>
   JSON.parse(JSON.stringify(protocol, (key, value) => (isPosition(key, value) ? undefined : value)));
-const fingerprints = (protocol) => compile(protocol, []).compiled.messages.map(({ today }) => today.fingerprint);
+const fingerprints = (protocol) => compile(protocol, []).compiled.messages.map(({ current }) => current.fingerprint);
 
 function assertRoundTrip(declared) {
   const { protocol, diagnostics } = readSnapshot(writeSnapshot(declared), "current.json");

@@ -40,35 +40,50 @@ static inline void wire_put32(uint8_t *p, uint32_t value)
     p[3] = (uint8_t)(value >> 24);
 }
 
-/* Up to 24 bits, from `bit` bits past `p`. */
-static inline uint32_t wire_get_bits(const uint8_t *p, size_t bit, unsigned count)
+/* The buffer and the position in it, which a codec shares with the functions that it calls. */
+typedef struct {
+    const uint8_t *buf;
+    size_t len;
+    uint32_t bit;
+    unsigned version;
+} wire_reader_t;
+
+typedef struct {
+    uint8_t *buf;
+    size_t cap;
+    uint32_t bit;
+    unsigned version;
+} wire_writer_t;
+
+/* Takes 1 to 32 bits. The caller has checked the length. */
+static inline uint32_t wire_read(wire_reader_t *in, unsigned count)
 {
-    const unsigned shift = (unsigned)(bit % 8);
-    uint32_t value = 0;
-    p += bit / 8;
-    for (unsigned done = 0; done < shift + count; done += 8) {
-        value |= (uint32_t)*p++ << done;
+    const uint8_t *p = in->buf + in->bit / 8;
+    const unsigned shift = in->bit % 8;
+    uint32_t value = (uint32_t)*p >> shift;
+    in->bit += count;
+    for (unsigned done = 8 - shift; done < count; done += 8) {
+        value |= (uint32_t) * ++p << done;
     }
-    return (value >> shift) & (((uint32_t)1 << count) - 1);
+    return value << (32 - count) >> (32 - count);
 }
 
 /* Keeps the earlier bits of the first byte, and clears the later bits of the last. */
-static inline void wire_put_bits(uint8_t *p, size_t bit, unsigned count, uint32_t value)
+static inline void wire_write(wire_writer_t *out, unsigned count, uint32_t value)
 {
-    const unsigned shift = (unsigned)(bit % 8);
-    p += bit / 8;
-    if (shift > 0) {
-        value = (value << shift) | *p;
-    }
-    for (unsigned done = 0; done < shift + count; done += 8) {
-        *p++ = (uint8_t)(value >> done);
+    uint8_t *p = out->buf + out->bit / 8;
+    const unsigned shift = out->bit % 8;
+    out->bit += count;
+    *p = (uint8_t)((shift > 0 ? *p : 0u) | value << shift);
+    for (unsigned done = 8 - shift; done < count; done += 8) {
+        *++p = (uint8_t)(value >> done);
     }
 }
 
-/* Whether the bits from `bit` to the next byte boundary are zero. */
-static inline bool wire_is_padding(const uint8_t *p, size_t bit)
+/* The bits from the position to the next byte boundary. */
+static inline uint32_t wire_padding(const wire_reader_t *in)
 {
-    return bit % 8 == 0 || (p[bit / 8] >> (bit % 8)) == 0;
+    return in->bit % 8 == 0 ? 0 : (uint32_t)in->buf[in->bit / 8] >> (in->bit % 8);
 }
 
 /* The same for formats that send the highest byte and bit first. */
@@ -106,33 +121,33 @@ static inline void wire_put32_be(uint8_t *p, uint32_t value)
     wire_put24_be(p + 1, value);
 }
 
-static inline uint32_t wire_get_bits_be(const uint8_t *p, size_t bit, unsigned count)
+static inline uint32_t wire_read_be(wire_reader_t *in, unsigned count)
 {
-    const unsigned shift = (unsigned)(bit % 8);
-    uint32_t value = 0;
-    p += bit / 8;
-    for (unsigned done = 0; done < shift + count; done += 8) {
-        value |= (uint32_t)*p++ << (24 - done);
+    const uint8_t *p = in->buf + in->bit / 8;
+    const unsigned shift = in->bit % 8;
+    uint32_t value = (uint32_t)*p << (24 + shift);
+    in->bit += count;
+    for (unsigned done = 8 - shift; done < count; done += 8) {
+        value |= (uint32_t) * ++p << 24 >> done;
     }
-    return (value << shift) >> (32 - count);
+    return value >> (32 - count);
 }
 
-static inline void wire_put_bits_be(uint8_t *p, size_t bit, unsigned count, uint32_t value)
+static inline void wire_write_be(wire_writer_t *out, unsigned count, uint32_t value)
 {
-    const unsigned shift = (unsigned)(bit % 8);
-    p += bit / 8;
-    value <<= 32 - shift - count;
-    if (shift > 0) {
-        value |= (uint32_t)*p << 24;
-    }
-    for (unsigned done = 0; done < shift + count; done += 8) {
-        *p++ = (uint8_t)(value >> (24 - done));
+    uint8_t *p = out->buf + out->bit / 8;
+    const unsigned shift = out->bit % 8;
+    out->bit += count;
+    value <<= 32 - count;
+    *p = (uint8_t)((shift > 0 ? *p : 0u) | value >> (24 + shift));
+    for (unsigned done = 8 - shift; done < count; done += 8) {
+        *++p = (uint8_t)(value << done >> 24);
     }
 }
 
-static inline bool wire_is_padding_be(const uint8_t *p, size_t bit)
+static inline uint32_t wire_padding_be(const wire_reader_t *in)
 {
-    return bit % 8 == 0 || (p[bit / 8] & (0xFF >> (bit % 8))) == 0;
+    return in->bit % 8 == 0 ? 0 : in->buf[in->bit / 8] & (0xFFu >> (in->bit % 8));
 }
 
 static inline uint64_t wire_join(uint32_t high, uint32_t low)
@@ -186,107 +201,6 @@ static inline void wire_copy_numbers(void *to, const void *from, size_t count, s
     }
 }
 
-/*
- * Items of 1 to 4 bits, from 0 to `max`, which take `size` bytes each in memory. These two move eight at a time, in
- * whole words, and give the number that they moved. The caller's own loop takes the rest. They leave it all of them
- * if one is wrong, if the build is for size, or where words cannot be used.
- */
-#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
-
-#if defined(__x86_64__) || defined(__ARM_FEATURE_UNALIGNED)
-#define WIRE_WORD_ALIGNMENT 1
-#else
-#define WIRE_WORD_ALIGNMENT sizeof(uintptr_t)
-#endif
-
-/* Their widths and limits are constants only once they are inlined. */
-#define WIRE_ALWAYS_INLINE static inline __attribute__((always_inline))
-
-typedef uintptr_t __attribute__((may_alias, aligned(WIRE_WORD_ALIGNMENT))) wire_any_word;
-
-WIRE_ALWAYS_INLINE bool wire_takes_words(const void *items, size_t size)
-{
-    return size == 1 && wire_is_little_endian() && (uintptr_t)items % WIRE_WORD_ALIGNMENT == 0;
-}
-
-/* A word with `value` in each of its parts of `width` bits. */
-WIRE_ALWAYS_INLINE uintptr_t wire_repeat(uint32_t value, unsigned width)
-{
-    return (uintptr_t)(UINT64_MAX / (((uint64_t)1 << width) - 1) * value);
-}
-
-/* Whether any byte of a word is above `max`, which is below 128. */
-WIRE_ALWAYS_INLINE bool wire_any_above(uintptr_t bytes, uint32_t max)
-{
-    return ((bytes | (bytes + wire_repeat(0x7Fu - max, 8))) & wire_repeat(0x80u, 8)) != 0;
-}
-
-/* The bytes of a word as adjacent fields of `bits` bits. */
-WIRE_ALWAYS_INLINE uint32_t wire_squeeze(uintptr_t word, unsigned bits)
-{
-    word = (word | (word >> (8 - bits))) & wire_repeat((1u << 2 * bits) - 1, 16);
-    word = (word | (word >> (16 - 2 * bits))) & wire_repeat((1u << 4 * bits) - 1, 32);
-    return (uint32_t)(sizeof word > 4 ? word | (word >> (32 - 4 * bits)) : word);
-}
-
-/* The lowest fields of `bits` bits as the bytes of a word. */
-WIRE_ALWAYS_INLINE uintptr_t wire_spread(uintptr_t word, unsigned bits)
-{
-    word = (sizeof word > 4 ? word | (word << (32 - 4 * bits)) : word) & wire_repeat((1u << 4 * bits) - 1, 32);
-    word = (word | (word << (16 - 2 * bits))) & wire_repeat((1u << 2 * bits) - 1, 16);
-    return (word | (word << (8 - bits))) & wire_repeat((1u << bits) - 1, 8);
-}
-
-WIRE_ALWAYS_INLINE size_t wire_pack_small(uint8_t *p, const void *items, size_t size, size_t count, unsigned bits,
-                                          uint32_t max)
-{
-    if (!wire_takes_words(items, size)) {
-        return 0;
-    }
-    for (size_t group = 0; group < count / 8; group++) {
-        const wire_any_word *words = (const wire_any_word *)items + group * (8 / sizeof(wire_any_word));
-        const uintptr_t low = words[0];
-        const uintptr_t high = sizeof low > 4 ? 0 : words[1];
-        if (wire_any_above(low, max) || wire_any_above(high, max)) {
-            return 0;
-        }
-        const uint32_t fields = wire_squeeze(low, bits) | (wire_squeeze(high, bits) << 4 * bits);
-        __builtin_memcpy(p + group * bits, &fields, bits);
-    }
-    return count / 8 * 8;
-}
-
-WIRE_ALWAYS_INLINE size_t wire_unpack_small(void *items, const uint8_t *p, size_t size, size_t count, unsigned bits,
-                                            uint32_t max)
-{
-    if (!wire_takes_words(items, size)) {
-        return 0;
-    }
-    for (size_t group = 0; group < count / 8; group++) {
-        const uint8_t *from = p + group * bits;
-        const uint32_t fields = bits == 1   ? *from
-                                : bits == 2 ? wire_get16(from)
-                                : bits == 3 ? wire_get24(from)
-                                            : wire_get32(from);
-        const uintptr_t low = wire_spread(fields, bits);
-        const uintptr_t high = sizeof low > 4 ? 0 : wire_spread(fields >> 4 * bits, bits);
-        if (max < (1u << bits) - 1 && (wire_any_above(low, max) || wire_any_above(high, max))) {
-            return 0;
-        }
-        wire_any_word *words = (wire_any_word *)items + group * (8 / sizeof(wire_any_word));
-        words[0] = low;
-        if (sizeof low == 4) {
-            words[1] = high;
-        }
-    }
-    return count / 8 * 8;
-}
-
-#else
-#define wire_pack_small(p, items, size, count, bits, max) ((size_t)0)
-#define wire_unpack_small(items, p, size, count, bits, max) ((size_t)0)
-#endif
-
 /* Why a decoder's first check failed, when it needed this id and `size` bytes. */
 static inline wp_err_t wire_refusal(const uint8_t *buf, size_t len, uint8_t id, size_t size)
 {
@@ -301,16 +215,6 @@ static inline size_t wire_text_length(const char *text, size_t size)
 {
     size_t length = 0;
     while (length < size && text[length] != '\0') {
-        length++;
-    }
-    return length;
-}
-
-/* As `wire_text_length`, up to the first byte that is not ASCII. Most text then needs no second look. */
-static inline size_t wire_ascii_length(const char *text, size_t size)
-{
-    size_t length = 0;
-    while (length < size && ((const signed char *)text)[length] > 0) {
         length++;
     }
     return length;
@@ -350,6 +254,30 @@ static inline bool wire_is_text(const uint8_t *p, size_t count)
         }
     }
     return true;
+}
+
+#define WIRE_BAD_TEXT SIZE_MAX
+
+/* As `wire_text_length`, or WIRE_BAD_TEXT. Most text is ASCII, and needs no second look. */
+static inline size_t wire_text_size(const char *text, size_t size)
+{
+    size_t length = 0;
+    while (length < size && ((const signed char *)text)[length] > 0) {
+        length++;
+    }
+    if (length == size || text[length] == '\0') {
+        return length;
+    }
+    length = wire_text_length(text, size);
+    return length == size || wire_is_text((const uint8_t *)text, length) ? length : WIRE_BAD_TEXT;
+}
+
+/* Copies text and adds its terminator. False if it is not valid. */
+static inline bool wire_get_text(char *text, const uint8_t *p, size_t count)
+{
+    memcpy(text, p, count);
+    text[count] = '\0';
+    return wire_is_text(p, count);
 }
 
 /* Rounds with ties away from zero, if the result is from `min` to `max`. Both are within 2^53. */

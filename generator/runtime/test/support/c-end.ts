@@ -15,7 +15,7 @@ const CODES = ["OK", ...Object.keys(ERRORS)];
 /** Values cross into C in the current layout, and then go through the role's own typed senders and handlers. */
 function roleSource(role, transports) {
   const link = `wp_link_${role.name}`;
-  const name = (message) => snakeCase(message.unit.name);
+  const name = (message) => snakeCase(message.definition.name);
   const tell = (message, from) => `wp_${name(message)}_encode(${from}, s_heard, sizeof s_heard, &len);`;
   const load = (message) => `static wp_${name(message)}_t msg; wp_${name(message)}_decode(&msg, io, len);`;
   const handlers = role.receives.map(
@@ -26,20 +26,22 @@ function roleSource(role, transports) {
   const requests = role.sends.filter(({ reply }) => reply);
   const callbacks = requests.map(
     ({
-      unit,
+      definition,
       reply,
-    }) => `static void ${role.name}_done_${unit.id}(${link}_t *link, wp_err_t err, const wp_${name(reply)}_t *reply, void *context)
+    }) => `static void ${role.name}_done_${definition.id}(${link}_t *link, wp_err_t err, const wp_${name(reply)}_t *reply, void *context)
     { size_t len = 0; if (reply) ${tell(reply, "reply")} heard_answer(context, err, len); }`,
   );
   const sends = role.sends.map(
-    (message) => `case ${message.unit.id}: { ${load(message)} return ${link}_send_${name(message)}(&s_${role.name}, &msg
-      ${message.reply ? `, ${role.name}_done_${message.unit.id}, context` : ""}); }`,
+    (
+      message,
+    ) => `case ${message.definition.id}: { ${load(message)} return ${link}_send_${name(message)}(&s_${role.name}, &msg
+      ${message.reply ? `, ${role.name}_done_${message.definition.id}, context` : ""}); }`,
   );
   const replies = role.receives
     .filter(({ reply }) => reply)
     .map(
       (message) =>
-        `case ${message.unit.id}: { ${load(message.reply)} return ${link}_reply_${name(message)}(s_requests[at], &msg); }`,
+        `case ${message.definition.id}: { ${load(message.reply)} return ${link}_reply_${name(message)}(s_requests[at], &msg); }`,
     );
   return `
     static ${link}_t s_${role.name};
@@ -85,15 +87,18 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
   const test = {
     heard_message(len, request) {
       const { message, value } = decode(len);
-      const { reply } = plan.messages.find(({ unit }) => unit.name === message);
-      const answer = (result) => CODES[c[`${role}_reply`](request, put(module[`encode${reply.unit.name}`](result)))];
+      const { reply } = plan.messages.find(({ definition }) => definition.name === message);
+      const answer = (result) =>
+        CODES[c[`${role}_reply`](request, put(module[`encode${reply.definition.name}`](result)))];
       end.hear({ message, value, ...(reply && { reply: answer, refuse: () => c.refuse(request) }) });
     },
     heard_answer: (at, err, len) =>
       Object.assign(outcomes[at], { code: CODES[err] }, err ? {} : { reply: decode(len).value }),
     heard_phase: (phase) => end.hearPhase(PHASES[phase]),
     heard_outdated: (id, name) =>
-      end.outdated.push(plan.messages.find(({ unit }) => unit.id === id && unit.name === text(name)).unit.name),
+      end.outdated.push(
+        plan.messages.find(({ definition }) => definition.id === id && definition.name === text(name)).definition.name,
+      ),
     heard_role: (number) => end.roles.push(roles[number]),
   };
   const c = new WebAssembly.Instance(compiled, { test }).exports;
@@ -128,7 +133,8 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
       const values = new Uint32Array(memory.buffer, c.counters(core));
       return Object.fromEntries(COUNTERS.split(" ").map((name, index) => [name, values[index]]));
     },
-    supports: (message) => call("supports", plan.messages.find(({ unit }) => unit.name === message).unit.id) === 1,
+    supports: (message) =>
+      call("supports", plan.messages.find(({ definition }) => definition.name === message).definition.id) === 1,
     send: (message, value) => send(message, value),
     request(message, value) {
       const outcome = {};

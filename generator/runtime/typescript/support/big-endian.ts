@@ -1,5 +1,7 @@
 // For formats that send the highest byte and bit first, as their twins in codec.ts.
 
+import type { WireCursor } from "./codec.ts";
+
 export function get16Be(bytes: Uint8Array, at: number): number {
   return (bytes[at]! << 8) | bytes[at + 1]!;
 }
@@ -28,22 +30,24 @@ export function put32Be(buffer: Uint8Array, at: number, value: number): void {
   put24Be(buffer, at + 1, value);
 }
 
-export function getBitsBe(bytes: Uint8Array, at: number, bit: number, count: number): number {
-  const shift = bit & 7;
-  let value = 0;
-  at += bit >> 3;
-  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << (24 - done);
-  return (value << shift) >>> (32 - count);
+export function readBitsBe(stream: WireCursor, count: number): number {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  let value = bytes[at]! << (24 + (bit & 7));
+  for (let done = 8 - (bit & 7); done < count; done += 8) value |= (bytes[++at]! << 24) >>> done;
+  stream.bit += count;
+  return (value >>> (32 - count)) | 0;
 }
 
-export function putBitsBe(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
-  const shift = bit & 7;
-  at += bit >> 3;
-  value <<= 32 - shift - count;
-  if (shift > 0) value |= buffer[at]! << 24;
-  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> (24 - done);
+export function writeBitsBe(stream: WireCursor, count: number, value: number): void {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  value <<= 32 - count;
+  bytes[at] = (bit & 7 && bytes[at]!) | (value >>> (24 + (bit & 7)));
+  for (let done = 8 - (bit & 7); done < count; done += 8) bytes[++at] = (value << done) >>> 24;
+  stream.bit += count;
 }
 
-export function isPaddingBe(bytes: Uint8Array, at: number, bit: number): boolean {
-  return (bit & 7) === 0 || (bytes[at + (bit >> 3)]! & (0xff >> (bit & 7))) === 0;
+export function readPaddingBe({ bytes, bit }: WireCursor): number {
+  return bit & 7 && bytes[bit >> 3]! & (0xff >> (bit & 7));
 }

@@ -8,12 +8,15 @@ export class WireError extends Error {
   declare readonly code: WireErrorCode;
   /** Where the fault lies, such as "cells[3].state". Empty for the message as a whole. */
   declare readonly path: string;
+  /** What was expected, or which limit was passed. */
+  declare readonly reason: string | undefined;
 
-  constructor(code: WireErrorCode, path = "", detail?: string) {
-    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (detail ? ` (${detail})` : ""));
+  constructor(code: WireErrorCode, path = "", reason?: string) {
+    super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));
     this.name = "WireError";
     this.code = code;
     this.path = path;
+    this.reason = reason;
   }
 }
 
@@ -32,19 +35,30 @@ export function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
+/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
+export function inside(path: string, error: unknown): unknown {
+  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
+  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+}
+
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
 export function checkBytes(bytes: Uint8Array): void {
   if (bytes?.[Symbol.toStringTag] !== "Uint8Array") throw wrongType("", "a Uint8Array");
 }
 
-export function wrongSize(bytes: Uint8Array, size: number): WireError {
-  return new WireError(bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES");
+/** The part of a buffer that an encoder may fill. */
+export function bytesFrom(buffer: Uint8Array, offset: number): Uint8Array {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset) throw new WireError("NO_ROOM");
+  return offset === 0 ? buffer : buffer.subarray(offset);
 }
 
 /** Why a decoder's first check failed, when it needed this id and `size` bytes. */
 export function refusal(bytes: Uint8Array, id: number, size: number): WireError {
-  if (!ArrayBuffer.isView(bytes)) return wrongType("", "a Uint8Array");
-  return bytes.length > 0 && bytes[0] !== id ? new WireError("WRONG_ID") : wrongSize(bytes, size);
+  checkBytes(bytes);
+  return new WireError(
+    bytes.length > 0 && bytes[0] !== id ? "WRONG_ID" : bytes.length < size ? "TRUNCATED" : "EXTRA_BYTES",
+  );
 }
 
 export function isIntegerIn(value: number, min: number, max: number): boolean {
@@ -82,26 +96,35 @@ export function put32(buffer: Uint8Array, at: number, value: number): void {
   buffer[at + 3] = value >> 24;
 }
 
-/** Up to 24 bits, from `bit` bits past the byte `at`. */
-export function getBits(bytes: Uint8Array, at: number, bit: number, count: number): number {
-  const shift = bit & 7;
-  let value = 0;
-  at += bit >> 3;
-  for (let done = 0; done < shift + count; done += 8) value |= bytes[at++]! << done;
-  return (value >> shift) & ((1 << count) - 1);
+/** The buffer and the position in it, which a codec shares with the functions that it calls. */
+export interface WireCursor {
+  readonly bytes: Uint8Array;
+  bit: number;
+  readonly version: number;
+}
+
+/** Takes 1 to 32 bits. Of 32, the result is signed. */
+export function readBits(stream: WireCursor, count: number): number {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  let value = bytes[at]! >> (bit & 7);
+  for (let done = 8 - (bit & 7); done < count; done += 8) value |= bytes[++at]! << done;
+  stream.bit += count;
+  return value & (-1 >>> (32 - count));
 }
 
 /** Keeps the earlier bits of the first byte, and clears the later bits of the last. */
-export function putBits(buffer: Uint8Array, at: number, bit: number, count: number, value: number): void {
-  const shift = bit & 7;
-  at += bit >> 3;
-  if (shift > 0) value = (value << shift) | buffer[at]!;
-  for (let done = 0; done < shift + count; done += 8) buffer[at++] = value >> done;
+export function writeBits(stream: WireCursor, count: number, value: number): void {
+  const { bytes, bit } = stream;
+  let at = bit >> 3;
+  bytes[at] = (bit & 7 && bytes[at]!) | (value << (bit & 7));
+  for (let done = 8 - (bit & 7); done < count; done += 8) bytes[++at] = value >>> done;
+  stream.bit += count;
 }
 
-/** Whether the bits from `bit` to the next byte boundary are zero. */
-export function isPadding(bytes: Uint8Array, at: number, bit: number): boolean {
-  return (bit & 7) === 0 || bytes[at + (bit >> 3)]! >> (bit & 7) === 0;
+/** The bits from the position to the next byte boundary. */
+export function readPadding({ bytes, bit }: WireCursor): number {
+  return bit & 7 && bytes[bit >> 3]! >> (bit & 7);
 }
 
 export const f32View = /* @__PURE__ */ new Float32Array(1);

@@ -1,0 +1,186 @@
+import {
+  BIT,
+  POS,
+  type Computed,
+  type Expr,
+  type Operator,
+  type Routine,
+  type Statement,
+  type Variable,
+} from "../../codec/ir.ts";
+import type { Place } from "../../codec/place.ts";
+import { grouped, type Code } from "./code.ts";
+
+type Op<Name extends Statement["op"]> = Statement & { op: Name };
+
+/** The statements and expressions that languages with braces do not spell alike. */
+export type OwnStatement = Exclude<Statement, { op: "let" | "assign" | "if" | "switch" }>;
+export type OwnExpr = Exclude<Computed, { op: "variable" | "binary" | "select" }>;
+
+export type Binary = Computed & { op: "binary" };
+
+const COMPARISONS = ["<", ">", "<=", ">=", "==", "!="];
+
+/** Prints one function of the IR, in a language with braces. */
+export abstract class CodecPrinter {
+  protected readonly routine: Routine;
+  protected code!: Code;
+  /** The variables that the text reads, and the parameters. Compilers warn of any other. */
+  protected used = new Set<Variable | string>();
+  private readonly unused = new Set<Variable>();
+  private declared = new Map<Variable, string>();
+
+  constructor(routine: Routine) {
+    this.routine = routine;
+  }
+
+  protected abstract newCode(): Code;
+  /** What comes before a variable's name where it is declared. */
+  protected abstract declarer(variable: Variable): string;
+  /** What comes after it. */
+  protected abstract annotation(variable: Variable): string;
+  protected abstract variableName(base: string): string;
+  /** `LIMIT`, `BIT` or `VERSION`. */
+  protected abstract builtIn(variable: Variable): string;
+  protected abstract ownExpr(expr: OwnExpr): string;
+  protected abstract ownStatement(statement: OwnStatement): void;
+  protected abstract literal(number: number, isBits: boolean): string;
+  /** How far a `case` is indented from its `switch`. */
+  protected abstract readonly indentsCases: boolean;
+
+  /** The lines of the body. It is printed again until it declares nothing that it does not read. */
+  protected body(): string {
+    for (;;) {
+      [this.code, this.used, this.declared] = [this.newCode(), new Set(), new Map()];
+      this.statements(this.routine.body);
+      const unread = [...this.declared.keys()].filter((variable) => !this.used.has(variable));
+      if (unread.length === 0) return String(this.code);
+      for (const variable of unread) this.unused.add(variable);
+    }
+  }
+
+  protected use(name: string): string {
+    this.used.add(name);
+    return name;
+  }
+
+  protected statements(statements: Statement[]): void {
+    for (const s of statements) {
+      if (s.op === "let") this.declare(s.variable, () => this.expr(s.value));
+      else if (s.op === "assign") this.assign(s.variable, s.value);
+      else if (s.op === "read" && this.unused.has(s.variable)) this.code.line(`${this.expr(BIT)} += ${s.bits};`);
+      else if (s.op === "if") this.branch(s);
+      else if (s.op === "switch") this.choose(s);
+      else this.ownStatement(s);
+      if (s.op === "fail") return;
+    }
+  }
+
+  protected declare(variable: Variable, value: () => string): void {
+    if (this.unused.has(variable)) return;
+    const text = value();
+    this.code.line(`${this.declarer(variable)} ${this.named(variable)}${this.annotation(variable)} = ${text};`);
+  }
+
+  private named(variable: Variable): string {
+    const name = variable === POS ? POS.name : this.variableName(variable.name);
+    this.declared.set(variable, name);
+    return name;
+  }
+
+  private assign(variable: Variable, value: Expr): void {
+    if (this.unused.has(variable)) return;
+    const name = this.declared.get(variable) ?? this.builtIn(variable);
+    const isUpdate = typeof value === "object" && value.op === "binary" && value.left === variable;
+    const wasUsed = this.used.has(variable);
+    if (!isUpdate) this.code.line(`${name} = ${this.expr(value)};`);
+    else if (value.right === 1 && "+-".includes(value.operator)) this.code.line(`${name}${value.operator.repeat(2)};`);
+    else this.code.line(`${name} ${this.operator(value.operator)}= ${this.expr(value.right)};`);
+    if (!wasUsed) this.used.delete(variable);
+  }
+
+  private branch(first: Op<"if">): void {
+    const { code } = this;
+    const arms: { test?: Expr; lines: string[] }[] = [];
+    let rest: Statement[] = [first];
+    for (let next; rest.length === 1 && (next = rest[0]!).op === "if"; rest = next.otherwise) {
+      const { test, then } = next;
+      arms.push({ test, lines: code.captured(() => this.statements(then)) });
+    }
+    arms.push({ lines: code.captured(() => this.statements(rest)) });
+    while (arms.at(-1)?.lines.length === 0) arms.pop();
+    if (arms.length === 2 && arms[0]!.lines.length === 0 && arms[1]!.test === undefined)
+      return code.braced(`if (!${grouped(this.expr(first.test))})`, arms[1]!.lines);
+    if (arms.length === 1 && arms[0]!.lines.length === 1 && first.then.every(({ op }) => op !== "if"))
+      return code.when(this.expr(first.test), arms[0]!.lines[0]!.trim());
+    arms.forEach(({ test, lines }, index) =>
+      code.braced(
+        [index > 0 && "else", test !== undefined && `if (${this.expr(test)})`].filter(Boolean).join(" "),
+        lines,
+      ),
+    );
+  }
+
+  private choose({ subject, cases, otherwise }: Op<"switch">): void {
+    const { code } = this;
+    const print = (): void => {
+      const arms = [...cases, { labels: undefined, body: otherwise }].map(({ labels, body }) => {
+        const lines = code.captured(() => this.statements(body));
+        return { labels, lines, ends: body.at(-1)?.op === "fail" };
+      });
+      if (arms.every(({ lines }) => lines.length === 0)) return;
+      for (const { labels, lines, ends } of arms) {
+        const head = labels?.map((label) => `case ${this.expr(label)}:`).join("\n") ?? "default:";
+        code.braced(head, ends ? lines : [...lines, ...code.captured(() => code.line("break;"))]);
+      }
+    };
+    const lines = code.captured(print, this.indentsCases ? 1 : 0);
+    if (lines.length > 0) code.braced(`switch (${this.expr(subject)})`, lines);
+  }
+
+  protected loop({ index, test, step, body }: Op<"loop">): void {
+    const { code } = this;
+    const lines = code.captured(() => {
+      this.named(index);
+      this.statements(body);
+    });
+    const name = this.declared.get(index)!;
+    this.used.add(index);
+    const next = step === 1 ? `${name}++` : `${name} += ${step}`;
+    if (lines.length > 0) code.braced(`for (${this.declarer(index)} ${name} = 0; ${this.expr(test)}; ${next})`, lines);
+  }
+
+  protected expr(e: Expr): string {
+    if (typeof e === "number") return this.literal(e, false);
+    if (e.op === "variable") return (this.used.add(e), this.declared.get(e) ?? this.builtIn(e));
+    if (e.op === "select") return `${this.expr(e.test)} ? ${this.operand(e.then)} : ${this.operand(e.otherwise)}`;
+    return e.op === "binary" ? this.binary(e) : this.ownExpr(e);
+  }
+
+  protected binary({ left, operator, right }: Binary): string {
+    return `${this.operand(left, operator, true)} ${this.operator(operator)} ${this.operand(right, operator)}`;
+  }
+
+  protected operator(operator: Operator): string {
+    return operator;
+  }
+
+  /** Brackets are left out only where no reader, and no compiler's warning, would ask for them. */
+  protected operand(e: Expr, outer?: Operator, isLeft = false): string {
+    if (typeof e === "number") return this.literal(e, ["&", "|", "^"].includes(outer!));
+    const inner = e.op === "binary" ? e.operator : "";
+    const isBare =
+      (inner === outer && (["|", "&&", "||"].includes(inner) || (inner === "+" && isLeft))) ||
+      (inner === "*" && outer === "+") ||
+      (["+", "-", "*"].includes(inner) && COMPARISONS.includes(outer!)) ||
+      (COMPARISONS.includes(inner) && (outer === "&&" || outer === "||"));
+    return isBare ? this.expr(e) : grouped(this.expr(e));
+  }
+
+  /** A place's path, as in an error. An index that is no constant goes through `show`. */
+  protected path(place: Place, show: (index: string) => string): string {
+    return place.path((index) => (typeof index === "number" ? String(index) : show(this.expr(index))));
+  }
+}
+
+export const isComparison = (operator: Operator | undefined): boolean => COMPARISONS.includes(operator!);

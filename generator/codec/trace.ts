@@ -1,0 +1,126 @@
+import { ERRORS, type ErrorCode } from "../model/errors.ts";
+import { frameChecksum, frameFault, readFrameSlot } from "../runtime/typescript/envelope.ts";
+import type { FrameEnvelope, FrameSlot } from "../runtime/typescript/envelope.ts";
+import { hasIdOf } from "./identify.ts";
+import { decode, Refusal } from "./interpreter.ts";
+import type { Routine } from "./ir.ts";
+import { Tracer, wholeBytes, type Span } from "./tracer.ts";
+
+export { wholeBytes, type Span };
+
+export interface Fault {
+  /** These two are what generated code gives. */
+  code: ErrorCode;
+  path: string;
+  reason: string;
+  /** The bits at fault. */
+  span: Span | undefined;
+}
+
+export interface Trace {
+  /** In the order of the wire. */
+  spans: Span[];
+  value?: unknown;
+  fault?: Fault;
+}
+
+/** Decodes bytes, and says which bits are which field. For bytes that are refused, it says where and why. */
+export function trace(decoder: Routine, all: Uint8Array): Trace {
+  const envelope = decoder.frame?.envelope;
+  const size = (envelope && statedSize(envelope, all)) ?? all.length;
+  const bytes = all.subarray(0, size);
+  const hasTrailer = envelope && bytes.length === size && size >= envelope.headerSize + envelope.trailerSize;
+  const end = bytes.length - (hasTrailer ? envelope.trailerSize : 0);
+  const { spans: read, cut } = new Tracer(decoder, bytes, end);
+  // Under another id, only the address means anything.
+  const fields = !envelope || hasIdOf(decoder, all) ? read : read.filter((span) => lastOf(span) < envelope.headerSize);
+  const known = [...fields, ...(envelope ? envelopeSpans(envelope, bytes, Boolean(hasTrailer)) : [])];
+  const reached = known.reduce((most, span) => (lastOf(span) < end ? Math.max(most, lastOf(span) + 1) : most), 0);
+  const unread = [unreadSpan(all, reached, end), unreadSpan(all, size, all.length)].flat();
+  const spans = inWireOrder([...known, ...unread], envelope?.headerSize ?? 0);
+  try {
+    return { spans, value: decode(decoder, all) };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { code, path } = error;
+    const named = (name: string): Span | undefined => spans.find((span) => span.path === name);
+    const fault = (span: Span | undefined, reason: string = ERRORS[code]): Trace => ({
+      spans,
+      fault: { code, path, reason, span },
+    });
+    if (code === "WRONG_ID") return fault(named("(id)"), `no message has the id ${String(named("(id)")?.value)}`);
+    const [part, reason] = (envelope && envelopeFault(envelope, all, size)) ?? [];
+    if (part) return fault(named(part), reason);
+    if (code === "TRUNCATED")
+      return fault(cut, cut?.path ? `${ERRORS[code]} ${cut.path} is not all there.` : undefined);
+    if (code === "EXTRA_BYTES") return fault(unread[0]);
+    return fault(fields.findLast((span) => span.path === path) ?? fields.at(-1));
+  }
+}
+
+const lastOf = ({ masks }: Span): number => [...masks.keys()].reduce((a, b) => Math.max(a, b), -1);
+
+/** A span without bits, such as empty text, stays behind the one that was read before it. */
+function inWireOrder(spans: Span[], headerSize: number): Span[] {
+  let at = headerSize;
+  const placed = spans.map((span) => {
+    at = span.masks.size > 0 ? [...span.masks.keys()].reduce((a, b) => Math.min(a, b)) : Math.max(at, headerSize);
+    return { span, at };
+  });
+  return placed.sort((a, b) => a.at - b.at).map(({ span }) => span);
+}
+
+function unreadSpan(bytes: Uint8Array, from: number, to: number): Span[] {
+  return from < to
+    ? [{ path: "(unread)", is: "unread", masks: wholeBytes(from, to), value: bytes.slice(from, to) }]
+    : [];
+}
+
+/** The size of the frame by its own length, if it has one and starts as a frame should. */
+function statedSize({ length, sync, headerSize }: FrameEnvelope, bytes: Uint8Array): number | undefined {
+  if (!length || bytes.length < headerSize || sync.some((byte, i) => bytes[i] !== byte)) return undefined;
+  return Math.max(headerSize, readFrameSlot(bytes, length.at, length) + length.uncovered);
+}
+
+function envelopeSpans(
+  { sync, id, length, checksum, footer }: FrameEnvelope,
+  bytes: Uint8Array,
+  whole: boolean,
+): Span[] {
+  const part = (name: string, at: number, size: number, slot?: FrameSlot): Span[] => {
+    if (size === 0 || at + size > bytes.length) return [];
+    const value = slot ? readFrameSlot(bytes, at, slot) : bytes.slice(at, at + size);
+    const raw = typeof value === "number" ? { raw: BigInt(value) } : {};
+    return [{ path: `(${name})`, is: "envelope", masks: wholeBytes(at, at + size), value, ...raw }];
+  };
+  return [
+    ...part("sync", 0, sync.length),
+    ...part("id", id.at, id.size, id),
+    ...(length ? part("length", length.at, length.size, length) : []),
+    ...(whole && checksum ? part("checksum", bytes.length - checksum.at, checksum.size, checksum) : []),
+    ...(whole && footer ? part("footer", bytes.length - footer.at, footer.bytes.length) : []),
+  ];
+}
+
+function envelopeFault(envelope: FrameEnvelope, bytes: Uint8Array, size: number): [string, string] | undefined {
+  const { sync, checksum, footer, headerSize, trailerSize } = envelope;
+  const hex = (value: number, digits = 2): string => value.toString(16).toUpperCase().padStart(digits, "0");
+  const listed = (values: readonly number[]): string => values.map((byte) => hex(byte)).join(" ");
+  switch (frameFault(bytes, envelope)) {
+    case "WRONG_CONSTANT":
+      return sync.some((byte, i) => bytes[i] !== byte)
+        ? ["(sync)", `The frame does not start with ${listed(sync)}.`]
+        : ["(footer)", `The frame does not end with ${listed(footer!.bytes)}.`];
+    case "DAMAGED": {
+      const [found, right] = [readFrameSlot(bytes, size - checksum!.at, checksum!), frameChecksum(bytes, checksum!)];
+      const digits = 2 * checksum!.size;
+      return ["(checksum)", `The checksum is 0x${hex(found, digits)}, and the bytes give 0x${hex(right, digits)}.`];
+    }
+    case undefined:
+      return undefined;
+    default:
+      return size === bytes.length
+        ? ["(length)", `A frame has at least ${headerSize + trailerSize} bytes, and this has ${bytes.length}.`]
+        : ["(length)", `By its length the frame has ${size} bytes, not ${bytes.length}.`];
+  }
+}
