@@ -60,7 +60,7 @@ export function array<Item extends AnyType>(item: Item, length: number): ArrayTy
   return buildType("array", [item, length], () => ({ item, length }));
 }
 
-/** In a format that already exists: what takes the place of the usual count. State one. */
+/** In an external format: what takes the place of the usual count. State one. */
 export interface Extent {
   /** The type of a count in front. */
   count?: BitsType;
@@ -111,7 +111,7 @@ export interface OptionalType<Value extends AnyType = AnyType> extends WireType<
   readonly value: Value;
 }
 
-/** A value that may be absent. One bit says which or, in a format that already exists, the raw value `absent` does. */
+/** A value that may be absent. One bit says which or, in an external format, the raw value `absent` does. */
 export function optional<Value extends AnyType>(
   value: Value,
   options?: { absent?: number | bigint },
@@ -132,7 +132,7 @@ export interface UnionType<A extends Arms = Arms> extends ChoiceType<ValueOfArms
   readonly arms: Readonly<A>;
 }
 
-/** In a format that already exists: how a union's arm is chosen. */
+/** In an external format: how a union's arm is chosen. */
 export interface Tags<Name extends PropertyKey> {
   /** The type of the tag in front. Leave it out if a `tagOf()` field holds the tag. */
   tag?: BitsType;

@@ -3,7 +3,7 @@ import { build } from "./declared.ts";
 import type { BitsType } from "./scalars.ts";
 import type { AnyType, BitOrder, ByteOrder, Describes } from "./type.ts";
 
-// Builders for formats that already exist. They need `format` in the protocol's options.
+// Builders for external formats. They need `format` in the protocol's options.
 
 /** A field that is on the wire and not in the value. */
 export interface WireField extends AnyType, Describes<unknown> {

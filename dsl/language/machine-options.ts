@@ -1,5 +1,5 @@
 import type { AnyStruct, Fields, ValueOfFields } from "./containers.ts";
-import type { AnyEnum, AnyMessage } from "./parts.ts";
+import type { AnyEnum, AnyMessage } from "./definitions.ts";
 import type { Describes, Given, Infer } from "./type.ts";
 
 /** Each event has fields of its own, or those of a message or a struct. */

@@ -2,7 +2,7 @@ import type { Fields } from "./containers.ts";
 import { build } from "./declared.ts";
 import type { Events, MachineOptions } from "./machine-options.ts";
 import { writtenStates } from "./machine-states.ts";
-import type { AnyEnum } from "./parts.ts";
+import type { AnyEnum } from "./definitions.ts";
 import type { EnumType } from "./scalars.ts";
 import { buildType } from "./type.ts";
 

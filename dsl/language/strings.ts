@@ -1,6 +1,6 @@
 import type { Fields, Removed, ValueOfFields } from "./containers.ts";
 import { build, modifiers } from "./declared.ts";
-import type { AnyEnum } from "./parts.ts";
+import type { AnyEnum } from "./definitions.ts";
 import { buildType, type ChoiceType } from "./type.ts";
 
 /** One text for each locale. */

@@ -35,9 +35,9 @@ export interface WireType<Value> extends AnyType {
   ignorable(): this;
   /** Names that the field or arm had in earlier releases. */
   formerly(name: string, ...more: string[]): this;
-  /** In a format that already exists: the order of the bytes of each number in it that is whole bytes wide. */
+  /** In an external format: the order of the bytes of each number in it that is whole bytes wide. */
   byteOrder(order: ByteOrder): this;
-  /** In a format that already exists: the end at which its bytes fill. It must start and end on byte boundaries. */
+  /** In an external format: the end at which its bytes fill. It must start and end on byte boundaries. */
   bitOrder(order: BitOrder): this;
 }
 

@@ -4,11 +4,10 @@ import type { Protocol } from "../model/protocol.ts";
 import { checkEnvelopes } from "./formats/envelopes.ts";
 import { checkForms, checkFormsAllowed } from "./formats/forms.ts";
 import { checkFrames } from "./formats/frames.ts";
-import { checkLink } from "./link.ts";
+import { checkLink, checkLinkOptions } from "./link.ts";
 import { checkMachines } from "./machines/index.ts";
 import { checkIds, checkReplies, checkRoles } from "./messages.ts";
-import { checkIdentifiers, checkNames, checkRecordNames } from "./names.ts";
-import { checkLinkOptions, checkProtocolName } from "./options.ts";
+import { checkIdentifiers, checkNames, checkProtocolName, checkRecordNames } from "./names.ts";
 import { checkShapes, checkSizes } from "./shapes.ts";
 import { checkConstants, checkIgnoredModifiers, checkModifiers, checkTables } from "./values.ts";
 

@@ -1,8 +1,8 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import { checkPacket, LINK, nameKey } from "../model/link.ts";
-import type { Protocol } from "../model/protocol.ts";
-import { wireSize } from "../model/sizes.ts";
-import { repeats } from "./walk.ts";
+import type { Protocol, Transport } from "../model/protocol.ts";
+import { LIMITS, wireSize } from "../model/sizes.ts";
+import { isWhole, repeats } from "./walk.ts";
 
 export function* checkLink(protocol: Protocol): Iterable<Diagnostic> {
   const { link, roles, messages, tables, at } = protocol;
@@ -17,4 +17,27 @@ export function* checkLink(protocol: Protocol): Iterable<Diagnostic> {
       yield diagnostic("same-key", at, { what, first, second: again });
   }
   for (const message of messages) yield* checkPacket(protocol, message, 1 + wireSize(message.type).max, []);
+}
+
+const TRANSPORTS: Transport[] = ["serial", "websocket", "packet"];
+
+export function* checkLinkOptions({ link, at }: Protocol): Iterable<Diagnostic> {
+  if (!link) return;
+  const bad = (cause: string, fix: string): Diagnostic => diagnostic("bad-link", at, { cause, fix });
+  for (const name of link.transports.filter((transport) => !TRANSPORTS.includes(transport))) {
+    yield bad(`There is no transport ${JSON.stringify(name)}.`, `Use one of ${TRANSPORTS.join(", ")}.`);
+  }
+  for (const { again } of repeats(link.transports))
+    yield bad(`The transport "${again}" is listed twice.`, "Remove one.");
+  const numbers = [
+    ["The heartbeat's everyMs", link.heartbeat.everyMs, 65_535],
+    ["The heartbeat's missed", link.heartbeat.missed, 255],
+    ["maxSize", link.maxSize ?? 1, LIMITS.wireBytes],
+  ] as const;
+  for (const [what, value, most] of numbers) {
+    if (!isWhole(value, 1, most)) yield bad(`${what} cannot be ${value}.`, `Use a whole number from 1 to ${most}.`);
+  }
+  if (link.maxSize !== undefined && !link.transports.includes("packet")) {
+    yield bad("maxSize limits only the packet transport.", 'Add "packet" to the transports, or remove maxSize.');
+  }
 }

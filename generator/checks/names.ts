@@ -16,9 +16,9 @@ export function checkNames(protocol: Protocol): Diagnostic[] {
       const other = first.get(key);
       if (!other) first.set(key, claim);
       // Two clashing types also clash in their sizes and their codecs. One report for each place is enough.
-      const place = JSON.stringify(claim.at ?? claim.owner);
-      if (!other || reported.has(place)) continue;
-      reported.add(place);
+      const position = JSON.stringify(claim.at ?? claim.owner);
+      if (!other || reported.has(position)) continue;
+      reported.add(position);
       const details = { first: other.owner, second: claim.owner, symbol: claim.symbol, language };
       found.push(diagnostic("name-clash", claim.at, details));
     }
@@ -58,4 +58,26 @@ export function* checkRecordNames({ records }: Protocol): Iterable<Diagnostic> {
     for (const name of formerly)
       if (name !== renamed && names.has(name)) yield diagnostic("record-name-reused", at, { name, renamed });
   }
+}
+
+/** The name becomes a folder, a component and a header on the include path, where it would hide these. */
+const TAKEN: [string, RegExp][] = [
+  ["a device on Windows", /^(con|prn|aux|nul|com\d|lpt\d)$/],
+  [
+    "a header of the C library",
+    /^(assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|std(align|arg|atomic|bool|def|int|io|lib)|strings?|threads|time|wchar|alloca|endian|fcntl|features|malloc|pthread|sched|unistd|reent|poll)$/,
+  ],
+  [
+    "a part of every ESP-IDF project",
+    /^(main|sdkconfig|cxx|driver|freertos|hal|heap|linux|log|lwip|newlib|soc|esp|nvs|nvs_flash|mbedtls|vfs|bt|esp_(common|err|event|libc|log|rom|system|timer))$/,
+  ],
+];
+
+const isSafe = (name: string): boolean => name.length <= 64 && /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/.test(name);
+
+export function checkProtocolName({ name, formerly, at }: Protocol): Diagnostic[] {
+  // A former name starts no symbol, so it may be one that is taken.
+  if (formerly !== undefined && !isSafe(formerly)) return [diagnostic("bad-protocol-name", at, { name: formerly })];
+  const takenBy = TAKEN.find(([, pattern]) => pattern.test(name))?.[0];
+  return isSafe(name) && !takenBy ? [] : [diagnostic("bad-protocol-name", at, { name, takenBy })];
 }

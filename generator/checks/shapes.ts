@@ -44,7 +44,7 @@ function mistakesIn(type: Type): Diagnostic[] {
     case "optional":
       return type.value.kind === "optional" ? [diagnostic("nested-optional", at)] : [];
     case "union":
-      return type.arms.length > 0 ? [] : [diagnostic("empty-choice", at, { name: type.name, part: "arm" })];
+      return type.arms.length > 0 ? [] : [diagnostic("empty-choice", at, { name: type.name, choice: "arm" })];
   }
 }
 
@@ -78,7 +78,7 @@ function mistakesInScale(type: ScaledType): Diagnostic[] {
 }
 
 function* mistakesInEnum({ name, members, bits, at }: EnumType): Iterable<Diagnostic> {
-  if (members.length === 0) yield diagnostic("empty-choice", at, { name, part: "member" });
+  if (members.length === 0) yield diagnostic("empty-choice", at, { name, choice: "member" });
   for (const { again } of repeats(members, (member) => member.name)) {
     yield diagnostic("duplicate-member", again.at, { name, member: again.name });
   }

@@ -1,6 +1,6 @@
+import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
-import { digestOf } from "../backends/component/digest.ts";
 import type { Compiled } from "../compile.ts";
 import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import { identityOf, type Protocol } from "../model/protocol.ts";
@@ -85,4 +85,10 @@ async function steadily<T extends { sources: string[] }>(
     const isSteady = files.every((file) => statSync(file).ctimeMs < started);
     if (isSteady || attempt === ATTEMPTS) return { ...outcome, inputs };
   }
+}
+
+/** The hash by which a build tells that a source has changed. cmake/regenerate.cmake computes the same. */
+export function digestOf(bytes: Buffer): string {
+  const text = bytes.toString("latin1").replace(/^(\xEF\xBB\xBF)+/, "");
+  return createHash("sha256").update(text.replaceAll("\r", ""), "latin1").digest("hex");
 }

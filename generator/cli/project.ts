@@ -2,8 +2,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import SCHEMA from "../../schemas/config.schema.json" with { type: "json" };
 import { diagnostic } from "../model/diagnostics/index.ts";
-import { validator } from "../model/json-schema.ts";
-import { parseJson, pathText, type Step } from "../model/json-text.ts";
+import { parseJson, pathText, validator, type Step } from "../model/json.ts";
 import type { Position } from "../model/types.ts";
 import { isFile, realPath, shownPath } from "./paths.ts";
 import { Findings, startOf, stopOn, WrongUse } from "./report.ts";
@@ -65,11 +64,11 @@ export function findConfig(folder = realPath(".")): string | undefined {
 const validate = validator(SCHEMA, "all");
 
 function readConfig(file: string): Target[] {
-  const json = parseJson(readFileSync(file, "utf8"));
+  const json = parseJson(readFileSync(file, "utf8"), file);
   if ("problem" in json) {
-    throw new Findings([diagnostic("json-syntax", { file, line: json.line, column: json.column }, json)]);
+    throw new Findings([diagnostic("json-syntax", json.at, json)]);
   }
-  const at = (path: Step[]): Position => ({ file, ...json.placeOf(path) });
+  const at = (path: Step[]): Position => (json.positionOf(path));
   stopOn(
     validate(json.value).map(({ path, problem, knownKeys }) => {
       const meant = knownKeys && nearest(String(path.at(-1)), knownKeys);

@@ -1,6 +1,7 @@
 import { text } from "node:stream/consumers";
+import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { isBigint } from "../model/integers.ts";
-import { parseJson, type Written } from "../model/json-text.ts";
+import { parseJson } from "../model/json.ts";
 import type { Type } from "../model/types.ts";
 import { fromJson, isObject, own } from "../model/values.ts";
 import { WrongUse } from "./report.ts";
@@ -10,34 +11,35 @@ export function readValue(type: Type, text: string): unknown {
   const json = parseJson(text);
   if ("problem" in json) {
     const hint = `Quote it as one argument, like '{"cell": 5}', or give - and send it on standard input.`;
-    throw new WrongUse(`the value is not JSON, at ${json.line}:${json.column}: ${json.problem}. ${hint}`);
+    throw new WrongUse(`the value is not JSON, at ${json.at.line}:${json.at.column}: ${json.problem}. ${hint}`);
   }
-  return fromJson(type, complete(type, json.value, json.written));
+  return fromJson(type, complete(type, json.value, json.tree(), json.text));
 }
 
 /** Fills in declared defaults, and takes each integer from its digits. */
-function complete(type: Type, json: unknown, written: Written): unknown {
+function complete(type: Type, json: unknown, node: Node, source: string): unknown {
+  const digits = (): string => source.slice(node.offset, node.offset + node.length);
   const inner = (innerType: Type, step: string | number): unknown =>
-    complete(innerType, (json as Record<string, unknown>)[step], written.inner!.get(step)!);
+    complete(innerType, (json as Record<string, unknown>)[step], findNodeAtLocation(node, [step])!, source);
   switch (type.kind) {
     case "int":
     case "uint":
     case "sint": {
       if (typeof json !== "number") return json;
-      const exact = exactInteger(written.token);
+      const exact = exactInteger(digits());
       if (exact !== undefined) return isBigint(type) || !Number.isSafeInteger(json) ? exact : Number(exact);
       // A fraction too fine for a double would pass for an integer.
-      return Number.isInteger(json) ? written.token : json;
+      return Number.isInteger(json) ? digits() : json;
     }
     case "float":
     case "scaled":
       // A finite number too large for a double must not pass for Infinity.
-      return typeof json === "number" && !Number.isFinite(json) ? written.token : json;
+      return typeof json === "number" && !Number.isFinite(json) ? digits() : json;
     case "array":
     case "list":
       return Array.isArray(json) ? json.map((_, index) => inner(type.item, index)) : json;
     case "optional":
-      return json === null ? null : complete(type.value, json, written);
+      return json === null ? null : complete(type.value, json, node, source);
     case "struct": {
       if (!isObject(json)) return json;
       const fields = type.fields.flatMap(({ name, type: field }) => {

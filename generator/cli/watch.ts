@@ -1,8 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { digestOf } from "../backends/component/digest.ts";
-import type { Inputs } from "./load.ts";
+import { digestOf, type Inputs } from "./load.ts";
 import { isFile } from "./paths.ts";
 import { findConfig } from "./project.ts";
 import { RELEASES_FOLDER, RETIRED_FILE } from "./releases/files.ts";

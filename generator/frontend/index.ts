@@ -3,9 +3,8 @@ import { diagnostic, distinct, type Diagnostic } from "../model/diagnostics/inde
 import type { Protocol } from "../model/protocol.ts";
 import { SourceFacts } from "./call.ts";
 import { explain, syntaxErrors, type TypeMistake, typeMistakes } from "./compiler-errors.ts";
-import { exportsOf } from "./exports.ts";
 import { readProtocol } from "./read.ts";
-import { run } from "./run.ts";
+import { exportsOf, run } from "./run.ts";
 import { type Sources, Workspace } from "./sources.ts";
 import { positionIn } from "./syntax.ts";
 import { Trace } from "./trace.ts";

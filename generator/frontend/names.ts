@@ -1,18 +1,18 @@
 import { recipeOf } from "../../dsl/language/declared.ts";
-import type { Export } from "./exports.ts";
+import type { Export } from "./run.ts";
 import type { Trace } from "./trace.ts";
 
 /** Where a type was first used, which names it if nothing else does. */
-export interface Place {
+export interface UseSite {
   /** The core of the declared value that holds it. */
   owner: object;
-  /** A field's or arm's name, or a word for its part in the owner, such as "Item". */
+  /** A field's or arm's name, or a word for its role in the owner, such as "Item". */
   label: string;
   /**
-   * "field": the label alone will do. "part": it follows the owner's name.
-   * "wrapped": it follows the owner's name if there is one, and else the owner's own place counts.
+   * "field": the label alone will do. "owned": it follows the owner's name.
+   * "wrapped": it follows the owner's name if there is one, and else the owner's own use site counts.
    */
-  kind: "field" | "part" | "wrapped";
+  kind: "field" | "owned" | "wrapped";
 }
 
 export interface Claim {
@@ -20,7 +20,7 @@ export interface Claim {
   isType: boolean;
   /** Whether it must have a name even if the user gave it none. */
   required: boolean;
-  place?: Place;
+  site?: UseSite;
   /** Its key in an exported object, which is the last resort of a message, record or table. */
   key?: string;
 }
@@ -36,7 +36,7 @@ function pascalCase(name: string): string {
 }
 
 /**
- * Names each claimed core: by its export, else by its const, else by its place. A name that two would take goes to neither,
+ * Names each claimed core: by its export, else by its const, else by where it is first used. A name that two would take goes to neither,
  * so the order of a declaration does not decide between them.
  */
 export function chooseNames(claims: Map<object, Claim>, exports: Export[], trace: Trace): Map<object, string> {
@@ -83,18 +83,18 @@ export function chooseNames(claims: Map<object, Claim>, exports: Export[], trace
   giveIfUnique((core) => constName(core, false));
   giveIfUnique((_, { key }) => key);
 
-  const placeOf = ({ place }: Claim): Place | undefined =>
-    place?.kind === "wrapped" && !names.has(place.owner) ? placeOf(claims.get(place.owner)!) : place;
+  const siteOf = ({ site }: Claim): UseSite | undefined =>
+    site?.kind === "wrapped" && !names.has(site.owner) ? siteOf(claims.get(site.owner)!) : site;
   giveIfUnique((_, claim) => {
-    const place = claim.required ? placeOf(claim) : undefined;
-    return place?.kind === "field" ? pascalCase(place.label) : undefined;
+    const site = claim.required ? siteOf(claim) : undefined;
+    return site?.kind === "field" ? pascalCase(site.label) : undefined;
   });
   // An owner is claimed before what it holds, so it has its name by now.
   const suffixes = new Map<string, number>();
   for (const [core, claim] of unnamed()) {
-    const place = claim.required ? placeOf(claim) : undefined;
-    if (!place) continue;
-    const stem = pascalCase(names.get(place.owner) ?? "Unnamed") + pascalCase(place.label);
+    const site = claim.required ? siteOf(claim) : undefined;
+    if (!site) continue;
+    const stem = pascalCase(names.get(site.owner) ?? "Unnamed") + pascalCase(site.label);
     let name = stem;
     while (taken.has(folded(name))) name = stem + suffixes.set(stem, (suffixes.get(stem) ?? 1) + 1).get(stem);
     give(core, name);

@@ -6,7 +6,7 @@ import type { Protocol } from "../model/protocol.ts";
 import type { Position } from "../model/types.ts";
 import { own } from "../model/values.ts";
 import type { SourceFacts } from "./call.ts";
-import type { Export } from "./exports.ts";
+import type { Export } from "./run.ts";
 import { READERS } from "./readers/index.ts";
 import { readProtocolOptions } from "./readers/protocol.ts";
 import { Reading } from "./reading.ts";
@@ -35,7 +35,7 @@ export function readProtocol(all: Export[], source: SourceFacts, start: Position
     if (typeof value === "number") {
       if (!source.mistyped.has(node!)) protocol.constants.push({ name, value: value + 0, ...describe(node) });
     } else if (reading.isType(value)) reading.exportedType(value as object, describe(node).at);
-    else if (reading.isPart(value)) reading.part(value as object);
+    else if (reading.isDefinition(value)) reading.definition(value as object);
   }
   readCollections(exports, reading);
   reading.finish(exports);
@@ -49,7 +49,7 @@ function readCollections(exports: Export[], reading: Reading): void {
     if (typeof collection !== "object" || !collection || recipeOf(collection) || ArrayBuffer.isView(collection))
       continue;
     for (const [key, value] of entriesOf(collection)) {
-      if (reading.isPart(value)) reading.part(value as object, typeof key === "string" ? key : undefined);
+      if (reading.isDefinition(value)) reading.definition(value as object, typeof key === "string" ? key : undefined);
       else if (typeof value === "object") pending.add(value);
     }
   }

@@ -4,8 +4,8 @@ import { LIMITS } from "../model/sizes.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Described, NamedType, Position, Type } from "../model/types.ts";
 import { Call, type SourceFacts } from "./call.ts";
-import type { Export } from "./exports.ts";
-import { chooseNames, type Claim, type Place } from "./names.ts";
+import type { Export } from "./run.ts";
+import { chooseNames, type Claim, type UseSite } from "./names.ts";
 import { merged, readModifiers } from "./readers/modifiers.ts";
 import { described, positionOf } from "./syntax.ts";
 import { isReadyMade } from "./trace.ts";
@@ -21,18 +21,18 @@ export interface Subject {
 export type TypeReader = (subject: Subject, reading: Reading) => Type | undefined;
 
 /** What a protocol holds beside types: a message, a record, a table or a machine. */
-export interface Part extends Described {
+export interface Definition extends Described {
   name: string;
   formerly?: string[];
   cosmetic?: true;
 }
 
-/** Reads a kind of part, and adds it to the protocol. `base` has its doc and position. Returns undefined after a mistake. */
-export type PartReader = (subject: Subject & { base: Part }, reading: Reading) => Part | undefined;
+/** Reads a kind of definition, and adds it to the protocol. `base` has its doc and position. Returns undefined after a mistake. */
+export type DefinitionReader = (subject: Subject & { base: Definition }, reading: Reading) => Definition | undefined;
 
 export interface Readers {
   types: Record<string, TypeReader>;
-  parts: Record<string, PartReader>;
+  definitions: Record<string, DefinitionReader>;
 }
 
 interface ReadType {
@@ -53,13 +53,13 @@ export class Reading {
   declaredEnvelope: unknown;
   readonly #readers: Readers;
   readonly #types = new Map<object, ReadType>();
-  readonly #parts = new Map<object, Part | undefined>();
+  readonly #definitions = new Map<object, Definition | undefined>();
   readonly #claims = new Map<object, Claim>();
   readonly #onNamed: [object, (name: string) => void][] = [];
   /** Types that may get a name, each after those that it contains. */
   readonly #listed: (() => Type)[] = [];
   readonly #later: (() => void)[] = [];
-  readonly #serials = new Map<Part, number>();
+  readonly #serials = new Map<Definition, number>();
   readonly #faulty = new WeakSet<Type>();
   /** The types that are being read, outermost first. */
   readonly #open: ReadType[] = [];
@@ -76,8 +76,8 @@ export class Reading {
     return Object.hasOwn(this.#readers.types, recipeOf(value)?.kind ?? "");
   }
 
-  isPart(value: unknown): boolean {
-    return Object.hasOwn(this.#readers.parts, recipeOf(value)?.kind ?? "");
+  isDefinition(value: unknown): boolean {
+    return Object.hasOwn(this.#readers.definitions, recipeOf(value)?.kind ?? "");
   }
 
   /** Whether a type stands in for a mistaken one, or holds such a type. Values cannot be judged against it. */
@@ -85,11 +85,11 @@ export class Reading {
     return this.#faulty.has(type);
   }
 
-  /** The type that an argument of `call` describes. After a mistake it is a stand-in, so that reading goes on. */
-  type(value: unknown, call: Call, what: string, place: Place, at = call.at): Type {
-    if (this.isType(value)) return this.#variant(value as object, place, at);
+  /** The type that an argument of `call` describes. After a mistake it is a placeholder, so that reading goes on. */
+  type(value: unknown, call: Call, what: string, site: UseSite, at = call.at): Type {
+    if (this.isType(value)) return this.#variant(value as object, site, at);
     call.refuse(value, what, "a type such as u8 or int(0, 9)", at);
-    return this.#standIn();
+    return this.#placeholder();
   }
 
   /** Reads a type that adds no level of nesting to the one being read, such as the integer under a scale. */
@@ -108,19 +108,19 @@ export class Reading {
   }
 
   /** The model of a message, record or table, which thereby joins the protocol. */
-  part(value: object, key?: string): Part | undefined {
+  definition(value: object, key?: string): Definition | undefined {
     const recipe = recipeOf(value)!;
     const { core, kind } = recipe;
-    if (!this.#parts.has(core)) this.#readPart(recipe, key);
-    const part = this.#parts.get(core);
-    for (const { name, args, result } of part ? recipe.modifiers : []) {
-      if (name === "cosmetic") part!.cosmetic = true;
+    if (!this.#definitions.has(core)) this.#readDefinition(recipe, key);
+    const definition = this.#definitions.get(core);
+    for (const { name, args, result } of definition ? recipe.modifiers : []) {
+      if (name === "cosmetic") definition!.cosmetic = true;
       else {
-        const names = new Call(this.source, result, args, part!.at).strings(args, `A former name of this ${kind}`);
-        part!.formerly = merged(part!.formerly, names);
+        const names = new Call(this.source, result, args, definition!.at).strings(args, `A former name of this ${kind}`);
+        definition!.formerly = merged(definition!.formerly, names);
       }
     }
-    return part;
+    return definition;
   }
 
   /** Adds a type that no builder made, such as a message's struct, to the protocol's types. Call it after reading what it holds. */
@@ -132,10 +132,10 @@ export class Reading {
   /** Names a type after its owner, wherever it is first used, unless the user gave it a name. */
   nameAfter(core: object, owner: object, label: string): void {
     const claim = this.#claims.get(core) ?? { isType: true, required: true };
-    this.#claims.set(core, Object.assign(claim, { place: { owner, label, kind: "part" as const } }));
+    this.#claims.set(core, Object.assign(claim, { site: { owner, label, kind: "owned" as const } }));
   }
 
-  /** Calls back with the name of a type or part, if it gets one. */
+  /** Calls back with the name of a type or definition, if it gets one. */
   whenNamed(core: object, use: (name: string) => void): void {
     this.#onNamed.push([core, use]);
   }
@@ -148,36 +148,36 @@ export class Reading {
   finish(exports: Export[]): void {
     for (const job of this.#later) job();
     const names = chooseNames(this.#claims, exports, this.source.trace);
-    for (const [core, part] of this.#parts) {
-      if (names.has(core) || !part) continue;
-      this.source.diagnostics.push(diagnostic("unnamed", part.at, { kind: recipeOf(core)!.kind }));
+    for (const [core, definition] of this.#definitions) {
+      if (names.has(core) || !definition) continue;
+      this.source.diagnostics.push(diagnostic("unnamed", definition.at, { kind: recipeOf(core)!.kind }));
       names.set(core, `Unnamed${names.size}`);
     }
     for (const [core, use] of this.#onNamed) if (names.has(core)) use(names.get(core)!);
     this.protocol.types = this.#listed.map((get) => get()).filter((type): type is NamedType => Boolean(type.name));
     const { messages, records, tables, machines = [] } = this.protocol;
-    for (const parts of [messages, records, tables, machines]) {
-      parts.sort((a, b) => this.#serials.get(a)! - this.#serials.get(b)!);
+    for (const definitions of [messages, records, tables, machines]) {
+      definitions.sort((a, b) => this.#serials.get(a)! - this.#serials.get(b)!);
     }
   }
 
-  #readPart({ core, kind, args, serial }: Recipe, key: string | undefined): void {
+  #readDefinition({ core, kind, args, serial }: Recipe, key: string | undefined): void {
     this.#claims.set(core, { isType: false, required: false, key });
     const [holder] = this.source.trace.holdersOf(core);
     const call = new Call(this.source, core, args, holder && positionOf(holder.node));
     const base = { name: "", ...described(this.source.docOf(core), holder ? positionOf(holder.node) : call.at) };
-    const part = this.#readers.parts[kind]!({ core, call, base }, this);
-    this.#parts.set(core, part);
-    if (!part) return;
-    this.#serials.set(part, serial);
-    this.whenNamed(core, (name) => (part.name = name));
+    const definition = this.#readers.definitions[kind]!({ core, call, base }, this);
+    this.#definitions.set(core, definition);
+    if (!definition) return;
+    this.#serials.set(definition, serial);
+    this.whenNamed(core, (name) => (definition.name = name));
   }
 
-  #variant(value: object, place: Place | undefined, at: Position | undefined): Type {
+  #variant(value: object, site: UseSite | undefined, at: Position | undefined): Type {
     const recipe = recipeOf(value)!;
     const { core } = recipe;
     if (this.#open.length + (this.#types.get(core)?.height ?? 0) > LIMITS.depth) return this.#refuseDepth(at);
-    const read = this.#types.get(core) ?? this.#readType(recipe, place, at);
+    const read = this.#types.get(core) ?? this.#readType(recipe, site, at);
     const outer = this.#open.at(-1);
     if (outer) outer.height = Math.max(outer.height, read.height + 1);
 
@@ -194,8 +194,8 @@ export class Reading {
     return type;
   }
 
-  #readType({ core, kind, args }: Recipe, place: Place | undefined, at: Position | undefined): ReadType {
-    const claim: Claim = { isType: true, required: false, place };
+  #readType({ core, kind, args }: Recipe, site: UseSite | undefined, at: Position | undefined): ReadType {
+    const claim: Claim = { isType: true, required: false, site };
     const shared = isReadyMade(core);
     if (!shared) this.#claims.set(core, claim);
     const call = new Call(this.source, core, args, shared ? undefined : at);
@@ -218,10 +218,10 @@ export class Reading {
   #refuseDepth(at: Position | undefined): Type {
     if (!this.#tooDeep) this.source.diagnostics.push(diagnostic("too-deep", at, { limit: LIMITS.depth }));
     this.#tooDeep = true;
-    return this.#standIn();
+    return this.#placeholder();
   }
 
-  #standIn(): Type {
+  #placeholder(): Type {
     const type: Type = { kind: "bool" };
     this.#markFaulty(type);
     return type;

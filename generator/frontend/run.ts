@@ -2,7 +2,7 @@ import { Console } from "node:console";
 import { createRequire, SourceMap } from "node:module";
 import { compileFunction, runInNewContext } from "node:vm";
 import { type Message, transform, type TransformFailure } from "esbuild";
-import type { ts } from "ts-morph";
+import { ts } from "ts-morph";
 import * as language from "../../dsl/language/index.ts";
 import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
 import { HOOKS, instrument, type Instrumented } from "./instrument.ts";
@@ -131,4 +131,26 @@ function innermostNode(stack: string, files: Compiled[]): ts.Node | undefined {
     return nodeAt(file.source.file.compilerNode, sourceOffset(file, mapped.originalLine, mapped.originalColumn));
   }
   return undefined;
+}
+
+export interface Export {
+  name: string;
+  value: unknown;
+  /** Its declaration, through any re-exports. */
+  node: ts.Node | undefined;
+}
+
+/** The entry's exports in written order, with those of an imported file before those of its importer. */
+export function exportsOf(entry: ts.SourceFile, { exports, order }: Finished, checker: ts.TypeChecker): Export[] {
+  const module = checker.getSymbolAtLocation(entry);
+  const ranks = new Map(order.map((file, index) => [file, index]));
+  const rank = ({ node }: Export): number => (node && ranks.get(node.getSourceFile())) ?? -1;
+  return (module ? checker.getExportsOfModule(module) : [])
+    .filter(({ name }) => Object.hasOwn(exports, name))
+    .map((symbol): Export => {
+      const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+      const node = [target.valueDeclaration, symbol.declarations?.[0]].find((n) => n && ranks.has(n.getSourceFile()));
+      return { name: symbol.name, value: exports[symbol.name], node };
+    })
+    .sort((a, b) => rank(a) - rank(b) || (a.node?.pos ?? 0) - (b.node?.pos ?? 0));
 }

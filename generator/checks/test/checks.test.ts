@@ -1,5 +1,6 @@
 import { test } from "uvu";
-import { protocolOf } from "../../../testing/declare.ts";
+import * as assert from "uvu/assert";
+import { declare, protocolOf } from "../../../testing/declare.ts";
 import { refuses, withProtocol } from "../../../testing/mistakes.ts";
 
 const field = (type) => `export const M = message({ id: 1, fields: { a: ${type} } });`;
@@ -133,5 +134,16 @@ test("accepts what lies just inside each rule", () =>
         f: optional(list(optional(u8), 1)), g: scaled(uint(53), { step: 1e-7 }), constructor: text(4).default("😀")`)}
       ${ROLES}`),
   ));
+
+test("a new record cannot take the key of a renamed one", async () => {
+  const { diagnostics } = await declare(`
+    export const Prefs = record({ volume: u8 }).formerly("Settings");
+    export const Settings = record({ other: u8 });
+    export default protocol({ name: "app" });`);
+  assert.equal(
+    diagnostics.map(({ code }) => code),
+    ["record-name-reused"],
+  );
+});
 
 test.run();

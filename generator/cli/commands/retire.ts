@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { checkProtocolName } from "../../checks/options.ts";
+import { checkProtocolName } from "../../checks/names.ts";
 import { allOf, compareProtocols } from "../../evolution/compare.ts";
 import { costOfRetiring, frozenLayouts, type Release } from "../../evolution/frozen.ts";
 import { identityOf, type Protocol } from "../../model/protocol.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { diffProtocols, goneProtocol, newProtocol } from "../../evolution/diff/index.ts";
 import type { FileChange } from "../../evolution/diff/releases.ts";
 import type { ProtocolReport } from "../../evolution/diff/report.ts";
-import { parseJson } from "../../model/json-text.ts";
+import { parseJson } from "../../model/json.ts";
 import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { isObject } from "../../model/values.ts";
 import { declared } from "../load.ts";

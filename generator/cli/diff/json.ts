@@ -29,8 +29,8 @@ function sectionJson(section: Section): object {
 }
 
 function changeJson({ verdict, warning, path, what, at, touchesSource, bridge, waysOut }: Finding): object {
-  const place = at && { ...at, file: portablePath(realPath("."), at.file) };
-  return { verdict, warning, path, what, at: place, sourceMustChange: touchesSource, bridge, waysOut };
+  const position = at && { ...at, file: portablePath(realPath("."), at.file) };
+  return { verdict, warning, path, what, at: position, sourceMustChange: touchesSource, bridge, waysOut };
 }
 
 function witnessJson({ writer, name, value, bytes, role, reading, bridge }: Witness): object {

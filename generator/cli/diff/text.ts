@@ -28,9 +28,9 @@ function sectionLines(section: Section): string[] {
 
 function findingLines(finding: Finding): string[] {
   const { at, path, what, verdict, warning, touchesSource, waysOut } = finding;
-  const place = at ? `${shownPath(at.file)}:${at.line}:${at.column}: ` : "";
+  const position = at ? `${shownPath(at.file)}:${at.line}:${at.column}: ` : "";
   const marks = `${warning ? "warning" : verdict}${touchesSource ? ", source must change" : ""}`;
   const title = waysTitle(finding);
   const ways = waysOut.length > 1 ? [`${title}:`, ...indented(waysOut)] : waysOut.map((way) => `${title}: ${way}`);
-  return [`${place}${marks}: ${path ? `${path}: ` : ""}${what}`, ...indented([...bridgeNotes(finding), ...ways])];
+  return [`${position}${marks}: ${path ? `${path}: ` : ""}${what}`, ...indented([...bridgeNotes(finding), ...ways])];
 }

@@ -1,6 +1,10 @@
 import { readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
-import { isFile, realPath } from "../paths.ts";
+import { dirname, join, resolve, sep } from "node:path";
+import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
+import { isFile, realPath, shownPath } from "../paths.ts";
+import type { Output } from "./plan.ts";
+
+// What an output folder says of the run that wrote it.
 
 /** Lists the files that wirepact wrote to a folder. It replaces or removes no others. */
 export const MANIFEST_FILE = "wirepact-files.txt";
@@ -20,4 +24,21 @@ export function ownedFiles(folder: string): Set<string> {
   // A line that leads out of the folder, by `..` or by a link, is not wirepact's.
   const inside = listed.filter((path) => (realPath(dirname(path)) + sep).startsWith(folder + sep));
   return new Set([manifest, ...inside]);
+}
+
+const ORIGIN = "cmake/origin.cmake";
+
+function readOrigin(origin: string): { root: string | undefined; releases: string[] } {
+  const releases = [...origin.matchAll(/\/releases\/([^/"]+)\.json"/g)].map((found) => found[1]!);
+  return { root: /WIREPACT_ROOT "(.*)"/.exec(origin)?.[1], releases };
+}
+
+/** Releases are found under the current folder, so a run from another one would drop their bridges without a word. */
+export function lostReleases({ target, folder, files }: Output): Diagnostic[] {
+  const path = join(folder, ORIGIN);
+  if (!isFile(path)) return [];
+  const [before, after] = [readOrigin(readFileSync(path, "utf8")), readOrigin(files.get(ORIGIN)!)];
+  const lost = before.releases.filter((label) => !after.releases.includes(label));
+  if (lost.length === 0 || before.root === undefined || before.root === after.root) return [];
+  return [diagnostic("other-root", target.at, { folder: shownPath(folder), root: resolve(folder, before.root), lost })];
 }

@@ -8,8 +8,7 @@ import { portablePath, realPath, shownPath } from "../paths.ts";
 import type { Project, Target } from "../project.ts";
 import { CURRENT_FILE } from "../releases/files.ts";
 import { releasesLeftBehind } from "../releases/renamed.ts";
-import { MANIFEST_FILE, manifestOf } from "./manifest.ts";
-import { lostReleases } from "./origin.ts";
+import { lostReleases, MANIFEST_FILE, manifestOf } from "./manifest.ts";
 
 /** All that one protocol should have on disk. */
 export interface Output {

@@ -1,8 +1,7 @@
 import { definitionsByKind } from "../../evolution/compare.ts";
 import SCHEMA from "../../../schemas/retired.schema.json" with { type: "json" };
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
-import { validator } from "../../model/json-schema.ts";
-import { parseJson, pathText, type Step } from "../../model/json-text.ts";
+import { parseJson, pathText, validator, type Step } from "../../model/json.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { isObject } from "../../model/values.ts";
 import { compareLabels } from "./files.ts";
@@ -29,10 +28,10 @@ export function readRetirements(
   const retirements: Retirements = new Map();
   const result = (...diagnostics: Diagnostic[]): ReturnType<typeof readRetirements> => ({ retirements, diagnostics });
   if (text === undefined) return result();
-  const json = parseJson(text);
-  if ("problem" in json) return result(diagnostic("json-syntax", { file, line: json.line, column: json.column }, json));
+  const json = parseJson(text, file);
+  if ("problem" in json) return result(diagnostic("json-syntax", json.at, json));
   const bad = (path: Step[], problem: string, isNewer = false): Diagnostic =>
-    diagnostic("bad-retirement", { file, ...json.placeOf(path) }, { path: pathText(path), problem, isNewer });
+    diagnostic("bad-retirement", json.positionOf(path), { path: pathText(path), problem, isNewer });
 
   const format = isObject(json.value) ? json.value[FORMAT_KEY] : undefined;
   if (typeof format === "number" && format > FORMAT) {

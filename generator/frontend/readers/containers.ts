@@ -13,9 +13,9 @@ export function readFields({ core, call }: Subject, reading: Reading, given: unk
   const wireFields: WireField[] = [];
   for (const entry of call.entries(given, "The fields")) {
     const { value, ...field } = entry;
-    const place = { owner: core, label: field.name, kind: "field" } as const;
+    const site = { owner: core, label: field.name, kind: "field" } as const;
     if (isWireField(entry)) wireFields.push(...[readWireField(entry, fields.length, reading) ?? []].flat());
-    else fields.push({ ...field, type: reading.type(value, call, `The field ${field.name}`, place, field.at) });
+    else fields.push({ ...field, type: reading.type(value, call, `The field ${field.name}`, site, field.at) });
   }
   const values = removed !== undefined && call.object(removed, "removed") && call.entries(removed, "removed");
   const pairs = (values || []).map(({ name, value }): [string, Json] => [
@@ -42,8 +42,8 @@ export const readPartial: TypeReader = ({ core, call }, reading) => {
     return call.refuse(given, "What is made partial", "a struct or record with no optional field");
   const whole =
     kind === "record"
-      ? (reading.part(given as object) as StoredRecord | undefined)?.type
-      : reading.type(given, call, "What is made partial", { owner: core, label: "Whole", kind: "part" });
+      ? (reading.definition(given as object) as StoredRecord | undefined)?.type
+      : reading.type(given, call, "What is made partial", { owner: core, label: "Whole", kind: "owned" });
   if (whole?.kind !== "struct") return undefined;
 
   const declared = (given as { fields: Record<string, unknown> }).fields;
@@ -71,8 +71,8 @@ export const readUnion: TypeReader = ({ core, call }, reading) => {
     entries.map(({ name }) => name),
   );
   const arms = entries.map(({ value, ...arm }) => {
-    const place = { owner: core, label: arm.name, kind: "field" } as const;
-    const type = value === null ? null : reading.type(value, call, `The arm ${arm.name}`, place, arm.at);
+    const site = { owner: core, label: arm.name, kind: "field" } as const;
+    const type = value === null ? null : reading.type(value, call, `The arm ${arm.name}`, site, arm.at);
     const stated =
       own(tags, arm.name) === undefined ? undefined : call.number(tags[arm.name], `The tag of ${arm.name}`);
     return { ...arm, type, ...(stated !== undefined && { tag: stated }) };

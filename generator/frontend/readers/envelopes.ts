@@ -64,8 +64,8 @@ export function readEnvelopeOf(
     call.report(diagnostic("bad-envelope", call.at, { cause, fix: "Write the checksum and the footer last." }));
   }
   const address = call.entries(options.address ?? {}, "The address").map(({ value, ...field }): Field => {
-    const place = { owner: recipe.core, label: field.name, kind: "field" } as const;
-    return { ...field, type: reading.type(value, call, `The field ${field.name}`, place, field.at) };
+    const site = { owner: recipe.core, label: field.name, kind: "field" } as const;
+    return { ...field, type: reading.type(value, call, `The field ${field.name}`, site, field.at) };
   });
   const parts = names.flatMap(
     (name, index) => readPart(call, name, options[name], { format, previous: names[index - 1]!, address }) ?? [],

@@ -4,7 +4,7 @@ import type { ByteOrder, Length, WireField, WireNumber } from "../../model/wire-
 import { Call, type Entry } from "../call.ts";
 import type { Reading } from "../reading.ts";
 
-// What a type says about its bytes in a format that already exists. Whether it makes sense is for the checks to say.
+// What a type says about its bytes in an external format. Whether it makes sense is for the checks to say.
 
 export function readChoice<T extends string>(
   call: Call,

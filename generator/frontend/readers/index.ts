@@ -1,7 +1,7 @@
 import type { Readers } from "../reading.ts";
 import { readArray, readBuffer, readList, readOptional, readPartial, readStruct, readUnion } from "./containers.ts";
 import { readMachine, readStates } from "./machines.ts";
-import { readMessage, readRecord, readTable } from "./parts.ts";
+import { readMessage, readRecord, readTable } from "./definitions.ts";
 import { readBits, readBool, readEnum, readFloat, readInt, readScaled } from "./scalars.ts";
 import { readStrings } from "./strings.ts";
 
@@ -26,7 +26,7 @@ export const READERS: Readers = {
     strings: readStrings,
     states: readStates,
   },
-  parts: {
+  definitions: {
     message: readMessage,
     record: readRecord,
     table: readTable,

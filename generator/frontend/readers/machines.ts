@@ -8,7 +8,7 @@ import type { Message } from "../../model/protocol.ts";
 import type { Described, StructType, Type } from "../../model/types.ts";
 import type { Entry } from "../call.ts";
 import { BEHAVIOUR, present, StateReader } from "../machines/states.ts";
-import type { PartReader, Reading, Subject, TypeReader } from "../reading.ts";
+import type { DefinitionReader, Reading, Subject, TypeReader } from "../reading.ts";
 import { readFields } from "./containers.ts";
 
 const OPTIONS = ["state", "context", "events", "actions", "guards", "delays", "queue", ...BEHAVIOUR];
@@ -17,7 +17,7 @@ const DEFAULT_QUEUE = 4;
 /** The enum of a machine's leaf states. */
 export const readStates: TypeReader = ({ core, call }, reading) => {
   const [options, machine] = call.args as [unknown, () => object];
-  reading.later(() => reading.part(machine()));
+  reading.later(() => reading.definition(machine()));
   reading.nameAfter(core, recipeOf(machine())!.core, "State");
   const written = writtenStates(options);
   if (misfit(written)) return undefined;
@@ -42,7 +42,7 @@ function misfit(written: WrittenState[]): { cause: string; fix: string } | undef
   };
 }
 
-export const readMachine: PartReader = (subject, reading) => {
+export const readMachine: DefinitionReader = (subject, reading) => {
   const { core, call, base } = subject;
   const options = call.options(call.args[0], "A machine's options", OPTIONS);
   const written = writtenStates(options);
@@ -50,7 +50,7 @@ export const readMachine: PartReader = (subject, reading) => {
   if (problem) return call.report(diagnostic("bad-machine", call.at, problem));
 
   const given = (core as Declared).state;
-  const state = reading.type(given, call, "A machine's state", { owner: core, label: "State", kind: "part" });
+  const state = reading.type(given, call, "A machine's state", { owner: core, label: "State", kind: "owned" });
   const context = ownStruct(subject, reading, options.context ?? {}, "Context", call.describe(options, "context"));
   const reader = new StateReader(call, reading.source.trace);
   const machine = {
@@ -81,10 +81,10 @@ function readEvent({ value, ...event }: Entry, subject: Subject, reading: Readin
   const label = `${event.name}Event`;
   let type: Type | undefined;
   if (recipeOf(value)?.kind === "message") {
-    type = (reading.part(value as object) as Message | undefined)?.type;
+    type = (reading.definition(value as object) as Message | undefined)?.type;
     call.faulty ||= !type;
   } else if (reading.isType(value)) {
-    type = reading.type(value, call, `The event ${event.name}`, { owner: core, label, kind: "part" }, event.at);
+    type = reading.type(value, call, `The event ${event.name}`, { owner: core, label, kind: "owned" }, event.at);
     if (type.kind !== "struct")
       call.refuse(value, `The event ${event.name}`, "fields, a struct or a message", event.at);
   } else type = ownStruct(subject, reading, value, label, event);

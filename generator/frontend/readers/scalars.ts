@@ -44,7 +44,7 @@ export const readScaled: TypeReader = ({ core, call }, reading) => {
     return call.refuse(given, "What is scaled", "an integer type such as u16");
   }
   const raw = reading.flat(() =>
-    reading.type(given, call, "What is scaled", { owner: core, label: "Raw", kind: "part" }),
+    reading.type(given, call, "What is scaled", { owner: core, label: "Raw", kind: "owned" }),
   );
   const options = call.options(scale, "The scale", ["step", "offset"]);
   const step = call.number(options.step, "The step");

@@ -48,10 +48,10 @@ function readEntry(table: Table, { value, ...entry }: Entry): { arm: Arm; words:
   const what = `The entry ${entry.name}`;
   const options = call.options(value, what, [...locales, "args", "removed", ...PRESENTATION]);
   const args = options.args === undefined ? {} : call.object(options.args, `The args of ${entry.name}`);
-  const place = { owner: core, label: entry.name, kind: "part" } as const;
+  const site = { owner: core, label: entry.name, kind: "owned" } as const;
   const type =
     args && Object.keys(args).length > 0
-      ? reading.type(struct(args as never, { removed: options.removed as never }), call, what, place, entry.at)
+      ? reading.type(struct(args as never, { removed: options.removed as never }), call, what, site, entry.at)
       : null;
   const texts = readTranslations(call, locales, options, what, entry.at);
   // Placeholders cannot be judged against arguments that were not understood.
@@ -77,9 +77,9 @@ function readTranslations(
   at: Position | undefined,
 ): Translation[] {
   return present(call, locales, given, what, at).flatMap((locale) => {
-    const { at: place } = call.describe(given, locale);
-    const text = readText(call, given[locale], `${what} in ${locale}`, place);
-    return text === undefined ? [] : { locale, text, at: place };
+    const { at: position } = call.describe(given, locale);
+    const text = readText(call, given[locale], `${what} in ${locale}`, position);
+    return text === undefined ? [] : { locale, text, at: position };
   });
 }
 
@@ -121,7 +121,7 @@ function readLabels({ core, call: outer, reading, locales }: Table, set: unknown
   if (recipe?.kind !== "labels") return outer.refuse(set, "Each item of labels", "made by labels()") ?? [];
   const call = new Call(reading.source, recipe.core, recipe.args, outer.at);
   const [givenKey, givenRows] = call.args;
-  const key = reading.type(givenKey, call, "What is labelled", { owner: core, label: "Label", kind: "part" });
+  const key = reading.type(givenKey, call, "What is labelled", { owner: core, label: "Label", kind: "owned" });
   if (reading.isFaulty(key)) return [];
   if (key.kind !== "enum") return call.refuse(givenKey, "What is labelled", "an enumeration") ?? [];
 

@@ -162,4 +162,13 @@ test("recording positions does not change what ordinary TypeScript means", async
   assert.is(protocol.constants[0].value, parseInt("21237425133a", 11));
 });
 
+test("a declaration that never ends is stopped, and spoils no later load", async () => {
+  const { diagnostics } = await declare(withProtocol("while (Date.now() > 0);"));
+  assert.equal(
+    diagnostics.map(({ code }) => code),
+    ["never-ends"],
+  );
+  assert.equal((await declare(withProtocol(""))).diagnostics, []);
+});
+
 test.run();

@@ -138,9 +138,9 @@ export const TYPES = {
   },
   "empty-choice": {
     about: "An enum has no members, or a union has no arms.",
-    say: (d: { name: string; part: string }) => ({
-      cause: `${d.name} has no ${d.part}s, so it has no value to send.`,
-      fix: `Give it at least one ${d.part}.`,
+    say: (d: { name: string; choice: string }) => ({
+      cause: `${d.name} has no ${d.choice}s, so it has no value to send.`,
+      fix: `Give it at least one ${d.choice}.`,
     }),
   },
   "duplicate-member": {

@@ -1,7 +1,6 @@
 import SCHEMA from "../../../schemas/snapshot.schema.json" with { type: "json" };
 import { diagnostic, type Diagnostic } from "../diagnostics/index.ts";
-import { validator } from "../json-schema.ts";
-import { parseJson, pathText, type Step } from "../json-text.ts";
+import { parseJson, pathText, validator, type Step } from "../json.ts";
 import type { Machine } from "../machine.ts";
 import type { Protocol } from "../protocol.ts";
 import type { NamedType, Type } from "../types.ts";
@@ -31,13 +30,13 @@ export function readSnapshot(
   file: string,
 ): { protocol: Protocol | undefined; diagnostics: Diagnostic[] } {
   const refused = (one: Diagnostic): ReturnType<typeof readSnapshot> => ({ protocol: undefined, diagnostics: [one] });
-  const json = parseJson(text);
+  const json = parseJson(text, file);
   if ("problem" in json) {
-    return refused(diagnostic("json-syntax", { file, line: json.line, column: json.column }, json));
+    return refused(diagnostic("json-syntax", json.at, json));
   }
   const found = isObject(json.value) ? json.value[FORMAT_KEY] : undefined;
   if (typeof found === "number" && found > FORMAT) {
-    return refused(diagnostic("newer-snapshot", { file, ...json.placeOf([FORMAT_KEY]) }, { found, known: FORMAT }));
+    return refused(diagnostic("newer-snapshot", json.positionOf([FORMAT_KEY]), { found, known: FORMAT }));
   }
   try {
     const [fault] = validate(json.value);
@@ -47,7 +46,7 @@ export function readSnapshot(
   } catch (error) {
     if (!(error instanceof Damage)) throw error;
     const details = { path: pathText(error.path), problem: error.message };
-    return refused(diagnostic("bad-snapshot", { file, ...json.placeOf(error.path) }, details));
+    return refused(diagnostic("bad-snapshot", json.positionOf(error.path), details));
   }
 }
 

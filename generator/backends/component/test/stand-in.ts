@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { manifestOf, MANIFEST_FILE } from "../../../cli/output/manifest.ts";
 import { portablePath } from "../../../cli/paths.ts";
 import { writeFiles } from "../../../../testing/scratch.ts";
-import { digestOf } from "../digest.ts";
+import { digestOf } from "../../../cli/load.ts";
 import { renderComponent } from "../index.ts";
 
 const ADAPTERS = [

@@ -13,6 +13,7 @@ import { declarationOf, sourceOf } from "../../../../testing/source.ts";
 import { compareProtocols } from "../../compare.ts";
 import { forward } from "../../test/carry.ts";
 import { witnessOf } from "../index.ts";
+import { meaningOf } from "../meaning.ts";
 
 /** Two drawn protocols, the code of each, and the witness of each section that has changed. */
 async function drawn(seed, count, declare = declarationOf) {
@@ -100,5 +101,12 @@ for (let seed = 101; seed <= 100 + EFFORT; seed++) {
     runC(code.current, checks.join("\n"));
   });
 }
+
+test("a list of bytes and bytes mean the same if their items do", () => {
+  const list = { type: { kind: "list", item: { kind: "uint", bits: 8 }, max: 4 }, value: [1] };
+  const outcomeOf = (byte) =>
+    meaningOf(list, { type: { kind: "bytes", max: 4 }, value: Uint8Array.of(byte) }, "old", "M").outcome;
+  assert.equal([outcomeOf(1), outcomeOf(2)], ["same", "misread"]);
+});
 
 test.run();

@@ -23,7 +23,7 @@ export interface Message<F extends Fields = Fields> extends Describes<ValueOfFie
 }
 
 export interface MessageOptions<F extends Fields = Fields> {
-  /** The first byte on the wire: 1 to 255, and unique in the protocol. A format that already exists has its own ids. */
+  /** The first byte on the wire: 1 to 255, and unique in the protocol. An external format has its own ids. */
   id: number;
   /** The role or roles that may send it. Left out, all may. */
   from?: string | readonly string[];
@@ -37,7 +37,7 @@ export interface MessageOptions<F extends Fields = Fields> {
   evenOnMismatch?: boolean;
   /** Fields that earlier releases had, each with the value to write to them in its place. */
   removed?: Removed;
-  /** In a format that already exists: its envelope, if not the format's. */
+  /** In an external format: its envelope, if not the format's. */
   envelope?: Envelope;
 }
 

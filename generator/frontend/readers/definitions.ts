@@ -3,13 +3,13 @@ import { diagnostic } from "../../model/diagnostics/index.ts";
 import type { Message, StoredRecord, Table } from "../../model/protocol.ts";
 import type { Field, Json, StructType } from "../../model/types.ts";
 import type { Call } from "../call.ts";
-import type { PartReader } from "../reading.ts";
+import type { DefinitionReader } from "../reading.ts";
 import { readFields, readStruct } from "./containers.ts";
 import { readEnvelopeOf } from "./envelopes.ts";
 
 const MESSAGE_OPTIONS = ["id", "from", "to", "fields", "reply", "evenOnMismatch", "removed", "envelope"];
 
-export const readMessage: PartReader = (subject, reading) => {
+export const readMessage: DefinitionReader = (subject, reading) => {
   const { core, call, base } = subject;
   const options = call.options(call.args[0], "A message's options", MESSAGE_OPTIONS);
   const { roles } = reading.protocol;
@@ -29,7 +29,7 @@ export const readMessage: PartReader = (subject, reading) => {
 
   const reply = recipeOf(options.reply);
   if (reply?.kind === "message") {
-    reading.later(() => reading.part(options.reply as object));
+    reading.later(() => reading.definition(options.reply as object));
     reading.whenNamed(reply.core, (name) => (message.reply = name));
   } else if (options.reply !== undefined) call.refuse(options.reply, "The reply", "a message");
   reading.protocol.messages.push(message);
@@ -52,17 +52,17 @@ function withAddress(type: StructType, address: Field[], call: Call): StructType
   return { ...type, fields: [...address, ...fields], ...(wireFields && { wireFields }) };
 }
 
-export const readRecord: PartReader = (subject, reading) => {
+export const readRecord: DefinitionReader = (subject, reading) => {
   const record: StoredRecord = { ...subject.base, type: { ...readStruct(subject, reading), ...subject.base } };
   reading.addType(record.type, subject.core);
   reading.protocol.records.push(record);
   return record;
 };
 
-export const readTable: PartReader = ({ core, call, base }, reading) => {
+export const readTable: DefinitionReader = ({ core, call, base }, reading) => {
   const [givenKey, givenValue, givenRows] = call.args;
-  const key = reading.type(givenKey, call, "A table's key", { owner: core, label: "Key", kind: "part" });
-  const value = reading.type(givenValue, call, "A table's value", { owner: core, label: "Value", kind: "part" });
+  const key = reading.type(givenKey, call, "A table's key", { owner: core, label: "Key", kind: "owned" });
+  const value = reading.type(givenValue, call, "A table's value", { owner: core, label: "Value", kind: "owned" });
   if (reading.isFaulty(key) || reading.isFaulty(value)) return undefined;
   if (key.kind !== "enum") return call.refuse(givenKey, "A table's key", "an enumeration");
 
