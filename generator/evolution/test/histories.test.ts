@@ -10,11 +10,14 @@ import { frozenLayouts } from "../frozen.ts";
 import { Codec } from "../witness/codec.ts";
 import { Author, CAREFUL, meaningIn, protocolOf } from "./histories.ts";
 
+const PATCHED = ["struct", "partial", "union", "list", "array", "list optional", "struct optional"];
+
 /** Each draft that an author tried, with the releases before it. A draft that `generate` accepts is released. */
 function* history(seed) {
   const author = new Author(new Dice(Math.imul(seed, 2654435761)));
   const isRecord = seed % 3 === 0;
-  let draft = author.draft("struct", 3);
+  const patched = seed % 4 === 0 ? PATCHED[seed % PATCHED.length] : undefined;
+  let draft = patched ? author.patched(patched.split(" ")) : author.draft("struct", 3);
   const releases = [{ label: "1", draft, protocol: protocolOf(draft, isRecord) }];
   const edits = [];
   for (let attempt = 0; attempt < 7; attempt++) {
@@ -22,7 +25,8 @@ function* history(seed) {
     const protocol = protocolOf(next, isRecord);
     const refusals = compile(protocol, releases).diagnostics;
     const story = `history ${seed}: ${[...edits, edit].join(", ")}. ${refusals[0]?.cause ?? ""}`;
-    yield { seed, story, isRecord, edits: [...edits, edit], draft: next, protocol, releases: [...releases], refusals };
+    const step = { seed, story, isRecord, patched, protocol, refusals };
+    yield { ...step, edits: [...edits, edit], draft: next, releases: [...releases] };
     if (refusals.length > 0) continue;
     draft = next;
     edits.push(edit);
@@ -78,6 +82,11 @@ test("the histories meet each kind of refusal, and some run to five releases", (
   const codes = new Set(steps.flatMap(({ refusals }) => refusals.map(({ code }) => code)));
   assert.equal([...codes].sort(), ["ambiguous-rename", "name-reused", "no-bridge", "unclear-default"]);
   assert.ok(accepted.some(({ releases }) => releases.length >= 5));
+});
+
+test("the histories add a field inside a patch through every container", () => {
+  const tried = steps.filter((step) => step.patched && !step.isRecord && step.edits.at(-1) === "add inside a patch");
+  assert.equal([...new Set(tried.map(({ patched }) => patched))].sort(), PATCHED.toSorted());
 });
 
 test.run();

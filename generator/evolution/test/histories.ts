@@ -32,6 +32,17 @@ export class Author {
     return { ...node, members: names.map((name) => this.member(name, inner())), removed: [], used: names };
   }
 
+  /** A struct inside some containers, inside a patch. */
+  patched(containers) {
+    const around = (inner, kind) => {
+      const node = this.draft(kind, 0);
+      if (node.item) node.item = inner;
+      else node.members[0].type = inner;
+      return node;
+    };
+    return ["struct", "partial", ...containers].reduceRight(around, this.draft("struct", 0));
+  }
+
   member(name, type = { kind: "number" }) {
     return { id: ++this.ids, name, formerly: [], type, default: 1 };
   }
