@@ -1,9 +1,11 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Described } from "../model/types.ts";
+import { own } from "../model/values.ts";
 import { CNames } from "../naming/c.ts";
 import type { Claim } from "../naming/claim.ts";
 import { TsNames } from "../naming/typescript.ts";
+import IDF_PREFIXES from "./esp-idf-prefixes.json" with { type: "json" };
 
 /** Names that differ in the declaration must still differ in both languages. */
 export function checkNames(protocol: Protocol): Diagnostic[] {
@@ -62,22 +64,34 @@ export function* checkRecordNames({ records }: Protocol): Iterable<Diagnostic> {
 
 /** The name becomes a folder, a component and a header on the include path, where it would hide these. */
 const TAKEN: [string, RegExp][] = [
-  ["a device on Windows", /^(con|prn|aux|nul|com\d|lpt\d)$/],
+  ["the name of a device on Windows", /^(con|prn|aux|nul|com\d|lpt\d)$/],
   [
-    "a header of the C library",
+    "the name of a header of the C library",
     /^(assert|complex|ctype|errno|fenv|float|inttypes|limits|locale|math|setjmp|signal|std(align|arg|atomic|bool|def|int|io|lib)|strings?|threads|time|wchar|alloca|endian|fcntl|features|malloc|pthread|sched|unistd|reent|poll)$/,
   ],
   [
-    "a part of every ESP-IDF project",
-    /^(main|sdkconfig|cxx|driver|freertos|hal|heap|linux|log|lwip|newlib|soc|esp|nvs|nvs_flash|mbedtls|vfs|bt|esp_(common|err|event|libc|log|rom|system|timer))$/,
+    "the name of a component or header of ESP-IDF",
+    /^(main|sdkconfig|app_(trace|update)|bootloader(_support)?|cmock|console|cxx|driver|espcoredump|esptool_py|fatfs|freertos|hal|idf_test|json|linux|mqtt|newlib|openthread|partition_table|perfmon|riscv|rt|tcp_transport|touch_element|unity|vfs|wear_levelling|wifi_provisioning|wpa_supplicant|xtensa|esp_((driver|hal)_.*|adc|common|gdbstub|hw_support|libc|mm|phy|ringbuf|rom|security|tee))$/,
   ],
 ];
+
+/**
+ * The file has the first word of each type and function in the public headers of ESP-IDF 6.0 and of 5's legacy drivers,
+ * and of each family of eight or more macros. Under it are the words that come second, in names of three words or more.
+ */
+function isIdfPrefix(name: string): boolean {
+  const [first, second] = name.split("_");
+  const seconds = own<string>(IDF_PREFIXES, first!);
+  return seconds !== undefined && (second === undefined || seconds.split(" ").includes(second));
+}
 
 const isSafe = (name: string): boolean => name.length <= 64 && /^[a-z][a-z0-9]*(_[a-z0-9]+)*$/.test(name);
 
 export function checkProtocolName({ name, formerly, at }: Protocol): Diagnostic[] {
   // A former name starts no symbol, so it may be one that is taken.
   if (formerly !== undefined && !isSafe(formerly)) return [diagnostic("bad-protocol-name", at, { name: formerly })];
-  const takenBy = TAKEN.find(([, pattern]) => pattern.test(name))?.[0];
+  const takenBy = isIdfPrefix(name)
+    ? "how names in ESP-IDF's headers start"
+    : TAKEN.find(([, pattern]) => pattern.test(name))?.[0];
   return isSafe(name) && !takenBy ? [] : [diagnostic("bad-protocol-name", at, { name, takenBy })];
 }

@@ -19,10 +19,23 @@ for (const name of [
   "aux",
   "string",
   "main",
+  "console",
+  "wifi",
+  "wifi_ap",
+  "uart",
+  "timer",
+  "tcp",
+  "esp_now",
+  "temperature_sensor",
   "a".repeat(65),
 ]) {
   refuses(`the protocol name "${name}"`, options(`name: "${name}"`), "bad-protocol-name");
 }
+test("a name may start with a word of ESP-IDF's, and a former name may be one", async () => {
+  for (const names of ['"wifi_setup"', '"esp_lamp"', '"constructor"', '"my_wifi", formerly: "wifi"']) {
+    assert.equal((await declare(`export default protocol({ name: ${names} });`)).diagnostics, []);
+  }
+});
 for (const link of [
   `transports: ["serial", "serial"]`,
   `transports: ["can" as never]`,

@@ -15,10 +15,10 @@ export const TYPES = {
     about: "The protocol's name cannot name a folder, a header and C symbols.",
     say: (d: { name: string; takenBy?: string }) => ({
       cause: `The protocol cannot be called ${JSON.stringify(d.name)}: ${
-        d.takenBy ? `that is the name of ${d.takenBy}` : "its name starts every C symbol, and names a folder"
+        d.takenBy ? `that is ${d.takenBy}` : "its name starts every C symbol, and names a folder"
       }.`,
       fix: d.takenBy
-        ? `Choose another, such as "${d.name}_protocol".`
+        ? `Choose another, such as "my_${d.name}". If it has releases or stored records, add formerly: "${d.name}" to keep them.`
         : 'Use up to 64 lower-case letters, digits and single underscores, with a letter first, as in "room_sensor".',
     }),
   },
