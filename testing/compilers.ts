@@ -156,7 +156,7 @@ export function typeScriptProgram(files: string[], options: ts.CompilerOptions):
 }
 
 /** TypeScript's complaints about some files, with every strict option on and neither DOM nor Node types. */
-export function typeErrors(files: string[]): string[] {
+export function typeErrors(files: string[], options: ts.CompilerOptions = {}): string[] {
   const program = typeScriptProgram(files, {
     strict: true,
     noUncheckedIndexedAccess: true,
@@ -175,6 +175,7 @@ export function typeErrors(files: string[]): string[] {
     module: ts.ModuleKind.Preserve,
     lib: ["lib.es2020.d.ts"],
     types: [],
+    ...options,
   });
   return ts.getPreEmitDiagnostics(program).map(({ file, start, messageText }) => {
     const line = file ? file.getLineAndCharacterOfPosition(start!).line : 0;

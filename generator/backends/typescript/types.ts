@@ -32,7 +32,7 @@ function spelledOut(type: Type, names: TsNames): string {
     case "text":
       return "string";
     case "bytes":
-      return "Uint8Array";
+      return "WireBytes";
     case "array":
     case "list":
       return `${grouped(typeText(type.item, names))}[]`;
@@ -72,8 +72,8 @@ function declaration(type: NamedType, names: TsNames): string {
 
 function property({ name, type, doc }: Field, names: TsNames): string {
   const optional = type.kind === "optional";
-  // Every object has a `toString`, so an absent field of that name is there, and undefined.
-  const text = optional && !(name in Object.prototype) ? typeText(type.value, names) : typeText(type, names);
+  // An optional's own type has `undefined`, which `exactOptionalPropertyTypes` would otherwise refuse.
+  const text = typeText(type, names);
   return documented(`${name}${optional ? "?" : ""}: ${text};`, type.name ? doc : withLimits(doc, type));
 }
 

@@ -20,9 +20,9 @@ class WireConnection {
   readonly mode: WireMode;
   readonly tagSize: number;
   /** The messages that this end has missed, since its release cannot hold their values. */
-  readonly missed = new Set<string>();
+  readonly missed: Set<string> = new Set();
   /** Those that the peer has been told it missed, until they next get through. */
-  readonly withheld = new Set<WirePart>();
+  readonly withheld: Set<WirePart> = new Set();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;

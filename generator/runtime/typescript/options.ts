@@ -33,9 +33,11 @@ export interface WireCounters {
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
 export type WireHandlers<R extends WireRole> = {
-  [Name in WireReceived<R>["message"]]?: (
-    value: WireIncoming<R, Name>["value"],
-  ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown;
+  [Name in WireReceived<R>["message"]]?:
+    | ((
+        value: WireIncoming<R, Name>["value"],
+      ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
+    | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */
@@ -46,21 +48,21 @@ export type WireSenders<R extends WireRole> = {
 };
 
 export interface WireOptions<R extends WireRole = WireRole> {
-  on?: WireHandlers<R>;
+  on?: WireHandlers<R> | undefined;
   /** On a mismatch, `differing` names the messages and tables at fault. */
-  onPhase?: (phase: WirePhase, differing: string[]) => void;
+  onPhase?: ((phase: WirePhase, differing: string[]) => void) | undefined;
   /** The server has changed this client's role. */
-  onRole?: (role: string | undefined) => void;
+  onRole?: ((role: string | undefined) => void) | undefined;
   /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
-  onOutdated?: (message: string) => void;
+  onOutdated?: ((message: string) => void) | undefined;
   /** Sees each message that is sent or accepted. */
-  onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
+  onTraffic?: ((direction: "in" | "out", message: string, value: unknown) => void) | undefined;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
-  onError?: (error: unknown) => void;
+  onError?: ((error: unknown) => void) | undefined;
   /** How long a request waits for its reply: 5000 by default. */
-  replyTimeoutMs?: number;
+  replyTimeoutMs?: number | undefined;
   /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
-  longestSilenceMs?: number;
+  longestSilenceMs?: number | undefined;
   /** How many bytes may wait to be sent: 262144 by default. */
-  queueBytes?: number;
+  queueBytes?: number | undefined;
 }

@@ -78,7 +78,7 @@ function wireSendersOf(roles: readonly WireRole[], send: (part: WirePart, value:
  */
 export function createDispatcher<R extends WireRole>(
   role: R,
-  handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
+  handlers: { [Name in WireReceived<R>["message"]]?: ((value: WireIncoming<R, Name>["value"]) => void) | undefined },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
     checkBytes(bytes);

@@ -1,5 +1,6 @@
 import type { WireCore, WireHandle } from "./core.ts";
 import { wireDrive, wireNow, wireSeed } from "./drive.ts";
+import type { WireBytes } from "./support/codec.ts";
 import { WireSerial } from "./serial.ts";
 
 /** What the link needs of a Node stream, such as a socket or a port of the `serialport` package. */
@@ -23,7 +24,7 @@ export interface WireSerialPort {
     };
   } | null;
   readonly writable: {
-    getWriter(): { write(bytes: Uint8Array): Promise<void>; abort(): Promise<void>; releaseLock(): void };
+    getWriter(): { write(bytes: WireBytes): Promise<void>; abort(): Promise<void>; releaseLock(): void };
   } | null;
 }
 
@@ -101,14 +102,14 @@ export async function connectSerialPort(
   port: WireSerialPort,
   options: {
     baudRate: number;
-    bufferSize?: number;
+    bufferSize?: number | undefined;
     /** Leaves DTR and RTS asserted, for a USB device that is silent without them. */
-    keepSignals?: boolean;
+    keepSignals?: boolean | undefined;
   },
 ): Promise<void> {
   const core = link.core.itself();
-  const { keepSignals, ...settings } = options;
-  await port.open({ bufferSize: 4096, ...settings });
+  const { keepSignals, bufferSize = 4096, ...settings } = options;
+  await port.open({ ...settings, bufferSize });
   if (!keepSignals) await wireReleaseSignals(port);
   const ignore = (): void => undefined;
   let writing: { abort(): Promise<void> } | undefined;

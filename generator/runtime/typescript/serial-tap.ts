@@ -1,4 +1,4 @@
-import { WireError } from "./support/codec.ts";
+import { WireError, type WireBytes } from "./support/codec.ts";
 import { WIRE_CALL, WIRE_FIRST, WIRE_HEADER_SIZE, WIRE_LAST, WIRE_WINDOW, wireFrameReader } from "./framing.ts";
 import { WIRE_REPLY, WIRE_REQUEST, WIRE_TAG_SIZE, wireRead } from "./control.ts";
 
@@ -7,10 +7,10 @@ export type WireTapped<Decoded> =
   /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
   | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
   /** A packet of the link's own. */
-  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
-  | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
+  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: WireBytes }
+  | ({ kind: "message" | "request" | "reply"; bytes: WireBytes } & Decoded)
   /** A message that the current layout does not read. */
-  | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
+  | { kind: "unreadable"; bytes: WireBytes; error: WireError };
 
 const WIRE_LONGEST_PACKET = 65539;
 

@@ -134,7 +134,7 @@ export class WireSerial {
   };
 
   /** Lets time pass, and gives up to `limit` bytes, which must all go to the cable. Call it every few milliseconds. */
-  readonly transmit = (now: number, limit = Infinity): OwnBytes => {
+  readonly transmit: (now: number, limit?: number) => OwnBytes = (now, limit = Infinity) => {
     if (!this.core.advance(now) && this.pieces) this.callAgain();
     while (this.out.length < limit && !(this.core.closed && !this.pieces)) {
       const frame = this.due(now - this.sentAt);

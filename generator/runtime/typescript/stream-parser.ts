@@ -1,5 +1,5 @@
 import { frameFault, readFrameSlot, type FrameEnvelope } from "./envelope.ts";
-import { checkBytes } from "./support/codec.ts";
+import { checkBytes, type WireBytes } from "./support/codec.ts";
 
 /** One message, as a parser looks for it. */
 interface ParserRow<Message> {
@@ -31,7 +31,7 @@ export interface ParserCounters {
 /** What a parser has made of some bytes. `bytes` is good until the listener returns. */
 export interface ParserSpan<Message> {
   kind: keyof ParserCounters;
-  bytes: Uint8Array;
+  bytes: WireBytes;
   message?: Message;
 }
 

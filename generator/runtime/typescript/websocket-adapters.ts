@@ -93,9 +93,9 @@ export function connectWebSocket(
   url: string | { href: string },
   options: {
     /** In place of the global one, which Node 20 lacks. Each attempt is then a socket, and none a plain request. */
-    WebSocket?: new (url: string) => WireSocket;
+    WebSocket?: (new (url: string) => WireSocket) | undefined;
     /** The wait between attempts starts at 250 ms, and doubles up to this: 4000 by default. */
-    longestRetryMs?: number;
+    longestRetryMs?: number | undefined;
   } = {},
 ): void {
   const { WebSocket: Socket = (globalThis as typeof options).WebSocket, longestRetryMs = 4000 } = options;

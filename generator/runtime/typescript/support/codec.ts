@@ -23,6 +23,13 @@ export class WireError extends Error {
 /** Bytes in a buffer of their own, under any version of TypeScript. */
 export type OwnBytes = ReturnType<Uint8Array["slice"]>;
 
+/** A Uint8Array. Any will do for it, and it will do where the DOM wants one over an ArrayBuffer, as a decoded one is. */
+export interface WireBytes extends Uint8Array {
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- `Uint8Array<any>` would need TypeScript 5.7
+  readonly buffer: any;
+  subarray(begin?: number, end?: number): WireBytes;
+}
+
 export function outOfRange(path: string, min: number | bigint, max: number | bigint): WireError {
   return new WireError("OUT_OF_RANGE", path, `expected ${min} to ${max}`);
 }
