@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import SCHEMA from "../../schemas/config.schema.json" with { type: "json" };
 import { diagnostic } from "../model/diagnostics/index.ts";
@@ -31,6 +31,8 @@ export function findProject(entry: string | undefined, out?: string): Project {
   const folder = out === undefined ? undefined : realPath(out);
   if (entry !== undefined) {
     const file = entryFile(entry);
+    const above = projectAbove(file);
+    if (above) return { ...above, targets: above.targets.map((target) => ({ ...target, out: folder ?? target.out })) };
     return { root: realPath("."), targets: [{ entry: file, out: folder, at: startOf(file) }] };
   }
 
@@ -41,6 +43,14 @@ export function findProject(entry: string | undefined, out?: string): Project {
     throw new WrongUse(`--out takes one protocol, and ${shownPath(config)} lists ${targets.length}. Name its entry.`);
   }
   return { root: dirname(config), targets: targets.map((target) => ({ ...target, out: folder ?? target.out })) };
+}
+
+/** The project that lists an entry, if this is a subfolder of it. A release frozen here would never get a bridge. */
+function projectAbove(entry: string): Project | undefined {
+  const config = findConfig();
+  if (!config || dirname(config) === realPath(".") || existsSync("schemas")) return undefined;
+  const target = readConfig(config).find((listed) => listed.entry === entry);
+  return target && { root: dirname(config), targets: [target] };
 }
 
 /** The entry that the command line names. */
@@ -68,7 +78,7 @@ function readConfig(file: string): Target[] {
   if ("problem" in json) {
     throw new Findings([diagnostic("json-syntax", json.at, json)]);
   }
-  const at = (path: Step[]): Position => (json.positionOf(path));
+  const at = (path: Step[]): Position => json.positionOf(path);
   stopOn(
     validate(json.value).map(({ path, problem, knownKeys }) => {
       const meant = knownKeys && nearest(String(path.at(-1)), knownKeys);

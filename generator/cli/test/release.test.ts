@@ -136,4 +136,12 @@ test("generating from another folder never drops the bridges to releases", () =>
   assert.equal(contentsOf(folder), before);
 });
 
+test("a release from a subfolder is frozen where the project's builds find it", () => {
+  const root = scratch({ "wirepact.config.json": '{ "protocols": ["dsl/a.ts"] }', "dsl/a.ts": storing("a") });
+  assert.is(wirepact(join(root, "dsl"), "release", "1.0", "a.ts").status, 0);
+  assert.equal(Object.keys(contentsOf(join(root, "dsl"))), ["a.ts"]);
+  writeFiles(root, { "dsl/a.ts": storing("a").replace("volume: u8", "volume: bool") });
+  assert.match(wirepact(root, "generate").output, "no-bridge");
+});
+
 test.run();
