@@ -34,11 +34,14 @@ export function startOf(file: string): Position {
   return { file, line: 1, column: 1 };
 }
 
+export function shownPosition(at: Position | undefined): string {
+  return at ? `${shownPath(at.file)}:${at.line}:${at.column}` : "wirepact";
+}
+
 /** The first line is in the form of a compiler's error, which editors and CI systems turn into a link. */
 export function formatDiagnostic({ at, code, cause, fix }: Diagnostic): string {
-  const where = at ? `${shownPath(at.file)}:${at.line}:${at.column}` : "wirepact";
   const indented = (text: string): string => text.replaceAll("\n", "\n  ");
-  return `${where}: error ${code}: ${indented(cause)}\n  Fix: ${indented(fix)}`;
+  return `${shownPosition(at)}: error ${code}: ${indented(cause)}\n  Fix: ${indented(fix)}`;
 }
 
 /** Prints why a command failed, and gives its exit code. */

@@ -7,7 +7,7 @@ import { sizeText } from "./describe.ts";
 const ENVELOPE = 8;
 
 /** The size of a whole record in one layout. */
-export function storedSize({ size }: Layout): Extent {
+export function storedSize({ size }: { size: Extent }): Extent {
   return { min: size.min + ENVELOPE, max: size.max + ENVELOPE };
 }
 

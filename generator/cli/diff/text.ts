@@ -1,6 +1,6 @@
 import type { Finding, Section, ProtocolReport } from "../../evolution/diff/report.ts";
 import { releasesText } from "../../evolution/diff/definitions.ts";
-import { shownPath } from "../paths.ts";
+import { shownPosition } from "../report.ts";
 import { witnessText } from "./witness-words.ts";
 import { bridgeNotes, headline, sizeChange, titleOf, unfrozenNote, verdictOf, waysTitle } from "./words.ts";
 
@@ -28,7 +28,7 @@ function sectionLines(section: Section): string[] {
 
 function findingLines(finding: Finding): string[] {
   const { at, path, what, verdict, warning, touchesSource, waysOut } = finding;
-  const position = at ? `${shownPath(at.file)}:${at.line}:${at.column}: ` : "";
+  const position = at ? `${shownPosition(at)}: ` : "";
   const marks = `${warning ? "warning" : verdict}${touchesSource ? ", source must change" : ""}`;
   const title = waysTitle(finding);
   const ways = waysOut.length > 1 ? [`${title}:`, ...indented(waysOut)] : waysOut.map((way) => `${title}: ${way}`);
