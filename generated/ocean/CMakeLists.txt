@@ -3,7 +3,7 @@
 # ESP-IDF:      list(APPEND EXTRA_COMPONENT_DIRS <this folder>)
 # Plain CMake:  add_subdirectory(<this folder>), and link to ocean
 
-# These two functions have regenerate.cmake run when the project is configured, and at the start of each build.
+# The first two functions have regenerate.cmake run when the project is configured, and at the start of each build.
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.16)
 
@@ -17,7 +17,8 @@ function(wirepact_regenerate_now result)
 
     file(SHA256 "${CMAKE_CURRENT_LIST_FILE}" before)
     execute_process(
-        COMMAND "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" -P "${CMAKE_CURRENT_LIST_DIR}/cmake/regenerate.cmake"
+        COMMAND "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" "-DTOOL_STAMP=${CMAKE_CURRENT_BINARY_DIR}/wirepact.tool"
+            -P "${CMAKE_CURRENT_LIST_DIR}/cmake/regenerate.cmake"
         RESULT_VARIABLE status)
     if(NOT status EQUAL 0)
         message(FATAL_ERROR "${CMAKE_CURRENT_LIST_DIR} is out of date. The cause and the fix are above.")
@@ -44,7 +45,8 @@ function(wirepact_regenerate_before library)
 
     set(stamp "${CMAKE_CURRENT_BINARY_DIR}/wirepact.stamp")
     file(WRITE "${stamp}" "${wirepact_configured_with}")
-    set(command "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" "-DSTAMP=${stamp}")
+    set(command "${CMAKE_COMMAND}" "-DWIREPACT=${WIREPACT}" "-DSTAMP=${stamp}"
+        "-DTOOL_STAMP=${CMAKE_CURRENT_BINARY_DIR}/wirepact.tool")
     set(script "${CMAKE_CURRENT_LIST_DIR}/cmake/regenerate.cmake")
     get_filename_component(name "${CMAKE_CURRENT_LIST_DIR}" NAME)
     set(comment "Comparing ${name} with its declaration")
@@ -61,6 +63,19 @@ function(wirepact_regenerate_before library)
         add_dependencies(${library} ${library}_regenerate)
     endif()
 endfunction()
+
+# For the linux target, g++ 12 finds a comparison in ESP-IDF 6.0's nvs_flash ambiguous from C++20 on.
+function(wirepact_fit_nvs_flash)
+    if(TARGET __idf_nvs_flash)
+        target_compile_options(__idf_nvs_flash PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>")
+    endif()
+endfunction()
+
+if(IDF_TARGET STREQUAL "linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13
+        AND CMAKE_VERSION VERSION_GREATER_EQUAL 3.19 AND NOT CMAKE_SCRIPT_MODE_FILE)
+    # By the end of the project, each component has its target.
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL wirepact_fit_nvs_flash)
+endif()
 cmake_policy(POP)
 
 wirepact_regenerate_now(rewritten)

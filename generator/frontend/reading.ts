@@ -116,7 +116,10 @@ export class Reading {
     for (const { name, args, result } of definition ? recipe.modifiers : []) {
       if (name === "cosmetic") definition!.cosmetic = true;
       else {
-        const names = new Call(this.source, result, args, definition!.at).strings(args, `A former name of this ${kind}`);
+        const names = new Call(this.source, result, args, definition!.at).strings(
+          args,
+          `A former name of this ${kind}`,
+        );
         definition!.formerly = merged(definition!.formerly, names);
       }
     }

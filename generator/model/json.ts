@@ -138,3 +138,12 @@ function stepsOf(json: unknown, pointer: string): Step[] {
       return step;
     });
 }
+
+/** Whether two texts hold the same JSON, however a formatter has laid it out. */
+export function isSameJson(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((text) => {
+    const json = parseJson(text);
+    return "value" in json ? JSON.stringify(json.value) : text;
+  });
+  return first === second;
+}

@@ -131,7 +131,7 @@ export interface Cell {
 export interface Runner {
   at: Point;
   /** Whose key the player carries. */
-  carrying?: Slot;
+  carrying?: Slot | undefined;
   /** The player has stepped out through the exit at `at`. */
   escaped: boolean;
 }
@@ -254,7 +254,7 @@ export interface Seat {
   name: PlayerName;
   isOwner: boolean;
   /** Present while the player is not connected: how long they still have to come back. 0 to 60. */
-  secondsToReturn?: number;
+  secondsToReturn?: number | undefined;
 }
 
 /** A result outlasts the seat of a player who has gone, so it holds the name. */
@@ -270,7 +270,7 @@ type Result_ =
 
 /** The reply to every request. It has a refusal unless the request was granted. */
 export interface Answer {
-  refusal?: Notice;
+  refusal?: Notice | undefined;
 }
 
 /** Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer. */
@@ -329,7 +329,7 @@ export interface Status {
   observers: number;
   /** Slot One, then slot Two. 2 items. */
   seats: (Seat | undefined)[];
-  result?: Result_;
+  result?: Result_ | undefined;
 }
 
 /** A line for the message rail. */
@@ -372,9 +372,9 @@ export interface View {
   self: Runner;
   sight: Sight;
   /** Present while the opponent is within `area`. */
-  opponent?: Runner;
+  opponent?: Runner | undefined;
   /** Present while the player stands on their own compass. */
-  arrow?: Bearing;
+  arrow?: Bearing | undefined;
   /** The square around the player, clipped to the maze. */
   area: Area;
   /** The cells of `area`, row by row. At most 169 items. */
@@ -482,7 +482,7 @@ export interface WifiStatus {
   /** The saved network, or empty. */
   ssid: Ssid;
   /** The board's IPv4 address in that network, where the game is now to be found. 4 items, each 0 to 255. */
-  address?: number[];
+  address?: number[] | undefined;
 }
 
 /** What the last scan found, the strongest first. */
@@ -2324,7 +2324,7 @@ export interface MatchHooks {
   bothConnected: (machine: Match, event: MatchEvent | undefined) => boolean;
   nobodySeated: (machine: Match, event: MatchEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Match, from: Phase, to: Phase, event: MatchEvent | undefined) => void;
+  onTransition?: ((machine: Match, from: Phase, to: Phase, event: MatchEvent | undefined) => void) | undefined;
 }
 
 const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
@@ -2543,7 +2543,7 @@ export interface PresenceHooks {
   reportTimeOut: (machine: Presence, event: PresenceEvent | undefined) => void;
   vacate: (machine: Presence, event: PresenceEvent | undefined) => void;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Presence, from: PresenceState, to: PresenceState, event: PresenceEvent | undefined) => void;
+  onTransition?: ((machine: Presence, from: PresenceState, to: PresenceState, event: PresenceEvent | undefined) => void) | undefined;
 }
 
 const presenceChart: MachineChart<PresenceState, Record<string, never>, PresenceEvent, PresenceHooks> = {
@@ -3745,7 +3745,7 @@ function wireSendersOf(roles: readonly WireRole[], send: (part: WirePart, value:
  */
 export function createDispatcher<R extends WireRole>(
   role: R,
-  handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
+  handlers: { [Name in WireReceived<R>["message"]]?: ((value: WireIncoming<R, Name>["value"]) => void) | undefined },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
     checkBytes(bytes);
@@ -3861,9 +3861,9 @@ class WireConnection {
   readonly mode: WireMode;
   readonly tagSize: number;
   /** The messages that this end has missed, since its release cannot hold their values. */
-  readonly missed = new Set<string>();
+  readonly missed: Set<string> = new Set();
   /** Those that the peer has been told it missed, until they next get through. */
-  readonly withheld = new Set<WirePart>();
+  readonly withheld: Set<WirePart> = new Set();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
@@ -4035,9 +4035,11 @@ export interface WireCounters {
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
 export type WireHandlers<R extends WireRole> = {
-  [Name in WireReceived<R>["message"]]?: (
-    value: WireIncoming<R, Name>["value"],
-  ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown;
+  [Name in WireReceived<R>["message"]]?:
+    | ((
+        value: WireIncoming<R, Name>["value"],
+      ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
+    | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */
@@ -4048,23 +4050,23 @@ export type WireSenders<R extends WireRole> = {
 };
 
 export interface WireOptions<R extends WireRole = WireRole> {
-  on?: WireHandlers<R>;
+  on?: WireHandlers<R> | undefined;
   /** On a mismatch, `differing` names the messages and tables at fault. */
-  onPhase?: (phase: WirePhase, differing: string[]) => void;
+  onPhase?: ((phase: WirePhase, differing: string[]) => void) | undefined;
   /** The server has changed this client's role. */
-  onRole?: (role: string | undefined) => void;
+  onRole?: ((role: string | undefined) => void) | undefined;
   /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
-  onOutdated?: (message: string) => void;
+  onOutdated?: ((message: string) => void) | undefined;
   /** Sees each message that is sent or accepted. */
-  onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
+  onTraffic?: ((direction: "in" | "out", message: string, value: unknown) => void) | undefined;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
-  onError?: (error: unknown) => void;
+  onError?: ((error: unknown) => void) | undefined;
   /** How long a request waits for its reply: 5000 by default. */
-  replyTimeoutMs?: number;
+  replyTimeoutMs?: number | undefined;
   /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
-  longestSilenceMs?: number;
+  longestSilenceMs?: number | undefined;
   /** How many bytes may wait to be sent: 262144 by default. */
-  queueBytes?: number;
+  queueBytes?: number | undefined;
 }
 
 interface WirePending {
@@ -4715,9 +4717,9 @@ export function connectWebSocket(
   url: string | { href: string },
   options: {
     /** In place of the global one, which Node 20 lacks. Each attempt is then a socket, and none a plain request. */
-    WebSocket?: new (url: string) => WireSocket;
+    WebSocket?: (new (url: string) => WireSocket) | undefined;
     /** The wait between attempts starts at 250 ms, and doubles up to this: 4000 by default. */
-    longestRetryMs?: number;
+    longestRetryMs?: number | undefined;
   } = {},
 ): void {
   const { WebSocket: Socket = (globalThis as typeof options).WebSocket, longestRetryMs = 4000 } = options;

@@ -2479,7 +2479,7 @@ export interface CursorHooks {
   flash: (machine: Cursor, event: CursorEvent | undefined) => void;
   isFired: (machine: Cursor, event: CursorEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Cursor, from: CursorState, to: CursorState, event: CursorEvent | undefined) => void;
+  onTransition?: ((machine: Cursor, from: CursorState, to: CursorState, event: CursorEvent | undefined) => void) | undefined;
 }
 
 const cursorChart: MachineChart<CursorState, CursorContext, CursorEvent, CursorHooks> = {
@@ -2643,7 +2643,7 @@ export interface VolleyHooks {
   isEmpty: (machine: Volley, event: VolleyEvent | undefined) => boolean;
   isFull: (machine: Volley, event: VolleyEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Volley, from: VolleyState, to: VolleyState, event: VolleyEvent | undefined) => void;
+  onTransition?: ((machine: Volley, from: VolleyState, to: VolleyState, event: VolleyEvent | undefined) => void) | undefined;
 }
 
 const volleyChart: MachineChart<VolleyState, Record<string, never>, VolleyEvent, VolleyHooks> = {
@@ -2821,7 +2821,7 @@ export interface VolumeDialHooks {
   playTone: (machine: VolumeDial, event: VolumeDialEvent | undefined) => void;
   store: (machine: VolumeDial, event: VolumeDialEvent | undefined) => void;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: VolumeDial, from: VolumeDialState, to: VolumeDialState, event: VolumeDialEvent | undefined) => void;
+  onTransition?: ((machine: VolumeDial, from: VolumeDialState, to: VolumeDialState, event: VolumeDialEvent | undefined) => void) | undefined;
 }
 
 const volumeDialChart: MachineChart<VolumeDialState, VolumeDialContext, VolumeDialEvent, VolumeDialHooks> = {
@@ -2912,7 +2912,7 @@ export type Dimmer = RunningMachine<DimmerState, never, DimmerContext, DimmerEve
 export interface DimmerHooks {
   store: (machine: Dimmer, event: DimmerEvent | undefined) => void;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Dimmer, from: DimmerState, to: DimmerState, event: DimmerEvent | undefined) => void;
+  onTransition?: ((machine: Dimmer, from: DimmerState, to: DimmerState, event: DimmerEvent | undefined) => void) | undefined;
 }
 
 const dimmerChart: MachineChart<DimmerState, DimmerContext, DimmerEvent, DimmerHooks> = {
@@ -2986,7 +2986,7 @@ export interface MenuHooks {
   backToTitle: (machine: Menu, event: MenuEvent | undefined) => void;
   chooseNext: (machine: Menu, event: MenuEvent | undefined) => void;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Menu, from: MenuState, to: MenuState, event: MenuEvent | undefined) => void;
+  onTransition?: ((machine: Menu, from: MenuState, to: MenuState, event: MenuEvent | undefined) => void) | undefined;
 }
 
 const menuChart: MachineChart<MenuState, MenuContext, MenuEvent, MenuHooks> = {
@@ -3220,7 +3220,7 @@ export interface PlacingHooks {
   isLegal: (machine: Placing, event: PlacingEvent | undefined) => boolean;
   isComplete: (machine: Placing, event: PlacingEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Placing, from: PlacingState, to: PlacingState, event: PlacingEvent | undefined) => void;
+  onTransition?: ((machine: Placing, from: PlacingState, to: PlacingState, event: PlacingEvent | undefined) => void) | undefined;
 }
 
 const placingChart: MachineChart<PlacingState, PlacingContext, PlacingEvent, PlacingHooks> = {
@@ -3507,7 +3507,7 @@ export interface FlowHooks {
   isWon: (machine: Flow, event: FlowEvent | undefined) => boolean;
   keepsTurn: (machine: Flow, event: FlowEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Flow, from: FlowState, to: FlowState, event: FlowEvent | undefined) => void;
+  onTransition?: ((machine: Flow, from: FlowState, to: FlowState, event: FlowEvent | undefined) => void) | undefined;
 }
 
 const flowChart: MachineChart<FlowState, FlowContext, FlowEvent, FlowHooks> = {
@@ -3944,7 +3944,7 @@ export interface ModesHooks {
   isOtherAway: (machine: Modes, event: ModesEvent | undefined) => boolean;
   mayChoose: (machine: Modes, event: ModesEvent | undefined) => boolean;
   /** Called after each transition, for logs. */
-  onTransition?: (machine: Modes, from: Mode, to: Mode, event: ModesEvent | undefined) => void;
+  onTransition?: ((machine: Modes, from: Mode, to: Mode, event: ModesEvent | undefined) => void) | undefined;
 }
 
 const modesChart: MachineChart<Mode, ModesContext, ModesEvent, ModesHooks> = {
@@ -4685,6 +4685,13 @@ export class WireError extends Error {
 /** Bytes in a buffer of their own, under any version of TypeScript. */
 type OwnBytes = ReturnType<Uint8Array["slice"]>;
 
+/** A Uint8Array. Any will do for it, and it will do where the DOM wants one over an ArrayBuffer, as a decoded one is. */
+interface WireBytes extends Uint8Array {
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- `Uint8Array<any>` would need TypeScript 5.7
+  readonly buffer: any;
+  subarray(begin?: number, end?: number): WireBytes;
+}
+
 function outOfRange(path: string, min: number | bigint, max: number | bigint): WireError {
   return new WireError("OUT_OF_RANGE", path, `expected ${min} to ${max}`);
 }
@@ -5177,7 +5184,7 @@ function wireSendersOf(roles: readonly WireRole[], send: (part: WirePart, value:
  */
 export function createDispatcher<R extends WireRole>(
   role: R,
-  handlers: { [Name in WireReceived<R>["message"]]?: (value: WireIncoming<R, Name>["value"]) => void },
+  handlers: { [Name in WireReceived<R>["message"]]?: ((value: WireIncoming<R, Name>["value"]) => void) | undefined },
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
     checkBytes(bytes);
@@ -5293,9 +5300,9 @@ class WireConnection {
   readonly mode: WireMode;
   readonly tagSize: number;
   /** The messages that this end has missed, since its release cannot hold their values. */
-  readonly missed = new Set<string>();
+  readonly missed: Set<string> = new Set();
   /** Those that the peer has been told it missed, until they next get through. */
-  readonly withheld = new Set<WirePart>();
+  readonly withheld: Set<WirePart> = new Set();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
@@ -5467,9 +5474,11 @@ export interface WireCounters {
 
 /** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
 export type WireHandlers<R extends WireRole> = {
-  [Name in WireReceived<R>["message"]]?: (
-    value: WireIncoming<R, Name>["value"],
-  ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown;
+  [Name in WireReceived<R>["message"]]?:
+    | ((
+        value: WireIncoming<R, Name>["value"],
+      ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
+    | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */
@@ -5480,23 +5489,23 @@ export type WireSenders<R extends WireRole> = {
 };
 
 export interface WireOptions<R extends WireRole = WireRole> {
-  on?: WireHandlers<R>;
+  on?: WireHandlers<R> | undefined;
   /** On a mismatch, `differing` names the messages and tables at fault. */
-  onPhase?: (phase: WirePhase, differing: string[]) => void;
+  onPhase?: ((phase: WirePhase, differing: string[]) => void) | undefined;
   /** The server has changed this client's role. */
-  onRole?: (role: string | undefined) => void;
+  onRole?: ((role: string | undefined) => void) | undefined;
   /** The peer has a value of this message that only a newer release can hold, so it was not sent. Reload or update. */
-  onOutdated?: (message: string) => void;
+  onOutdated?: ((message: string) => void) | undefined;
   /** Sees each message that is sent or accepted. */
-  onTraffic?: (direction: "in" | "out", message: string, value: unknown) => void;
+  onTraffic?: ((direction: "in" | "out", message: string, value: unknown) => void) | undefined;
   /** Gets what a handler throws. By default that becomes an unhandled rejection. The link goes on either way. */
-  onError?: (error: unknown) => void;
+  onError?: ((error: unknown) => void) | undefined;
   /** How long a request waits for its reply: 5000 by default. */
-  replyTimeoutMs?: number;
+  replyTimeoutMs?: number | undefined;
   /** The longest timeout that a WebSocket server grants: 10000 by default, or the server's own if that is more. */
-  longestSilenceMs?: number;
+  longestSilenceMs?: number | undefined;
   /** How many bytes may wait to be sent: 262144 by default. */
-  queueBytes?: number;
+  queueBytes?: number | undefined;
 }
 
 interface WirePending {
@@ -6197,7 +6206,7 @@ export class WireSerial {
   };
 
   /** Lets time pass, and gives up to `limit` bytes, which must all go to the cable. Call it every few milliseconds. */
-  readonly transmit = (now: number, limit = Infinity): OwnBytes => {
+  readonly transmit: (now: number, limit?: number) => OwnBytes = (now, limit = Infinity) => {
     if (!this.core.advance(now) && this.pieces) this.callAgain();
     while (this.out.length < limit && !(this.core.closed && !this.pieces)) {
       const frame = this.due(now - this.sentAt);
@@ -6265,7 +6274,7 @@ export interface WireSerialPort {
     };
   } | null;
   readonly writable: {
-    getWriter(): { write(bytes: Uint8Array): Promise<void>; abort(): Promise<void>; releaseLock(): void };
+    getWriter(): { write(bytes: WireBytes): Promise<void>; abort(): Promise<void>; releaseLock(): void };
   } | null;
 }
 
@@ -6343,14 +6352,14 @@ export async function connectSerialPort(
   port: WireSerialPort,
   options: {
     baudRate: number;
-    bufferSize?: number;
+    bufferSize?: number | undefined;
     /** Leaves DTR and RTS asserted, for a USB device that is silent without them. */
-    keepSignals?: boolean;
+    keepSignals?: boolean | undefined;
   },
 ): Promise<void> {
   const core = link.core.itself();
-  const { keepSignals, ...settings } = options;
-  await port.open({ bufferSize: 4096, ...settings });
+  const { keepSignals, bufferSize = 4096, ...settings } = options;
+  await port.open({ ...settings, bufferSize });
   if (!keepSignals) await wireReleaseSignals(port);
   const ignore = (): void => undefined;
   let writing: { abort(): Promise<void> } | undefined;
@@ -6404,10 +6413,10 @@ export type WireTapped<Decoded> =
   /** A frame without a packet: noise, a call to connect, a heartbeat or acknowledgement, or a piece out of turn. */
   | { kind: "damaged" | "call" | "heartbeat" | "repeat" }
   /** A packet of the link's own. */
-  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: Uint8Array }
-  | ({ kind: "message" | "request" | "reply"; bytes: Uint8Array } & Decoded)
+  | { kind: "hello" | "offer" | "offers end" | "role" | "refusal" | "missed" | "unknown"; bytes: WireBytes }
+  | ({ kind: "message" | "request" | "reply"; bytes: WireBytes } & Decoded)
   /** A message that the current layout does not read. */
-  | { kind: "unreadable"; bytes: Uint8Array; error: WireError };
+  | { kind: "unreadable"; bytes: WireBytes; error: WireError };
 
 const WIRE_LONGEST_PACKET = 65539;
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { diffProtocols, goneProtocol, newProtocol } from "../../evolution/diff/index.ts";
 import type { FileChange } from "../../evolution/diff/releases.ts";
 import type { ProtocolReport } from "../../evolution/diff/report.ts";
-import { parseJson } from "../../model/json.ts";
+import { isSameJson, parseJson } from "../../model/json.ts";
 import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { isObject } from "../../model/values.ts";
 import { declared } from "../load.ts";
@@ -113,12 +113,12 @@ async function compare(old: Protocol, current: Protocol, past: Past): Promise<Pr
   const before = past.frozenFiles(identityOf(old));
   // A release that was damaged then must not block the change that mends it.
   const history = await readReleases(identityOf(old), before, String);
-  const textOf = (all: FrozenFiles, label: string): string | undefined =>
-    all.get(releaseFile(label))?.replaceAll("\r\n", "\n");
   const changes = labelsIn(new Map([...before, ...files])).flatMap((label): FileChange | [] => {
-    const [was, now] = [textOf(before, label), textOf(files, label)];
+    const [was, now] = [before, files].map((all) => all.get(releaseFile(label)));
     const state = was === undefined ? "added" : now === undefined ? "deleted" : "edited";
-    return was === now ? [] : { label, state, at: startOf(join(folder, releaseFile(label))) };
+    return state === "edited" && isSameJson(was!, now!)
+      ? []
+      : { label, state, at: startOf(join(folder, releaseFile(label))) };
   });
   const retirementsAt = startOf(join(folder, RETIRED_FILE));
   return diffProtocols(old, current, releases, { releases: history.releases, files: changes, retirementsAt });

@@ -27,7 +27,7 @@ export async function projectFiles(): Promise<Files> {
   stopOn(diagnostics);
 
   const files = languageFiles();
-  // ".in" hides a file from npm, which drops a .gitignore, and from tsc, which lacks the output that the page imports.
+  // ".in" hides a file from npm, which drops a .gitignore, and from this repository's tsc and Prettier.
   for (const [path, text] of filesIn(root)) files.set(path.replace(/\.in$/, ""), text);
   for (const { folder, files: generated, snapshot } of outputs) {
     for (const [path, text] of generated) files.set(portablePath(root, join(folder, path)), text);

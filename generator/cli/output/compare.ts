@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
+import { isSameJson } from "../../model/json.ts";
 import { FORMAT_KEY } from "../../model/snapshot/format.ts";
 import { isFile } from "../paths.ts";
 import { startOf } from "../report.ts";
@@ -29,6 +30,7 @@ export function compareWithDisk({ folder, files, snapshot }: Output): { changes:
     // Git on Windows checks text out with CRLF.
     const found = isFile(path) ? readFileSync(path, "utf8").replaceAll("\r\n", "\n") : undefined;
     if (found === text.replaceAll("\r\n", "\n")) continue;
+    if (path === snapshot.path && found !== undefined && isSameJson(found, text)) continue;
     const isOurs = path === snapshot.path ? owned.size > 0 || found?.includes(FORMAT_KEY) : owned.has(path);
     if (isOurs && found !== undefined) changes.push({ path, state: "different", text });
     else diagnostics.push(diagnostic("foreign-file", startOf(path)));

@@ -55,7 +55,8 @@ import(${JSON.stringify(import.meta.resolve("tsx"))})
         .stdout.trim()
         .replaceAll("\n", " ");
     },
-    script: (env = {}) => runIn(base, ["cmake", "-P", join(component, "cmake/regenerate.cmake")], options(env)),
+    script: (env = {}, ...args) =>
+      runIn(base, ["cmake", ...args, "-P", join(component, "cmake/regenerate.cmake")], options(env)),
   };
 }
 
@@ -64,18 +65,18 @@ for (const generator of ["Ninja", "Unix Makefiles"]) {
     const app = project();
     app.configure(["-G", generator]);
     assert.is(app.build(), "alpha beta");
-    assert.is(app.runs(), 0);
+    assert.is(app.runs(), 1, "a new build folder does not know which tool wrote the output");
 
     app.edit({ "more.txt": "omega\n@third.txt\n", "third.txt": "delta\n" });
     assert.is(app.build(), "alpha omega delta");
     app.edit({ "third.txt": "" });
     assert.is(app.build(), "alpha omega");
-    assert.is(app.runs(), 2);
+    assert.is(app.runs(), 3);
 
     const writes = () => [writesOf(app.component), writesOf(app.root)["build/app"]];
     const before = writes();
     assert.is(app.build(), "alpha omega");
-    assert.equal([writes(), app.runs()], [before, 2]);
+    assert.equal([writes(), app.runs()], [before, 3]);
   });
 
   test(`${generator}: without the tool, current output builds and stale output fails with the command`, () => {
@@ -124,6 +125,40 @@ test("a wrong declaration fails with what the tool said", () => {
   const { status, output } = app.script();
   assert.is(status, 1);
   assert.match(output, "the declaration is wrong");
+  assert.not.match(output, "wirepact generate", "that command has just refused");
+});
+
+const INSTALLS = {
+  "a checkout": ["wirepact/bin/wirepact.js", "wirepact"],
+  "a project's shim": ["node_modules/.bin/wirepact", "node_modules/wirepact"],
+  "a shim on PATH": ["global/wirepact", "global/node_modules/wirepact"],
+};
+for (const [name, [program, home]] of Object.entries(INSTALLS)) {
+  test(`an upgrade of ${name} regenerates once, though no source has changed`, () => {
+    const app = project();
+    const folder = join(dirname(app.root), home);
+    writeFiles(folder, { "bin/wirepact.js": "", "generator/deep/printer.ts": "1" });
+    const tool = app.install(program);
+    const env = name.includes("PATH")
+      ? { WIREPACT: "", PATH: dirname(tool) + delimiter + process.env.PATH }
+      : { WIREPACT: tool };
+    const build = () => app.script(env, `-DTOOL_STAMP=${join(app.root, "tool")}`).status;
+    assert.equal([build(), build(), app.runs()], [0, 0, 1]);
+
+    writeFiles(app.component, { "src/beta.c": "the output of the older tool" });
+    writeFiles(folder, { "generator/deep/printer.ts": "2" });
+    assert.equal([build(), build(), app.runs()], [0, 0, 2]);
+    assert.match(readFileSync(join(app.component, "src/beta.c"), "utf8"), 'return "beta"');
+  });
+}
+
+test("a new tool that refuses the declaration fails the build, and one that cannot start does not", () => {
+  const app = project();
+  const build = (status) => {
+    writeFiles(app.root, { "tool.js": `process.exit(${status});` });
+    return app.script({ WIREPACT: join(app.root, "tool.js") }, `-DTOOL_STAMP=${join(app.root, "stamp")}`).status;
+  };
+  assert.equal([build(1), build(1), build(2)], [1, 1, 0]);
 });
 
 test("a tool that succeeds without regenerating does not let stale output pass", () => {
@@ -156,6 +191,32 @@ test("odd characters in paths stay text", () => {
   const { status, output } = app.script();
   assert.equal([status, app.runs()], [0, 1], output);
   assert.match(readFileSync(join(app.component, "CMakeLists.txt"), "utf8"), "src/omega.c");
+});
+
+test("for the linux target, a g++ that cannot compile nvs_flash as C++20 gets C++17 for it alone", () => {
+  const app = project({
+    files: {
+      "lib.cpp": "",
+      "CMakeLists.txt": `cmake_minimum_required(VERSION 3.16)
+project(app C CXX)
+set(IDF_TARGET linux)
+set(CMAKE_CXX_COMPILER_ID GNU)
+set(CMAKE_CXX_COMPILER_VERSION 12.2.0)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-std=gnu++2b>")
+add_subdirectory(generated/demo)
+add_library(__idf_nvs_flash lib.cpp)
+add_library(other lib.cpp)
+`,
+    },
+  });
+  app.configure(["-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=1"], NO_TOOL);
+  const commands = JSON.parse(readFileSync(join(app.root, "build/compile_commands.json"), "utf8"));
+  const standardOf = (target) =>
+    commands
+      .find(({ command }) => command.includes(`/${target}.dir/`))
+      .command.match(/-std=\S+/g)
+      .at(-1);
+  assert.equal(["__idf_nvs_flash", "other"].map(standardOf), ["-std=gnu++17", "-std=gnu++2b"]);
 });
 
 /** What the component registers when it is read as a script, as in ESP-IDF's first pass. */

@@ -3,8 +3,9 @@ import { join, sep } from "node:path";
 import ts from "typescript";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { contentsOf, wirepact, writesOf } from "../../../../testing/cli.ts";
+import { contentsOf, succeedIn, wirepact, writesOf } from "../../../../testing/cli.ts";
 import { scratch, writeFiles } from "../../../../testing/scratch.ts";
+import { packagePath } from "../../../package-root.ts";
 
 const FOLDER = "My 2nd app (é)";
 const first = scratch();
@@ -42,6 +43,30 @@ test("a folder of any name gets a project that is up to date, also in another pl
   assert.match(wirepact(root, "generate").output, "(up to date)");
   assert.is(wirepact(join(root, "main"), "check").status, 0);
   assert.equal(writesOf(root), before);
+});
+
+const PRETTIER = [process.execPath, packagePath("node_modules/prettier/bin/prettier.cjs")];
+
+test("Prettier finds nothing to change in a new project", () => {
+  succeedIn(cloned(), [...PRETTIER, "--check", "."]);
+});
+
+test("formatters with other settings and no list to ignore leave check passing, and generate leaves theirs", () => {
+  const root = cloned();
+  for (const path of [".prettierignore", ".wirepact", "web"]) rmSync(join(root, path), { recursive: true });
+  writeFiles(root, { ".prettierrc": '{ "useTabs": true }', ".clang-format": "BasedOnStyle: GNU" });
+  succeedIn(root, [...PRETTIER, "--write", "generated", "schemas"]);
+  succeedIn(root, ["clang-format", "-i", "generated/lamp/include/lamp.h", "generated/lamp/esp/lamp_nvs.c"]);
+  const before = contentsOf(root);
+  assert.match(before["schemas/lamp/current.json"], "\t");
+  assert.is(wirepact(root, "check").status, 0);
+  wirepact(root, "generate");
+  assert.equal(contentsOf(root), before);
+});
+
+test("sdkconfig.defaults sets each option once", () => {
+  const options = readFileSync(join(first, FOLDER, "sdkconfig.defaults"), "utf8").match(/^\w+/gm);
+  assert.equal(options, [...new Set(options)]);
 });
 
 test("with no node_modules, an editor finds no mistake, reads only the project, and completes fields", () => {
