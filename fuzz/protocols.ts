@@ -12,16 +12,18 @@ import { declarationOf } from "../testing/source.ts";
 
 const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi"];
 
+type Filter = (type: StructType) => boolean;
+
 /** A drawn protocol with bridges to an earlier release. Every fourth definition is a record. */
-export async function drawnWithBridges(seed: number, count: number): Promise<Generated> {
+export async function drawnWithBridges(seed: number, count: number, keep: Filter = () => true): Promise<Generated> {
   const withRecords = (types: StructType[]): string =>
     declarationOf(types).replace(/message\(\{ id: (\d+), fields: (.*) \}\);/g, (line, id: string, fields: string) =>
       Number(id) % 4 === 0 ? `record(${fields});` : line,
     );
   const drawn = fc
-    .sample(fc.noBias(anyFields(3)), { seed, numRuns: count })
+    .sample(fc.noBias(anyFields(3)).filter(keep), { seed, numRuns: count })
     .map((type, i) => withModifiers(type, seed * 100 + i));
-  const changed = drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729));
+  const changed = drawn.map((type, i) => [mutated(type, seed * 7919 + i * 104729)].find(keep) ?? type);
   const withoutRemoved = changed.map(({ removed, ...type }, i) =>
     (i + 1) % 4 === 0 || !removed ? type : { ...type, removed },
   );
@@ -32,10 +34,10 @@ export async function drawnWithBridges(seed: number, count: number): Promise<Gen
 }
 
 /** A drawn format whose frames have a footer and no length, which is the most work for a parser. */
-export function drawnFormat(seed: number, count: number): Promise<Generated> {
+export function drawnFormat(seed: number, count: number, keep: Filter = () => true): Promise<Generated> {
   const orders = { byteOrder: "big", bitOrder: "msb" } as const;
   const stated = fc
-    .sample(fc.noBias(anyFields(2)), { seed, numRuns: count * 4 })
+    .sample(fc.noBias(anyFields(2)).filter(keep), { seed, numRuns: count * 4 })
     .map((type, i) => withForms(type, seed * 7919 + i * 104729))
     .filter((type) => canBeLowered(type, orders));
   const format = `format: { byteOrder: "big", bitOrder: "msb", envelope: envelope({ id: u8, footer: [13, 10] }) }`;

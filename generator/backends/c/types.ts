@@ -17,7 +17,7 @@ interface Printed {
   defined: string[];
 }
 
-const holdsF64: (type: Type) => boolean = perType((type) =>
+export const holdsF64: (type: Type) => boolean = perType((type) =>
   type.kind === "float" ? type.bits === 64 : childrenOf(type).some(holdsF64),
 );
 
