@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { cNames } from "../generator/backends/c/index.ts";
-import { largestStored } from "../generator/backends/shared/records.ts";
+import { largestStored } from "../generator/backends/shared/describe.ts";
 import type { Routine } from "../generator/codec/ir.ts";
 import type { Compiled, Layout } from "../generator/compile.ts";
 import { snakeCase } from "../generator/model/names.ts";

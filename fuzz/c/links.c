@@ -132,7 +132,7 @@ static void check_recovery(void)
     lab_link_put32(hello + 6, spec->digest);
     lab_link_put32(hello + 13, spec->roles[LAB_LINK_ROLE_PAGE - 1].key);
     lab_link_put32(hello + 17, spec->roles[LAB_LINK_ROLE_DEVICE - 1].key);
-    lab_link_put32(command, lab_link_find_part(core, 0, LAB_COMMAND_ID)->fingerprints[0]);
+    lab_link_put32(command, lab_link_find_definition(core, 0, LAB_COMMAND_ID)->fingerprints[0]);
     CHECK(lab_command_encode(&(lab_command_t){.level = 1}, command + 4, sizeof command - 4, &len) == LAB_OK);
     const size_t skipped = s_run.transport == &packet_transport ? 0 : 4;
     s_run.commands = 0;
@@ -160,7 +160,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     /* ASan sees no overrun from one member of a struct into the next, so the buffers move to the heap. */
     core->inbox = malloc(sizeof s_link.inbox);
     core->queue = malloc(sizeof s_link.queue);
-    core->parts = calloc(1, sizeof s_link.parts);
+    core->definitions = calloc(1, sizeof s_link.definitions);
 
     s_run.transport->connect(core, s_run.now);
     while (input.len > 0) {
@@ -175,6 +175,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     check_recovery();
     free(core->inbox);
     free(core->queue);
-    free(core->parts);
+    free(core->definitions);
     return 0;
 }

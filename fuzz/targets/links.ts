@@ -40,7 +40,7 @@ function helloOf({ key }: LinkPlan, digest: number): number[] {
 function handshakesOf(plan: LinkPlan): Step[][] {
   const offering = (pick: (fingerprints: number[]) => number): Step[] => [
     ["p", ...helloOf(plan, 0)],
-    ...plan.parts.flatMap(({ message, key, fingerprints }): Step[] => [
+    ...plan.definitions.flatMap(({ message, key, fingerprints }): Step[] => [
       ["w", 0, 255],
       ["p", 0, 2, message ? 2 : 3, ...[key, pick(fingerprints)].flatMap(littleEndian)],
     ]),

@@ -203,7 +203,7 @@ function placed(message: Message, largest: number): FrameEnvelope {
       checksum: {
         ...slot(checksum),
         from: before(checksum.from),
-        allBut: after(checksum.to),
+        trailing: after(checksum.to),
         ...parameters(checksum.algorithm),
       },
     }),
@@ -219,7 +219,7 @@ function byteValues(type: Type): number[] | undefined {
 }
 
 /** A negated sum is the inverse of one that starts at -1. */
-function parameters(checksum: Checksum): Omit<FrameChecksum, keyof FrameSlot | "from" | "allBut"> {
+function parameters(checksum: Checksum): Omit<FrameChecksum, keyof FrameSlot | "from" | "trailing"> {
   const { kind, width } = checksum;
   if (checksum.kind === "crc") return { ...checksum };
   const ones = 2 ** width - 1;

@@ -1,5 +1,6 @@
 import { fromRaw, isBigint, rangeOf, toRaw } from "./integers.ts";
-import { childrenOf, perType, type Json, type Type } from "./types.ts";
+import { childrenOf, type Json, perType, type StructType, type Type } from "./types.ts";
+import type { Protocol } from "./protocol.ts";
 
 /** Why a value does not belong to a type. */
 export interface Misfit {
@@ -186,3 +187,26 @@ const derivedDefault: (type: Type) => Json | undefined = perType((type) => {
   if (type.kind === "array") return new Array<Json>(type.length).fill(inner[0]!);
   return Object.fromEntries(type.fields.map(({ name }, i) => [name, inner[i]!]).filter(([, value]) => value !== null));
 });
+
+/** The structs that have a whole default value. One that would merely be empty, such as a partial, has none. */
+export function structsWithDefaults({ types }: Protocol): { type: StructType; value: Json }[] {
+  return types.flatMap((type) => {
+    if (type.kind !== "struct" || !declaresDefault(type)) return [];
+    const value = defaultOf(type);
+    return value === undefined ? [] : { type, value };
+  });
+}
+
+function declaresDefault(type: Type): boolean {
+  return type.default !== undefined || containsDefault(type);
+}
+
+const containsDefault: (type: Type) => boolean = perType(
+  (type) => (type.kind === "struct" || type.kind === "array") && childrenOf(type).some(declaresDefault),
+);
+
+export function partials({ types }: Protocol): { patch: StructType; whole: StructType }[] {
+  return types.flatMap((type) =>
+    type.kind === "struct" && type.partialOf ? { patch: type, whole: type.partialOf } : [],
+  );
+}

@@ -1,11 +1,36 @@
+import { createHash } from "node:crypto";
 import { snakeCase } from "../model/names.ts";
 import { ERRORS, type ErrorCode } from "../model/errors.ts";
 import type { Protocol } from "../model/protocol.ts";
-import type { Type } from "../model/types.ts";
-import { cClaims } from "./c-claims.ts";
-import { RESERVED_MEMBERS } from "./c-words.ts";
-import { avoiding, GLOBAL, type Claim } from "./claim.ts";
-import { ownStringSymbols } from "./strings.ts";
+import type { NamedType, Position, Type } from "../model/types.ts";
+import { avoiding, type Claim, GLOBAL } from "./claim.ts";
+import { ownStringSymbols, stringClaimsInC } from "./strings.ts";
+import { machineClaimsInC } from "./machines.ts";
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const C_KEYWORDS = words(`
+  alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern false float
+  for goto if inline int long nullptr register restrict return short signed sizeof static static_assert struct switch
+  thread_local true typedef typeof typeof_unqual union unsigned void volatile while`);
+
+const CPP_KEYWORDS = words(`
+  and and_eq bitand bitor catch char8_t char16_t char32_t class co_await co_return co_yield compl concept const_cast
+  consteval constinit contract_assert decltype delete dynamic_cast explicit export friend mutable namespace new noexcept
+  not not_eq operator or or_eq private protected public reinterpret_cast requires static_cast template this throw try
+  typeid typename using virtual wchar_t xor xor_eq`);
+
+/** Macros without arguments, from compilers, the C library and lwIP. */
+const MACROS = words(`
+  errno linux unix i386 mips sparc stdin stdout stderr complex imaginary noreturn math_errhandling h_errno h_addr s6_addr
+  st_atime st_mtime st_ctime sa_handler sa_sigaction si_pid si_uid si_status si_value si_addr sched_priority d_fileno
+  fd_set ifr_name ifr_addr ifr_flags`);
+
+/** In C++, a member may not have the name of a type that its struct uses. */
+const TYPES = ["size_t", ...[8, 16, 32, 64].flatMap((bits) => [`int${bits}_t`, `uint${bits}_t`])];
+
+/** What cannot be the name of a member or a variable. */
+const RESERVED_MEMBERS = new Set([...C_KEYWORDS, ...CPP_KEYWORDS, ...MACROS, ...TYPES]);
 
 /** What follows the prefix in the symbols that every protocol has. */
 const OWN = [
@@ -122,4 +147,59 @@ export class StaticNames {
     this.#taken.add(name);
     return name;
   }
+}
+
+/** The C names that come straight from the user's names, and so must all differ. */
+function cClaims(protocol: Protocol, names: CNames): Claim[] {
+  return [
+    ...protocol.constants.map(({ name, at }) => global(names.macro(name), `the constant ${name}`, at)),
+    ...protocol.types.flatMap((type) => typeClaims(type, names)),
+    ...protocol.messages.map(({ name, at }) => global(names.macro(name, "MaxSize"), `the size of ${name}`, at)),
+    ...protocol.records.map(({ name, at }) => global(names.macro(name, "MaxSize"), `the size of ${name}`, at)),
+    ...protocol.tables.map(({ name, at }) => global(names.symbol(name), `the table ${name}`, at)),
+    ...stringClaimsInC(protocol, names),
+    ...machineClaimsInC(protocol, names),
+    ...protocol.roles.map((role) => ({
+      scope: "(roles)",
+      symbol: names.member(role),
+      owner: `the role ${role}`,
+      at: protocol.at,
+    })),
+  ];
+}
+
+function global(symbol: string, owner: string, at: Position | undefined): Claim {
+  return { scope: GLOBAL, symbol, owner, at };
+}
+
+function typeClaims(type: NamedType, names: CNames): Claim[] {
+  const claims = [global(names.type(type.name), `the type ${type.name}`, type.at)];
+  const owner = (what: string, name: string): string => `the ${what} ${type.name}.${name}`;
+  if (type.kind === "enum") {
+    for (const { name, at } of type.members) {
+      claims.push(global(names.macro(type.name, name), owner("member", name), at ?? type.at));
+    }
+  } else if (type.kind === "union") {
+    for (const { name, at } of type.arms) {
+      claims.push(global(names.macro(type.name, name), owner("arm", name), at ?? type.at));
+    }
+  }
+  const [what, parts] =
+    type.kind === "struct" ? ["field", type.fields] : ["arm", type.kind === "union" ? type.arms : []];
+  for (const { name, type: inner, at } of parts) {
+    if (inner)
+      claims.push({ scope: type.name, symbol: names.member(name, inner), owner: owner(what, name), at: at ?? type.at });
+  }
+  return claims;
+}
+
+const LONGEST_NVS_NAME = 15;
+
+/**
+ * The NVS namespace of a protocol, or the key of a record. Devices hold these, so the rule can never change.
+ * No name has a `~`, so a shortened name never meets a whole one.
+ */
+export function nvsName(name: string): string {
+  if (name.length <= LONGEST_NVS_NAME) return name;
+  return `${name.slice(0, 6)}~${createHash("sha256").update(name).digest("base64url").slice(0, 8)}`;
 }

@@ -1127,7 +1127,7 @@ struct maze_link_server_t {
         maze_scan_wifi_t scan_wifi;
         maze_save_wifi_t save_wifi;
     } message;
-    uint16_t parts[MAZE_LINK_SERVER_DEFINITION_COUNT];
+    uint16_t definitions[MAZE_LINK_SERVER_DEFINITION_COUNT];
     uint8_t inbox[MAZE_LINK_SERVER_INBOX_SIZE];
     uint8_t queue[MAZE_LINK_SERVER_QUEUE_SIZE];
 };
@@ -1221,7 +1221,7 @@ struct maze_link_guest_t {
         maze_say_t say;
     } message;
     maze_link_pending_t pending[MAZE_LINK_GUEST_MAX_PENDING];
-    uint16_t parts[MAZE_LINK_GUEST_DEFINITION_COUNT];
+    uint16_t definitions[MAZE_LINK_GUEST_DEFINITION_COUNT];
     uint8_t inbox[MAZE_LINK_GUEST_INBOX_SIZE];
     uint8_t queue[MAZE_LINK_GUEST_QUEUE_SIZE];
 };
@@ -1298,7 +1298,7 @@ struct maze_link_player_t {
         maze_blocked_t blocked;
     } message;
     maze_link_pending_t pending[MAZE_LINK_PLAYER_MAX_PENDING];
-    uint16_t parts[MAZE_LINK_PLAYER_DEFINITION_COUNT];
+    uint16_t definitions[MAZE_LINK_PLAYER_DEFINITION_COUNT];
     uint8_t inbox[MAZE_LINK_PLAYER_INBOX_SIZE];
     uint8_t queue[MAZE_LINK_PLAYER_QUEUE_SIZE];
 };
@@ -1372,7 +1372,7 @@ struct maze_link_observer_t {
         maze_map_update_t map_update;
     } message;
     maze_link_pending_t pending[MAZE_LINK_OBSERVER_MAX_PENDING];
-    uint16_t parts[MAZE_LINK_OBSERVER_DEFINITION_COUNT];
+    uint16_t definitions[MAZE_LINK_OBSERVER_DEFINITION_COUNT];
     uint8_t inbox[MAZE_LINK_OBSERVER_INBOX_SIZE];
     uint8_t queue[MAZE_LINK_OBSERVER_QUEUE_SIZE];
 };
@@ -1427,7 +1427,7 @@ struct maze_link_installer_t {
         maze_networks_t networks;
     } message;
     maze_link_pending_t pending[MAZE_LINK_INSTALLER_MAX_PENDING];
-    uint16_t parts[MAZE_LINK_INSTALLER_DEFINITION_COUNT];
+    uint16_t definitions[MAZE_LINK_INSTALLER_DEFINITION_COUNT];
     uint8_t inbox[MAZE_LINK_INSTALLER_INBOX_SIZE];
     uint8_t queue[MAZE_LINK_INSTALLER_QUEUE_SIZE];
 };

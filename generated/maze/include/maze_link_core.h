@@ -67,7 +67,7 @@ typedef struct {
     bool foreign;
     bool offering;
     bool awaiting_offers;
-    uint16_t next_part;
+    uint16_t next_definition;
     uint16_t next_layout;
 } maze_link_handshake_t;
 
@@ -80,7 +80,7 @@ struct maze_link_core {
     maze_link_counters_t counters;
 
     const struct maze_link_binding *binding;
-    uint16_t *parts;
+    uint16_t *definitions;
     maze_link_pending_t *pending;
     uint8_t *inbox;
     size_t inbox_len;

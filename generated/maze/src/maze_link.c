@@ -30,30 +30,30 @@ static const uint32_t maze_link_fingerprints[] = {
 };
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
-static const maze_link_part_t maze_link_parts[] = {
-    {"Answer", 1, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[0], 0x1, 0x1e},
-    {"Join", 2, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[1], 0x2, 0x1},
-    {"Resume", 3, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[2], 0x2, 0x1},
-    {"Observe", 4, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[3], 0x2, 0x1},
-    {"Configure", 5, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[4], 0x4, 0x1},
-    {"Start", 6, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[5], 0x4, 0x1},
-    {"Leave", 7, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[6], 0x1c, 0x1},
-    {"Welcome", 8, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[7], 0x1, 0x4},
-    {"Dismissed", 9, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[8], 0x1, 0x1e},
-    {"Status", 10, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[9], 0x1, 0x1e},
-    {"Say", 11, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[10], 0x1, 0x1e},
-    {"Move", 20, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[11], 0x4, 0x1},
-    {"DropKey", 21, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
-    {"View", 22, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[13], 0x1, 0x4},
-    {"Blocked", 23, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
-    {"MapStart", 24, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[15], 0x1, 0x8},
-    {"MapRow", 25, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
-    {"MapUpdate", 26, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
-    {"BeginSetup", 40, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[18], 0x2, 0x1},
-    {"ScanWifi", 41, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[19], 0x10, 0x1},
-    {"SaveWifi", 42, MAZE_LINK_PART_CURRENT, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
-    {"WifiStatus", 43, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[21], 0x1, 0x10},
-    {"Networks", 44, MAZE_LINK_PART_CURRENT, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
+static const maze_link_definition_t maze_link_definitions[] = {
+    {"Answer", 1, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[0], 0x1, 0x1e},
+    {"Join", 2, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[1], 0x2, 0x1},
+    {"Resume", 3, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[2], 0x2, 0x1},
+    {"Observe", 4, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[3], 0x2, 0x1},
+    {"Configure", 5, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[4], 0x4, 0x1},
+    {"Start", 6, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[5], 0x4, 0x1},
+    {"Leave", 7, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[6], 0x1c, 0x1},
+    {"Welcome", 8, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[7], 0x1, 0x4},
+    {"Dismissed", 9, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[8], 0x1, 0x1e},
+    {"Status", 10, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[9], 0x1, 0x1e},
+    {"Say", 11, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[10], 0x1, 0x1e},
+    {"Move", 20, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[11], 0x4, 0x1},
+    {"DropKey", 21, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
+    {"View", 22, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[13], 0x1, 0x4},
+    {"Blocked", 23, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
+    {"MapStart", 24, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[15], 0x1, 0x8},
+    {"MapRow", 25, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
+    {"MapUpdate", 26, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
+    {"BeginSetup", 40, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[18], 0x2, 0x1},
+    {"ScanWifi", 41, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[19], 0x10, 0x1},
+    {"SaveWifi", 42, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
+    {"WifiStatus", 43, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[21], 0x1, 0x10},
+    {"Networks", 44, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
 };
 
 static const maze_link_named_t maze_link_roles[] = {
@@ -69,7 +69,7 @@ static const maze_link_spec_t maze_link_spec = {
     0x339baf5c, /* the current fingerprints */
     1000, 4, /* the heartbeat */
     5, 23, 0,
-    maze_link_roles, maze_link_parts, NULL,
+    maze_link_roles, maze_link_definitions, NULL,
 };
 
 static maze_err_t maze_link_encode_answer(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
@@ -346,7 +346,7 @@ void maze_link_server_init(maze_link_server_t *link, const maze_link_server_hand
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_server_binding, link->parts, NULL,
+    maze_link_bind(&link->core, &maze_link_server_binding, link->definitions, NULL,
         link->inbox, link->queue, sizeof link->queue);
 }
 
@@ -591,7 +591,7 @@ void maze_link_guest_init(maze_link_guest_t *link, const maze_link_guest_handler
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_guest_binding, link->parts, link->pending,
+    maze_link_bind(&link->core, &maze_link_guest_binding, link->definitions, link->pending,
         link->inbox, link->queue, sizeof link->queue);
 }
 
@@ -770,7 +770,7 @@ void maze_link_player_init(maze_link_player_t *link, const maze_link_player_hand
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_player_binding, link->parts, link->pending,
+    maze_link_bind(&link->core, &maze_link_player_binding, link->definitions, link->pending,
         link->inbox, link->queue, sizeof link->queue);
 }
 
@@ -945,7 +945,7 @@ void maze_link_observer_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_observer_binding, link->parts, link->pending,
+    maze_link_bind(&link->core, &maze_link_observer_binding, link->definitions, link->pending,
         link->inbox, link->queue, sizeof link->queue);
 }
 
@@ -1099,7 +1099,7 @@ void maze_link_installer_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_installer_binding, link->parts, link->pending,
+    maze_link_bind(&link->core, &maze_link_installer_binding, link->definitions, link->pending,
         link->inbox, link->queue, sizeof link->queue);
 }
 

@@ -8,14 +8,13 @@
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
 
-void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts,
-        maze_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size)
+void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *definitions,
+                  maze_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;
     core->longest_silence_ms = DEFAULT_LONGEST_SILENCE_MS;
     core->binding = binding;
-    core->parts = parts;
+    core->definitions = definitions;
     core->pending = pending;
     core->inbox = inbox;
     core->queue = queue;
@@ -69,7 +68,7 @@ void maze_link_end(maze_link_core_t *core)
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now)
 {
     maze_link_end(core);
-    memset(core->parts, 0, core->binding->spec->part_count * sizeof *core->parts);
+    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = MAZE_LINK_NO_ROLE;
@@ -120,19 +119,19 @@ bool maze_link_advance(maze_link_core_t *core, uint32_t now)
     return now - core->heard_at < core->timeout_ms;
 }
 
-const maze_link_part_t *maze_link_find_part(const maze_link_core_t *core, unsigned flags, uint32_t key)
+const maze_link_definition_t *maze_link_find_definition(const maze_link_core_t *core, unsigned flags, uint32_t key)
 {
     const maze_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & MAZE_LINK_PART_TABLE;
-    size_t low = 0, high = spec->part_count;
+    const unsigned table = flags & MAZE_LINK_DEFINITION_TABLE;
+    size_t low = 0, high = spec->definition_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const maze_link_part_t *part = &spec->parts[middle];
-        const unsigned part_table = part->flags & MAZE_LINK_PART_TABLE;
-        if (part_table == table && part->key == key) {
-            return part;
+        const maze_link_definition_t *definition = &spec->definitions[middle];
+        const unsigned definition_table = definition->flags & MAZE_LINK_DEFINITION_TABLE;
+        if (definition_table == table && definition->key == key) {
+            return definition;
         }
-        if (part_table < table || (part_table == table && part->key < key)) {
+        if (definition_table < table || (definition_table == table && definition->key < key)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -141,9 +140,9 @@ const maze_link_part_t *maze_link_find_part(const maze_link_core_t *core, unsign
     return NULL;
 }
 
-uint16_t *maze_link_part_entry(const maze_link_core_t *core, const maze_link_part_t *part)
+uint16_t *maze_link_definition_entry(const maze_link_core_t *core, const maze_link_definition_t *definition)
 {
-    return &core->parts[part - core->binding->spec->parts];
+    return &core->definitions[definition - core->binding->spec->definitions];
 }
 
 static bool has_role(uint32_t roles, maze_link_role_t role)
@@ -151,32 +150,34 @@ static bool has_role(uint32_t roles, maze_link_role_t role)
     return role != MAZE_LINK_NO_ROLE && (roles & MAZE_LINK_ROLE_BIT(role)) != 0;
 }
 
-static maze_err_t check_layout(const maze_link_core_t *core, const maze_link_part_t *part)
+static maze_err_t check_layout(const maze_link_core_t *core, const maze_link_definition_t *definition)
 {
-    const uint16_t entry = *maze_link_part_entry(core, part);
+    const uint16_t entry = *maze_link_definition_entry(core, definition);
     return entry & MAZE_LINK_AGREED ? MAZE_OK : entry & MAZE_LINK_DIFFERS ? MAZE_ERR_MISMATCH : MAZE_ERR_UNSUPPORTED;
 }
 
-maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_part_t *part, bool outgoing)
+maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_definition_t *definition, bool outgoing)
 {
     if (core->phase == MAZE_LINK_PHASE_DOWN || core->closing) {
         return MAZE_ERR_LINK_DOWN;
     }
     if (core->handshake.foreign ||
-        (core->phase == MAZE_LINK_PHASE_MISMATCH && !(part->flags & MAZE_LINK_PART_EVEN_ON_MISMATCH))) {
+        (core->phase == MAZE_LINK_PHASE_MISMATCH && !(definition->flags & MAZE_LINK_DEFINITION_EVEN_ON_MISMATCH))) {
         return MAZE_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
     const bool anonymous = core->mode == MAZE_LINK_MODE_PACKET;
-    if (!has_role(outgoing ? part->from : part->to, core->role) ||
-        !(anonymous || has_role(outgoing ? part->to : part->from, core->peer_role))) {
+    if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
+        !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return MAZE_ERR_WRONG_ROLE;
     }
     if (anonymous && !outgoing) {
         return MAZE_OK;
     }
-    const maze_err_t err = check_layout(core, part);
-    return err == MAZE_OK && part->reply ? check_layout(core, maze_link_find_part(core, 0, part->reply)) : err;
+    const maze_err_t err = check_layout(core, definition);
+    return err == MAZE_OK && definition->reply ?
+            check_layout(core, maze_link_find_definition(core, 0, definition->reply))
+                                             : err;
 }
 
 maze_link_phase_t maze_link_get_phase(maze_link_core_t *core)
@@ -228,9 +229,9 @@ maze_err_t maze_link_assign_role(maze_link_core_t *core, maze_link_role_t role)
 
 bool maze_link_supports(maze_link_core_t *core, uint8_t id)
 {
-    const maze_link_part_t *part = maze_link_find_part(core, 0, id);
+    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, id);
     maze_link_guard(core, true);
-    const bool supported = part && maze_link_admit(core, part, true) == MAZE_OK;
+    const bool supported = definition && maze_link_admit(core, definition, true) == MAZE_OK;
     maze_link_guard(core, false);
     return supported;
 }
@@ -243,9 +244,9 @@ const char *maze_link_differing(maze_link_core_t *core, size_t index)
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == MAZE_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->part_count && !name; i++) {
-            if ((core->parts[i] & MAZE_LINK_DIFFERS) && index-- == 0) {
-                name = spec->parts[i].name;
+        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+            if ((core->definitions[i] & MAZE_LINK_DIFFERS) && index-- == 0) {
+                name = spec->definitions[i].name;
             }
         }
     }

@@ -51,12 +51,13 @@ enum {
 #define MAZE_LINK_LENGTH_SIZE 4u
 #define MAZE_LINK_FINGERPRINT_SIZE 4u
 
-/** The flags of a part. The first two also go in an offer. */
-#define MAZE_LINK_PART_TABLE 0x01u
-#define MAZE_LINK_PART_CURRENT 0x02u
-#define MAZE_LINK_PART_EVEN_ON_MISMATCH 0x04u
+/** The flags of a definition. The first two also go in an offer. */
+#define MAZE_LINK_DEFINITION_TABLE 0x01u
+#define MAZE_LINK_DEFINITION_CURRENT 0x02u
+#define MAZE_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
 
-/** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
+/** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
+ * lacks it.
  */
 #define MAZE_LINK_AGREED 0x8000u
 #define MAZE_LINK_DIFFERS 0x4000u
@@ -78,7 +79,7 @@ typedef struct {
     const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
-} maze_link_part_t;
+} maze_link_definition_t;
 
 typedef struct {
     const char *name;
@@ -87,7 +88,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const uint16_t *parts; /**< What a handshake with that release would leave in `core->parts`. */
+    const uint16_t *definitions; /**< What a handshake with that release would leave in `core->definitions`. */
 } maze_link_frozen_t;
 
 typedef struct {
@@ -96,10 +97,10 @@ typedef struct {
     uint16_t every_ms;
     uint8_t missed;
     uint8_t role_count;
-    uint16_t part_count;
+    uint16_t definition_count;
     uint16_t release_count;
     const maze_link_named_t *roles;
-    const maze_link_part_t *parts; /**< Messages and then tables, each by rising key. */
+    const maze_link_definition_t *definitions; /**< Messages and then tables, each by rising key. */
     const maze_link_frozen_t *releases;
 } maze_link_spec_t;
 
@@ -161,9 +162,8 @@ static inline size_t maze_link_tag_size(const maze_link_core_t *core)
     return core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
 }
 
-void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *parts,
-        maze_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size);
+void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *definitions,
+                  maze_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now);
 void maze_link_end(maze_link_core_t *core);
@@ -174,10 +174,10 @@ void maze_link_set_time(maze_link_core_t *core, uint32_t now);
 bool maze_link_advance(maze_link_core_t *core, uint32_t now);
 void maze_link_enter_phase(maze_link_core_t *core, maze_link_phase_t phase);
 void maze_link_finish_request(maze_link_core_t *core, maze_link_pending_t *pending, maze_err_t err);
-const maze_link_part_t *maze_link_find_part(const maze_link_core_t *core, unsigned flags, uint32_t key);
-uint16_t *maze_link_part_entry(const maze_link_core_t *core, const maze_link_part_t *part);
+const maze_link_definition_t *maze_link_find_definition(const maze_link_core_t *core, unsigned flags, uint32_t key);
+uint16_t *maze_link_definition_entry(const maze_link_core_t *core, const maze_link_definition_t *definition);
 /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
-maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_part_t *part, bool outgoing);
+maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_definition_t *definition, bool outgoing);
 
 void maze_link_greet(maze_link_core_t *core);
 /** Queues what the link itself has to say, as far as there is room. Calls no handler. */

@@ -14,12 +14,13 @@ static uint32_t tag_at(const maze_link_core_t *core, const uint8_t *at)
     return core->mode == MAZE_LINK_MODE_PACKET ? maze_link_get32(at) : maze_link_get16(at);
 }
 
-static maze_err_t decode(maze_link_core_t *core, const maze_link_part_t *part, const uint8_t *msg, size_t len,
+static maze_err_t decode(maze_link_core_t *core, const maze_link_definition_t *definition, const uint8_t *msg,
+        size_t len,
                        const uint8_t *fingerprint)
 {
-    unsigned layout = fingerprint ? 0 : *maze_link_part_entry(core, part) & MAZE_LINK_LAYOUT_MASK;
-    while (fingerprint && part->fingerprints[layout] != maze_link_get32(fingerprint)) {
-        if (++layout == part->layout_count) {
+    unsigned layout = fingerprint ? 0 : *maze_link_definition_entry(core, definition) & MAZE_LINK_LAYOUT_MASK;
+    while (fingerprint && definition->fingerprints[layout] != maze_link_get32(fingerprint)) {
+        if (++layout == definition->layout_count) {
             return count(&core->counters.unknown, MAZE_ERR_UNKNOWN_LAYOUT);
         }
     }
@@ -34,22 +35,22 @@ static maze_err_t take_message(maze_link_core_t *core, const uint8_t *tag, const
                              const uint8_t *fingerprint)
 {
     maze_link_counters_t *counters = &core->counters;
-    const maze_link_part_t *part = maze_link_find_part(core, 0, msg[0]);
-    if (!part) {
+    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, msg[0]);
+    if (!definition) {
         return count(&counters->unknown, MAZE_ERR_UNKNOWN_LAYOUT);
     }
-    maze_err_t err = maze_link_admit(core, part, false);
+    maze_err_t err = maze_link_admit(core, definition, false);
     if (err != MAZE_OK) {
         return count(err == MAZE_ERR_WRONG_ROLE ? &counters->wrong_role
                      : err == MAZE_ERR_MISMATCH ? &counters->mismatched
                                               : &counters->unknown,
                      err);
     }
-    err = decode(core, part, msg, len, fingerprint);
+    err = decode(core, definition, msg, len, fingerprint);
     if (err != MAZE_OK) {
         return err;
     }
-    if ((tag != NULL) != (part->reply != 0)) {
+    if ((tag != NULL) != (definition->reply != 0)) {
         return count(&counters->malformed, MAZE_ERR_WRONG_ID);
     }
     const maze_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
@@ -72,9 +73,9 @@ static maze_err_t take_answer(maze_link_core_t *core, const uint8_t *packet, siz
                                                                         : MAZE_ERR_UNSUPPORTED);
             return MAZE_OK;
         }
-        if (body[0] == maze_link_find_part(core, 0, pending->id)->reply) {
-            const maze_link_part_t *part = maze_link_find_part(core, 0, body[0]);
-            const maze_err_t err = decode(core, part, body, len - maze_link_tag_size(core), fingerprint);
+        if (body[0] == maze_link_find_definition(core, 0, pending->id)->reply) {
+            const maze_link_definition_t *definition = maze_link_find_definition(core, 0, body[0]);
+            const maze_err_t err = decode(core, definition, body, len - maze_link_tag_size(core), fingerprint);
             maze_link_finish_request(core, pending, err);
             return err;
         }
@@ -84,13 +85,13 @@ static maze_err_t take_answer(maze_link_core_t *core, const uint8_t *packet, siz
 
 static maze_err_t take_missed(maze_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    const maze_link_part_t *part = len > 2 ? maze_link_find_part(core, 0, packet[2]) : NULL;
-    if (!part || core->phase == MAZE_LINK_PHASE_DOWN || core->mode == MAZE_LINK_MODE_PACKET) {
+    const maze_link_definition_t *definition = len > 2 ? maze_link_find_definition(core, 0, packet[2]) : NULL;
+    if (!definition || core->phase == MAZE_LINK_PHASE_DOWN || core->mode == MAZE_LINK_MODE_PACKET) {
         return count(&core->counters.malformed, MAZE_ERR_WRONG_ID);
     }
     core->counters.missed++;
     maze_link_guard(core, false);
-    core->binding->tell_outdated(core, packet[2], part->name);
+    core->binding->tell_outdated(core, packet[2], definition->name);
     maze_link_guard(core, true);
     return MAZE_OK;
 }

@@ -80,10 +80,11 @@ static void withhold(maze_link_core_t *core, uint16_t *entry)
 }
 
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
-static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *part, uint8_t type, uint32_t tag,
+static maze_err_t push_message(maze_link_core_t *core, const maze_link_definition_t *definition, uint8_t type,
+        uint32_t tag,
                              maze_link_encoder_t encode, const void *msg)
 {
-    uint16_t *entry = maze_link_part_entry(core, part);
+    uint16_t *entry = maze_link_definition_entry(core, definition);
     const unsigned layout = *entry & MAZE_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? maze_link_tag_size(core) : 0);
@@ -113,7 +114,7 @@ static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *p
     }
     uint8_t *packet = next_packet(core);
     if (tag_at) {
-        maze_link_put32(packet, part->fingerprints[layout]);
+        maze_link_put32(packet, definition->fingerprints[layout]);
     }
     if (type) {
         packet[tag_at] = 0;
@@ -131,11 +132,11 @@ static maze_err_t push_message(maze_link_core_t *core, const maze_link_part_t *p
 
 maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg)
 {
-    const maze_link_part_t *part = maze_link_find_part(core, 0, id);
+    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, id);
     maze_link_guard(core, true);
-    maze_err_t err = maze_link_admit(core, part, true);
+    maze_err_t err = maze_link_admit(core, definition, true);
     if (err == MAZE_OK) {
-        err = push_message(core, part, 0, 0, encode, msg);
+        err = push_message(core, definition, 0, 0, encode, msg);
     }
     maze_link_guard(core, false);
     return err;
@@ -144,16 +145,16 @@ maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_
 maze_err_t maze_link_post_request(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context)
 {
-    const maze_link_part_t *part = maze_link_find_part(core, 0, id);
+    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, id);
     maze_link_pending_t *pending = NULL;
     maze_link_guard(core, true);
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
     }
-    maze_err_t err = maze_link_admit(core, part, true);
+    maze_err_t err = maze_link_admit(core, definition, true);
     if (err == MAZE_OK) {
-        err = pending ? push_message(core, part, MAZE_LINK_TYPE_REQUEST, core->next_tag, encode, msg) :
-                queue_full(core);
+        err = pending ? push_message(core, definition, MAZE_LINK_TYPE_REQUEST, core->next_tag, encode, msg)
+                      : queue_full(core);
     }
     if (err == MAZE_OK && pending) {
         pending->callback = callback;
@@ -189,7 +190,7 @@ bool maze_link_deliver(maze_link_request_t request)
     const bool handled = core->binding->deliver(core, request);
     maze_link_guard(core, true);
     if (core->handled_answer == MAZE_LINK_ANSWER_FAILED && is_awaited(request) &&
-        maze_link_find_part(core, 0, request.id)->reply) {
+        maze_link_find_definition(core, 0, request.id)->reply) {
         (void)maze_link_push_refusal(core, request.tag, MAZE_ERR_UNSUPPORTED);
     }
     return handled;
@@ -204,7 +205,8 @@ maze_err_t maze_link_post_reply(maze_link_request_t request, uint8_t id, maze_li
     if (request.id != id) {
         return MAZE_ERR_WRONG_ID;
     }
-    const maze_link_part_t *reply = maze_link_find_part(core, 0, maze_link_find_part(core, 0, id)->reply);
+    const maze_link_definition_t *reply = maze_link_find_definition(core, 0,
+            maze_link_find_definition(core, 0, id)->reply);
     maze_link_guard(core, true);
     const maze_err_t err = is_awaited(request) ?
             push_message(core, reply, MAZE_LINK_TYPE_REPLY, request.tag, encode, msg)

@@ -16,7 +16,7 @@
 
 typedef struct {
     const char *space;
-    const char *const *keys; /* Today's, then those of its former names. */
+    const char *const *keys; /* The current one, then those of its former names. */
     size_t key_count;
     size_t value_size;
     size_t max_stored_size;
@@ -41,7 +41,8 @@ static esp_err_t wire_nvs_read(const wire_nvs_record_t *record, uint8_t *buf, si
     if (err != ESP_OK) {
         return err;
     }
-    /* Today's key is tried again after the former ones, since another task's save may just have moved the record. */
+    /* The current key is tried again after the former ones, since another task's save may just have moved the record.
+     */
     const size_t tries = record->key_count > 1 ? record->key_count + 1 : 1;
     err = ESP_ERR_NVS_NOT_FOUND;
     for (size_t i = 0; i < tries && err == ESP_ERR_NVS_NOT_FOUND; i++) {
@@ -76,7 +77,7 @@ static esp_err_t wire_nvs_load(const wire_nvs_record_t *record, void *value)
     return err;
 }
 
-/* Stores the bytes, if there are any, under today's key, and erases every other key. */
+/* Stores the bytes, if there are any, under the current key, and erases every other key. */
 static esp_err_t wire_nvs_replace(const wire_nvs_record_t *record, const uint8_t *buf, size_t len)
 {
     nvs_handle_t handle;

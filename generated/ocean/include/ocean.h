@@ -1936,7 +1936,7 @@ struct ocean_link_brain_t {
         ocean_end_game_t end_game;
         ocean_choose_next_t choose_next;
     } message;
-    uint16_t parts[OCEAN_LINK_BRAIN_DEFINITION_COUNT];
+    uint16_t definitions[OCEAN_LINK_BRAIN_DEFINITION_COUNT];
     uint8_t inbox[OCEAN_LINK_BRAIN_INBOX_SIZE];
     uint8_t queue[OCEAN_LINK_BRAIN_QUEUE_SIZE];
 };
@@ -1999,7 +1999,7 @@ struct ocean_link_console_t {
         ocean_reveal_t reveal;
         ocean_inset_t inset;
     } message;
-    uint16_t parts[OCEAN_LINK_CONSOLE_DEFINITION_COUNT];
+    uint16_t definitions[OCEAN_LINK_CONSOLE_DEFINITION_COUNT];
     uint8_t inbox[OCEAN_LINK_CONSOLE_INBOX_SIZE];
     uint8_t queue[OCEAN_LINK_CONSOLE_QUEUE_SIZE];
 };

@@ -27,30 +27,30 @@ static const uint32_t ocean_link_fingerprints[] = {
 };
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
-static const ocean_link_part_t ocean_link_parts[] = {
-    {"Fire", 1, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[0], 0x2, 0x1},
-    {"CellsDirty", 2, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[1], 0x1, 0x2},
-    {"CellsAll", 3, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[2], 0x1, 0x2},
-    {"ClaimHost", 4, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[3], 0x2, 0x1},
-    {"ChooseBoard", 5, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[4], 0x2, 0x1},
-    {"SetRules", 6, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[5], 0x2, 0x1},
-    {"AskAutoFleet", 7, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[6], 0x2, 0x1},
-    {"CommitFleet", 8, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[7], 0x2, 0x1},
-    {"FireVolley", 9, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[8], 0x2, 0x1},
-    {"EndGame", 10, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[9], 0x2, 0x1},
-    {"ChooseNext", 11, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[10], 0x2, 0x1},
-    {"Config", 12, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[11], 0x1, 0x2},
-    {"SetMode", 13, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[12], 0x1, 0x2},
-    {"Fleet", 14, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[13], 0x1, 0x2},
-    {"Say", 15, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[14], 0x1, 0x2},
-    {"Reveal", 16, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[15], 0x1, 0x2},
-    {"Inset", 17, OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[16], 0x1, 0x2},
-    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[17], 0x0,
-            0x0},
-    {"HullLength", 0xa89200fa, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[18], 0x0,
-            0x0},
-    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_PART_TABLE | OCEAN_LINK_PART_CURRENT, 0, 1, &ocean_link_fingerprints[19], 0x0,
-            0x0},
+static const ocean_link_definition_t ocean_link_definitions[] = {
+    {"Fire", 1, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[0], 0x2, 0x1},
+    {"CellsDirty", 2, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[1], 0x1, 0x2},
+    {"CellsAll", 3, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[2], 0x1, 0x2},
+    {"ClaimHost", 4, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[3], 0x2, 0x1},
+    {"ChooseBoard", 5, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[4], 0x2, 0x1},
+    {"SetRules", 6, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[5], 0x2, 0x1},
+    {"AskAutoFleet", 7, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[6], 0x2, 0x1},
+    {"CommitFleet", 8, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[7], 0x2, 0x1},
+    {"FireVolley", 9, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[8], 0x2, 0x1},
+    {"EndGame", 10, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[9], 0x2, 0x1},
+    {"ChooseNext", 11, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[10], 0x2, 0x1},
+    {"Config", 12, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[11], 0x1, 0x2},
+    {"SetMode", 13, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[12], 0x1, 0x2},
+    {"Fleet", 14, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[13], 0x1, 0x2},
+    {"Say", 15, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[14], 0x1, 0x2},
+    {"Reveal", 16, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[15], 0x1, 0x2},
+    {"Inset", 17, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[16], 0x1, 0x2},
+    {"FleetHulls", 0x6ea49a24, OCEAN_LINK_DEFINITION_TABLE | OCEAN_LINK_DEFINITION_CURRENT, 0, 1,
+            &ocean_link_fingerprints[17], 0x0, 0x0},
+    {"HullLength", 0xa89200fa, OCEAN_LINK_DEFINITION_TABLE | OCEAN_LINK_DEFINITION_CURRENT, 0, 1,
+            &ocean_link_fingerprints[18], 0x0, 0x0},
+    {"BoardSide", 0xbac8dcb9, OCEAN_LINK_DEFINITION_TABLE | OCEAN_LINK_DEFINITION_CURRENT, 0, 1,
+            &ocean_link_fingerprints[19], 0x0, 0x0},
 };
 
 static const ocean_link_named_t ocean_link_roles[] = {
@@ -63,7 +63,7 @@ static const ocean_link_spec_t ocean_link_spec = {
     0x3af01b57, /* the current fingerprints */
     250, 4, /* the heartbeat */
     2, 20, 0,
-    ocean_link_roles, ocean_link_parts, NULL,
+    ocean_link_roles, ocean_link_definitions, NULL,
 };
 
 static ocean_err_t ocean_link_encode_fire(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
@@ -288,7 +288,7 @@ void ocean_link_brain_init(ocean_link_brain_t *link, const ocean_link_brain_hand
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    ocean_link_bind(&link->core, &ocean_link_brain_binding, link->parts, NULL,
+    ocean_link_bind(&link->core, &ocean_link_brain_binding, link->definitions, NULL,
         link->inbox, link->queue, sizeof link->queue);
 }
 
@@ -452,7 +452,7 @@ void ocean_link_console_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    ocean_link_bind(&link->core, &ocean_link_console_binding, link->parts, NULL,
+    ocean_link_bind(&link->core, &ocean_link_console_binding, link->definitions, NULL,
         link->inbox, link->queue, sizeof link->queue);
 }
 

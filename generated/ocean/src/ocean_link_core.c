@@ -8,14 +8,13 @@
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts,
-        ocean_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size)
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *definitions,
+                  ocean_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;
     core->longest_silence_ms = DEFAULT_LONGEST_SILENCE_MS;
     core->binding = binding;
-    core->parts = parts;
+    core->definitions = definitions;
     core->pending = pending;
     core->inbox = inbox;
     core->queue = queue;
@@ -69,7 +68,7 @@ void ocean_link_end(ocean_link_core_t *core)
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now)
 {
     ocean_link_end(core);
-    memset(core->parts, 0, core->binding->spec->part_count * sizeof *core->parts);
+    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = OCEAN_LINK_NO_ROLE;
@@ -121,19 +120,19 @@ bool ocean_link_advance(ocean_link_core_t *core, uint32_t now)
     return now - core->heard_at < core->timeout_ms;
 }
 
-const ocean_link_part_t *ocean_link_find_part(const ocean_link_core_t *core, unsigned flags, uint32_t key)
+const ocean_link_definition_t *ocean_link_find_definition(const ocean_link_core_t *core, unsigned flags, uint32_t key)
 {
     const ocean_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & OCEAN_LINK_PART_TABLE;
-    size_t low = 0, high = spec->part_count;
+    const unsigned table = flags & OCEAN_LINK_DEFINITION_TABLE;
+    size_t low = 0, high = spec->definition_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const ocean_link_part_t *part = &spec->parts[middle];
-        const unsigned part_table = part->flags & OCEAN_LINK_PART_TABLE;
-        if (part_table == table && part->key == key) {
-            return part;
+        const ocean_link_definition_t *definition = &spec->definitions[middle];
+        const unsigned definition_table = definition->flags & OCEAN_LINK_DEFINITION_TABLE;
+        if (definition_table == table && definition->key == key) {
+            return definition;
         }
-        if (part_table < table || (part_table == table && part->key < key)) {
+        if (definition_table < table || (definition_table == table && definition->key < key)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -142,9 +141,9 @@ const ocean_link_part_t *ocean_link_find_part(const ocean_link_core_t *core, uns
     return NULL;
 }
 
-uint16_t *ocean_link_part_entry(const ocean_link_core_t *core, const ocean_link_part_t *part)
+uint16_t *ocean_link_definition_entry(const ocean_link_core_t *core, const ocean_link_definition_t *definition)
 {
-    return &core->parts[part - core->binding->spec->parts];
+    return &core->definitions[definition - core->binding->spec->definitions];
 }
 
 static bool has_role(uint32_t roles, ocean_link_role_t role)
@@ -152,33 +151,35 @@ static bool has_role(uint32_t roles, ocean_link_role_t role)
     return role != OCEAN_LINK_NO_ROLE && (roles & OCEAN_LINK_ROLE_BIT(role)) != 0;
 }
 
-static ocean_err_t check_layout(const ocean_link_core_t *core, const ocean_link_part_t *part)
+static ocean_err_t check_layout(const ocean_link_core_t *core, const ocean_link_definition_t *definition)
 {
-    const uint16_t entry = *ocean_link_part_entry(core, part);
+    const uint16_t entry = *ocean_link_definition_entry(core, definition);
     return entry & OCEAN_LINK_AGREED ? OCEAN_OK : entry & OCEAN_LINK_DIFFERS ? OCEAN_ERR_MISMATCH :
             OCEAN_ERR_UNSUPPORTED;
 }
 
-ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_part_t *part, bool outgoing)
+ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_definition_t *definition, bool outgoing)
 {
     if (core->phase == OCEAN_LINK_PHASE_DOWN || core->closing) {
         return OCEAN_ERR_LINK_DOWN;
     }
     if (core->handshake.foreign ||
-        (core->phase == OCEAN_LINK_PHASE_MISMATCH && !(part->flags & OCEAN_LINK_PART_EVEN_ON_MISMATCH))) {
+        (core->phase == OCEAN_LINK_PHASE_MISMATCH && !(definition->flags & OCEAN_LINK_DEFINITION_EVEN_ON_MISMATCH))) {
         return OCEAN_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
     const bool anonymous = core->mode == OCEAN_LINK_MODE_PACKET;
-    if (!has_role(outgoing ? part->from : part->to, core->role) ||
-        !(anonymous || has_role(outgoing ? part->to : part->from, core->peer_role))) {
+    if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
+        !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return OCEAN_ERR_WRONG_ROLE;
     }
     if (anonymous && !outgoing) {
         return OCEAN_OK;
     }
-    const ocean_err_t err = check_layout(core, part);
-    return err == OCEAN_OK && part->reply ? check_layout(core, ocean_link_find_part(core, 0, part->reply)) : err;
+    const ocean_err_t err = check_layout(core, definition);
+    return err == OCEAN_OK && definition->reply ?
+            check_layout(core, ocean_link_find_definition(core, 0, definition->reply))
+                                             : err;
 }
 
 ocean_link_phase_t ocean_link_get_phase(ocean_link_core_t *core)
@@ -230,9 +231,9 @@ ocean_err_t ocean_link_assign_role(ocean_link_core_t *core, ocean_link_role_t ro
 
 bool ocean_link_supports(ocean_link_core_t *core, uint8_t id)
 {
-    const ocean_link_part_t *part = ocean_link_find_part(core, 0, id);
+    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, id);
     ocean_link_guard(core, true);
-    const bool supported = part && ocean_link_admit(core, part, true) == OCEAN_OK;
+    const bool supported = definition && ocean_link_admit(core, definition, true) == OCEAN_OK;
     ocean_link_guard(core, false);
     return supported;
 }
@@ -245,9 +246,9 @@ const char *ocean_link_differing(ocean_link_core_t *core, size_t index)
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == OCEAN_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->part_count && !name; i++) {
-            if ((core->parts[i] & OCEAN_LINK_DIFFERS) && index-- == 0) {
-                name = spec->parts[i].name;
+        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+            if ((core->definitions[i] & OCEAN_LINK_DIFFERS) && index-- == 0) {
+                name = spec->definitions[i].name;
             }
         }
     }

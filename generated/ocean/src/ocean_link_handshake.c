@@ -9,7 +9,7 @@
 /* Offers wait until the queue is this short, so that the application finds room in it when the link comes up. */
 #define OFFER_BACKLOG 128u
 
-/* An entry of `core->parts` while offers arrive. Its layout is the peer's current one, if KNOW_THEIRS is set. */
+/* An entry of `core->definitions` while offers arrive. Its layout is the peer's current one, if KNOW_THEIRS is set. */
 #define LISTED 0x8000u
 #define CURRENT_THERE 0x4000u
 #define KNOW_THEIRS 0x2000u
@@ -48,15 +48,15 @@ static void push_offer(ocean_link_core_t *core)
     ocean_link_handshake_t *handshake = &core->handshake;
     uint8_t offer[2 + ENTRIES_PER_OFFER * ENTRY_SIZE] = {0, OCEAN_LINK_TYPE_OFFER};
     size_t len = 2;
-    for (; len < sizeof offer && handshake->next_part < spec->part_count; len += ENTRY_SIZE) {
-        const ocean_link_part_t *part = &spec->parts[handshake->next_part];
-        const unsigned current = handshake->next_layout == 0 ? OCEAN_LINK_PART_CURRENT : 0;
-        offer[len] = (uint8_t)(part->flags & (OCEAN_LINK_PART_TABLE | current));
-        ocean_link_put32(offer + len + 1, part->key);
-        ocean_link_put32(offer + len + 5, part->fingerprints[handshake->next_layout]);
-        if (++handshake->next_layout == part->layout_count) {
+    for (; len < sizeof offer && handshake->next_definition < spec->definition_count; len += ENTRY_SIZE) {
+        const ocean_link_definition_t *definition = &spec->definitions[handshake->next_definition];
+        const unsigned current = handshake->next_layout == 0 ? OCEAN_LINK_DEFINITION_CURRENT : 0;
+        offer[len] = (uint8_t)(definition->flags & (OCEAN_LINK_DEFINITION_TABLE | current));
+        ocean_link_put32(offer + len + 1, definition->key);
+        ocean_link_put32(offer + len + 5, definition->fingerprints[handshake->next_layout]);
+        if (++handshake->next_layout == definition->layout_count) {
             handshake->next_layout = 0;
-            handshake->next_part++;
+            handshake->next_definition++;
         }
     }
     if (len == 2) {
@@ -70,12 +70,12 @@ static void push_offer(ocean_link_core_t *core)
 static bool push_missed(ocean_link_core_t *core)
 {
     const ocean_link_spec_t *spec = core->binding->spec;
-    for (size_t i = 0; i < spec->part_count; i++) {
-        const uint8_t packet[] = {0, OCEAN_LINK_TYPE_MISSED, (uint8_t)spec->parts[i].key};
-        if ((core->parts[i] & OCEAN_LINK_MISSED_UNSENT) && !ocean_link_push(core, packet, sizeof packet)) {
+    for (size_t i = 0; i < spec->definition_count; i++) {
+        const uint8_t packet[] = {0, OCEAN_LINK_TYPE_MISSED, (uint8_t)spec->definitions[i].key};
+        if ((core->definitions[i] & OCEAN_LINK_MISSED_UNSENT) && !ocean_link_push(core, packet, sizeof packet)) {
             return false;
         }
-        core->parts[i] &= (uint16_t)~OCEAN_LINK_MISSED_UNSENT;
+        core->definitions[i] &= (uint16_t)~OCEAN_LINK_MISSED_UNSENT;
     }
     return true;
 }
@@ -137,27 +137,27 @@ static void take_hello(ocean_link_core_t *core, const uint8_t *hello)
         core->role = role_at(core, hello + 17);
     }
     handshake->offering = handshake->awaiting_offers = ocean_link_get32(hello + 6) != spec->digest;
-    for (size_t i = 0; i < spec->part_count && !handshake->offering; i++) {
-        core->parts[i] = LISTED | CURRENT_THERE | KNOWS_MINE;
+    for (size_t i = 0; i < spec->definition_count && !handshake->offering; i++) {
+        core->definitions[i] = LISTED | CURRENT_THERE | KNOWS_MINE;
     }
 }
 
 static void take_entry(ocean_link_core_t *core, const uint8_t *entry)
 {
-    const ocean_link_part_t *part = ocean_link_find_part(core, entry[0], ocean_link_get32(entry + 1));
-    if (!part) {
+    const ocean_link_definition_t *definition = ocean_link_find_definition(core, entry[0], ocean_link_get32(entry + 1));
+    if (!definition) {
         return;
     }
     const uint32_t fingerprint = ocean_link_get32(entry + 5);
-    uint16_t *known = ocean_link_part_entry(core, part);
+    uint16_t *known = ocean_link_definition_entry(core, definition);
     *known |= LISTED;
-    if ((part->flags & OCEAN_LINK_PART_CURRENT) && fingerprint == part->fingerprints[0]) {
+    if ((definition->flags & OCEAN_LINK_DEFINITION_CURRENT) && fingerprint == definition->fingerprints[0]) {
         *known |= KNOWS_MINE;
     }
-    if ((entry[0] & OCEAN_LINK_PART_CURRENT) && !(*known & CURRENT_THERE)) {
+    if ((entry[0] & OCEAN_LINK_DEFINITION_CURRENT) && !(*known & CURRENT_THERE)) {
         *known |= CURRENT_THERE;
-        for (uint16_t layout = 0; layout < part->layout_count; layout++) {
-            if (part->fingerprints[layout] == fingerprint) {
+        for (uint16_t layout = 0; layout < definition->layout_count; layout++) {
+            if (definition->fingerprints[layout] == fingerprint) {
                 *known |= (uint16_t)(KNOW_THEIRS | layout);
                 break;
             }
@@ -165,13 +165,14 @@ static void take_entry(ocean_link_core_t *core, const uint8_t *entry)
     }
 }
 
-static uint16_t decide(const ocean_link_part_t *part, uint16_t known)
+static uint16_t decide(const ocean_link_definition_t *definition, uint16_t known)
 {
     const uint16_t theirs = known & OCEAN_LINK_LAYOUT_MASK;
-    if (!(known & LISTED) || !((known & CURRENT_THERE) || (part->flags & OCEAN_LINK_PART_CURRENT))) {
+    if (!(known & LISTED) || !((known & CURRENT_THERE) || (definition->flags & OCEAN_LINK_DEFINITION_CURRENT))) {
         return 0;
     }
-    if ((known & KNOW_THEIRS) && (!(known & KNOWS_MINE) || part->fingerprints[theirs] < part->fingerprints[0])) {
+    if ((known & KNOW_THEIRS) &&
+        (!(known & KNOWS_MINE) || definition->fingerprints[theirs] < definition->fingerprints[0])) {
         return (uint16_t)(OCEAN_LINK_AGREED | theirs);
     }
     return known & KNOWS_MINE ? OCEAN_LINK_AGREED : OCEAN_LINK_DIFFERS;
@@ -187,9 +188,9 @@ void ocean_link_settle(ocean_link_core_t *core)
         return;
     }
     bool differs = handshake->foreign;
-    for (size_t i = 0; i < spec->part_count; i++) {
-        core->parts[i] = decide(&spec->parts[i], core->parts[i]);
-        differs = differs || core->parts[i] == OCEAN_LINK_DIFFERS;
+    for (size_t i = 0; i < spec->definition_count; i++) {
+        core->definitions[i] = decide(&spec->definitions[i], core->definitions[i]);
+        differs = differs || core->definitions[i] == OCEAN_LINK_DIFFERS;
     }
     ocean_link_enter_phase(core, differs ? OCEAN_LINK_PHASE_MISMATCH : OCEAN_LINK_PHASE_UP);
 }

@@ -51,12 +51,13 @@ enum {
 #define OCEAN_LINK_LENGTH_SIZE 4u
 #define OCEAN_LINK_FINGERPRINT_SIZE 4u
 
-/** The flags of a part. The first two also go in an offer. */
-#define OCEAN_LINK_PART_TABLE 0x01u
-#define OCEAN_LINK_PART_CURRENT 0x02u
-#define OCEAN_LINK_PART_EVEN_ON_MISMATCH 0x04u
+/** The flags of a definition. The first two also go in an offer. */
+#define OCEAN_LINK_DEFINITION_TABLE 0x01u
+#define OCEAN_LINK_DEFINITION_CURRENT 0x02u
+#define OCEAN_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
 
-/** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
+/** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
+ * lacks it.
  */
 #define OCEAN_LINK_AGREED 0x8000u
 #define OCEAN_LINK_DIFFERS 0x4000u
@@ -79,7 +80,7 @@ typedef struct {
     const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
-} ocean_link_part_t;
+} ocean_link_definition_t;
 
 typedef struct {
     const char *name;
@@ -88,7 +89,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const uint16_t *parts; /**< What a handshake with that release would leave in `core->parts`. */
+    const uint16_t *definitions; /**< What a handshake with that release would leave in `core->definitions`. */
 } ocean_link_frozen_t;
 
 typedef struct {
@@ -97,10 +98,10 @@ typedef struct {
     uint16_t every_ms;
     uint8_t missed;
     uint8_t role_count;
-    uint16_t part_count;
+    uint16_t definition_count;
     uint16_t release_count;
     const ocean_link_named_t *roles;
-    const ocean_link_part_t *parts; /**< Messages and then tables, each by rising key. */
+    const ocean_link_definition_t *definitions; /**< Messages and then tables, each by rising key. */
     const ocean_link_frozen_t *releases;
 } ocean_link_spec_t;
 
@@ -162,9 +163,8 @@ static inline size_t ocean_link_tag_size(const ocean_link_core_t *core)
     return core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
 }
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *parts,
-        ocean_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size);
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *definitions,
+                  ocean_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now);
 void ocean_link_end(ocean_link_core_t *core);
@@ -175,10 +175,10 @@ void ocean_link_set_time(ocean_link_core_t *core, uint32_t now);
 bool ocean_link_advance(ocean_link_core_t *core, uint32_t now);
 void ocean_link_enter_phase(ocean_link_core_t *core, ocean_link_phase_t phase);
 void ocean_link_finish_request(ocean_link_core_t *core, ocean_link_pending_t *pending, ocean_err_t err);
-const ocean_link_part_t *ocean_link_find_part(const ocean_link_core_t *core, unsigned flags, uint32_t key);
-uint16_t *ocean_link_part_entry(const ocean_link_core_t *core, const ocean_link_part_t *part);
+const ocean_link_definition_t *ocean_link_find_definition(const ocean_link_core_t *core, unsigned flags, uint32_t key);
+uint16_t *ocean_link_definition_entry(const ocean_link_core_t *core, const ocean_link_definition_t *definition);
 /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
-ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_part_t *part, bool outgoing);
+ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_definition_t *definition, bool outgoing);
 
 void ocean_link_greet(ocean_link_core_t *core);
 /** Queues what the link itself has to say, as far as there is room. Calls no handler. */

@@ -14,12 +14,13 @@ static uint32_t tag_at(const ocean_link_core_t *core, const uint8_t *at)
     return core->mode == OCEAN_LINK_MODE_PACKET ? ocean_link_get32(at) : ocean_link_get16(at);
 }
 
-static ocean_err_t decode(ocean_link_core_t *core, const ocean_link_part_t *part, const uint8_t *msg, size_t len,
+static ocean_err_t decode(ocean_link_core_t *core, const ocean_link_definition_t *definition, const uint8_t *msg,
+        size_t len,
                        const uint8_t *fingerprint)
 {
-    unsigned layout = fingerprint ? 0 : *ocean_link_part_entry(core, part) & OCEAN_LINK_LAYOUT_MASK;
-    while (fingerprint && part->fingerprints[layout] != ocean_link_get32(fingerprint)) {
-        if (++layout == part->layout_count) {
+    unsigned layout = fingerprint ? 0 : *ocean_link_definition_entry(core, definition) & OCEAN_LINK_LAYOUT_MASK;
+    while (fingerprint && definition->fingerprints[layout] != ocean_link_get32(fingerprint)) {
+        if (++layout == definition->layout_count) {
             return count(&core->counters.unknown, OCEAN_ERR_UNKNOWN_LAYOUT);
         }
     }
@@ -34,22 +35,22 @@ static ocean_err_t take_message(ocean_link_core_t *core, const uint8_t *tag, con
                              const uint8_t *fingerprint)
 {
     ocean_link_counters_t *counters = &core->counters;
-    const ocean_link_part_t *part = ocean_link_find_part(core, 0, msg[0]);
-    if (!part) {
+    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, msg[0]);
+    if (!definition) {
         return count(&counters->unknown, OCEAN_ERR_UNKNOWN_LAYOUT);
     }
-    ocean_err_t err = ocean_link_admit(core, part, false);
+    ocean_err_t err = ocean_link_admit(core, definition, false);
     if (err != OCEAN_OK) {
         return count(err == OCEAN_ERR_WRONG_ROLE ? &counters->wrong_role
                      : err == OCEAN_ERR_MISMATCH ? &counters->mismatched
                                               : &counters->unknown,
                      err);
     }
-    err = decode(core, part, msg, len, fingerprint);
+    err = decode(core, definition, msg, len, fingerprint);
     if (err != OCEAN_OK) {
         return err;
     }
-    if ((tag != NULL) != (part->reply != 0)) {
+    if ((tag != NULL) != (definition->reply != 0)) {
         return count(&counters->malformed, OCEAN_ERR_WRONG_ID);
     }
     const ocean_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
@@ -72,9 +73,9 @@ static ocean_err_t take_answer(ocean_link_core_t *core, const uint8_t *packet, s
                                                                         : OCEAN_ERR_UNSUPPORTED);
             return OCEAN_OK;
         }
-        if (body[0] == ocean_link_find_part(core, 0, pending->id)->reply) {
-            const ocean_link_part_t *part = ocean_link_find_part(core, 0, body[0]);
-            const ocean_err_t err = decode(core, part, body, len - ocean_link_tag_size(core), fingerprint);
+        if (body[0] == ocean_link_find_definition(core, 0, pending->id)->reply) {
+            const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, body[0]);
+            const ocean_err_t err = decode(core, definition, body, len - ocean_link_tag_size(core), fingerprint);
             ocean_link_finish_request(core, pending, err);
             return err;
         }
@@ -84,13 +85,13 @@ static ocean_err_t take_answer(ocean_link_core_t *core, const uint8_t *packet, s
 
 static ocean_err_t take_missed(ocean_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    const ocean_link_part_t *part = len > 2 ? ocean_link_find_part(core, 0, packet[2]) : NULL;
-    if (!part || core->phase == OCEAN_LINK_PHASE_DOWN || core->mode == OCEAN_LINK_MODE_PACKET) {
+    const ocean_link_definition_t *definition = len > 2 ? ocean_link_find_definition(core, 0, packet[2]) : NULL;
+    if (!definition || core->phase == OCEAN_LINK_PHASE_DOWN || core->mode == OCEAN_LINK_MODE_PACKET) {
         return count(&core->counters.malformed, OCEAN_ERR_WRONG_ID);
     }
     core->counters.missed++;
     ocean_link_guard(core, false);
-    core->binding->tell_outdated(core, packet[2], part->name);
+    core->binding->tell_outdated(core, packet[2], definition->name);
     ocean_link_guard(core, true);
     return OCEAN_OK;
 }

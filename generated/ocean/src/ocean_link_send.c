@@ -80,10 +80,11 @@ static void withhold(ocean_link_core_t *core, uint16_t *entry)
 }
 
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
-static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t *part, uint8_t type, uint32_t tag,
+static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_definition_t *definition, uint8_t type,
+        uint32_t tag,
                              ocean_link_encoder_t encode, const void *msg)
 {
-    uint16_t *entry = ocean_link_part_entry(core, part);
+    uint16_t *entry = ocean_link_definition_entry(core, definition);
     const unsigned layout = *entry & OCEAN_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? ocean_link_tag_size(core) : 0);
@@ -113,7 +114,7 @@ static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t
     }
     uint8_t *packet = next_packet(core);
     if (tag_at) {
-        ocean_link_put32(packet, part->fingerprints[layout]);
+        ocean_link_put32(packet, definition->fingerprints[layout]);
     }
     if (type) {
         packet[tag_at] = 0;
@@ -131,11 +132,11 @@ static ocean_err_t push_message(ocean_link_core_t *core, const ocean_link_part_t
 
 ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg)
 {
-    const ocean_link_part_t *part = ocean_link_find_part(core, 0, id);
+    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, id);
     ocean_link_guard(core, true);
-    ocean_err_t err = ocean_link_admit(core, part, true);
+    ocean_err_t err = ocean_link_admit(core, definition, true);
     if (err == OCEAN_OK) {
-        err = push_message(core, part, 0, 0, encode, msg);
+        err = push_message(core, definition, 0, 0, encode, msg);
     }
     ocean_link_guard(core, false);
     return err;
@@ -144,16 +145,16 @@ ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_enco
 ocean_err_t ocean_link_post_request(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context)
 {
-    const ocean_link_part_t *part = ocean_link_find_part(core, 0, id);
+    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, id);
     ocean_link_pending_t *pending = NULL;
     ocean_link_guard(core, true);
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
     }
-    ocean_err_t err = ocean_link_admit(core, part, true);
+    ocean_err_t err = ocean_link_admit(core, definition, true);
     if (err == OCEAN_OK) {
-        err = pending ? push_message(core, part, OCEAN_LINK_TYPE_REQUEST, core->next_tag, encode, msg) :
-                queue_full(core);
+        err = pending ? push_message(core, definition, OCEAN_LINK_TYPE_REQUEST, core->next_tag, encode, msg)
+                      : queue_full(core);
     }
     if (err == OCEAN_OK && pending) {
         pending->callback = callback;
@@ -189,7 +190,7 @@ bool ocean_link_deliver(ocean_link_request_t request)
     const bool handled = core->binding->deliver(core, request);
     ocean_link_guard(core, true);
     if (core->handled_answer == OCEAN_LINK_ANSWER_FAILED && is_awaited(request) &&
-        ocean_link_find_part(core, 0, request.id)->reply) {
+        ocean_link_find_definition(core, 0, request.id)->reply) {
         (void)ocean_link_push_refusal(core, request.tag, OCEAN_ERR_UNSUPPORTED);
     }
     return handled;
@@ -205,7 +206,8 @@ ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocea
     if (request.id != id) {
         return OCEAN_ERR_WRONG_ID;
     }
-    const ocean_link_part_t *reply = ocean_link_find_part(core, 0, ocean_link_find_part(core, 0, id)->reply);
+    const ocean_link_definition_t *reply
+            = ocean_link_find_definition(core, 0, ocean_link_find_definition(core, 0, id)->reply);
     ocean_link_guard(core, true);
     const ocean_err_t err = is_awaited(request) ?
             push_message(core, reply, OCEAN_LINK_TYPE_REPLY, request.tag, encode, msg)

@@ -4382,7 +4382,7 @@ const wireSpec: WireSpec = {
     { name: "brain", key: 0xb3c68681 },
     { name: "console", key: 0x3603cfb6 },
   ],
-  parts: [
+  definitions: [
     { name: "Fire", key: 1, fingerprints: [0x1bc49f38], from: ["console"], to: ["brain"] },
     { name: "CellsDirty", key: 2, fingerprints: [0x42f585a6], from: ["brain"], to: ["console"] },
     { name: "CellsAll", key: 3, fingerprints: [0x8bfd470c], from: ["brain"], to: ["console"] },
@@ -5107,11 +5107,11 @@ function joinItems(
 }
 
 /** A message, or a table under one of its names. */
-interface WirePart {
+interface WireDefinition {
   readonly name: string;
   /** A message's id, or the CRC of a table's name. */
   readonly key: number;
-  /** The current one first, unless the part is `former`. */
+  /** The current one first, unless the definition is `former`. */
   readonly fingerprints: readonly number[];
   readonly table?: true;
   readonly former?: true;
@@ -5127,7 +5127,7 @@ interface WireSpec {
   readonly everyMs: number;
   readonly missed: number;
   readonly roles: readonly { readonly name: string; readonly key: number }[];
-  readonly parts: readonly WirePart[];
+  readonly definitions: readonly WireDefinition[];
   /** For each frozen release, the layout of each message that it has, by id. */
   readonly releases: readonly { readonly label: string; readonly layouts: Readonly<Record<number, number>> }[];
 }
@@ -5173,9 +5173,16 @@ function wireHandlerOf(handlers: WireCallbacks, name: string): ((value: unknown)
   return handlers[name] === inherited[name] ? undefined : handlers[name]?.bind(handlers);
 }
 
-function wireSendersOf(roles: readonly WireRole[], send: (part: WirePart, value: unknown) => unknown): unknown {
-  const parts = roles.flatMap(({ name, spec }) => spec.parts.filter((part) => part.from?.includes(name)));
-  return Object.fromEntries(parts.map((part) => [part.name, (value: unknown) => send(part, value)]));
+function wireSendersOf(
+  roles: readonly WireRole[],
+  send: (definition: WireDefinition, value: unknown) => unknown,
+): unknown {
+  const definitions = roles.flatMap(({ name, spec }) =>
+    spec.definitions.filter((definition) => definition.from?.includes(name)),
+  );
+  return Object.fromEntries(
+    definitions.map((definition) => [definition.name, (value: unknown) => send(definition, value)]),
+  );
 }
 
 /**
@@ -5188,11 +5195,12 @@ export function createDispatcher<R extends WireRole>(
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
     checkBytes(bytes);
-    const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
-    if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
-    if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
-    const value = role.decoders[part.key]!(bytes, 0);
-    const handler = wireHandlerOf(handlers as WireCallbacks, part.name);
+    const definition = role.spec.definitions.find(({ table, key }) => !table && key === bytes[0]);
+    if (!definition) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
+    if (!definition.to?.includes(role.name))
+      throw new WireError("WRONG_ROLE", "", `${definition.name} is not for ${role.name}`);
+    const value = role.decoders[definition.key]!(bytes, 0);
+    const handler = wireHandlerOf(handlers as WireCallbacks, definition.name);
     handler?.(value);
     return handler !== undefined;
   };
@@ -5204,8 +5212,8 @@ export function createSender<R extends WireRole, Result>(
   write: (bytes: OwnBytes) => Result,
 ): { [E in WireSent<R> as E["message"]]: (value: E["value"]) => Result } {
   const buffer = new Uint8Array(role.largestOut);
-  const send = (part: WirePart, value: unknown): Result =>
-    write(buffer.slice(0, role.encoders[part.key]!(value as never, buffer, 0)));
+  const send = (definition: WireDefinition, value: unknown): Result =>
+    write(buffer.slice(0, role.encoders[definition.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
 }
 
@@ -5242,17 +5250,17 @@ const WIRE_ENTRY_SIZE = 9;
 const WIRE_ENTRIES_PER_OFFER = 6;
 const WIRE_ENTRY_TABLE = 1;
 const WIRE_ENTRY_CURRENT = 2;
-/** In place of a layout: both sides know the part, and neither can bridge. */
+/** In place of a layout: both sides know the definition, and neither can bridge. */
 const WIRE_DIFFERS = -1;
 
-/** What the peer's offers have said of each part that it lists. */
-type WireOffers = Map<WirePart, { current?: number; knowsMine?: boolean }>;
+/** What the peer's offers have said of each definition that it lists. */
+type WireOffers = Map<WireDefinition, { current?: number; knowsMine?: boolean }>;
 
 function wireOffersOf(spec: WireSpec): number[][] {
-  const entries = spec.parts.flatMap((part) =>
-    part.fingerprints.map((fingerprint, layout) => [
-      (part.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !part.former ? WIRE_ENTRY_CURRENT : 0),
-      ...wireBytes(part.key, 4),
+  const entries = spec.definitions.flatMap((definition) =>
+    definition.fingerprints.map((fingerprint, layout) => [
+      (definition.table ? WIRE_ENTRY_TABLE : 0) | (layout === 0 && !definition.former ? WIRE_ENTRY_CURRENT : 0),
+      ...wireBytes(definition.key, 4),
       ...wireBytes(fingerprint, 4),
     ]),
   );
@@ -5264,23 +5272,23 @@ function wireOffersOf(spec: WireSpec): number[][] {
 function wireTakeOffer(spec: WireSpec, offers: WireOffers, packet: Uint8Array): void {
   for (let at = 2; at < packet.length; at += WIRE_ENTRY_SIZE) {
     const [flags, key, fingerprint] = [packet[at]!, wireRead(packet, at + 1, 4), wireRead(packet, at + 5, 4)];
-    const part = spec.parts.find((each) => each.key === key && !each.table === !(flags & WIRE_ENTRY_TABLE));
-    if (!part) continue;
-    const known = offers.get(part) ?? {};
-    offers.set(part, known);
-    if (!part.former && fingerprint === part.fingerprints[0]) known.knowsMine = true;
+    const definition = spec.definitions.find((each) => each.key === key && !each.table === !(flags & WIRE_ENTRY_TABLE));
+    if (!definition) continue;
+    const known = offers.get(definition) ?? {};
+    offers.set(definition, known);
+    if (!definition.former && fingerprint === definition.fingerprints[0]) known.knowsMine = true;
     if (flags & WIRE_ENTRY_CURRENT && known.current === undefined) known.current = fingerprint;
   }
 }
 
-/** The layout to speak for each part that both sides know. */
-function wireDecide(offers: WireOffers): Map<WirePart, number> {
-  const layouts = new Map<WirePart, number>();
-  offers.forEach(({ current, knowsMine }, part) => {
-    if (current === undefined && part.former) return;
-    const theirs = current === undefined ? -1 : part.fingerprints.indexOf(current);
-    if (theirs >= 0 && (!knowsMine || current! < part.fingerprints[0]!)) layouts.set(part, theirs);
-    else layouts.set(part, knowsMine ? 0 : WIRE_DIFFERS);
+/** The layout to speak for each definition that both sides know. */
+function wireDecide(offers: WireOffers): Map<WireDefinition, number> {
+  const layouts = new Map<WireDefinition, number>();
+  offers.forEach(({ current, knowsMine }, definition) => {
+    if (current === undefined && definition.former) return;
+    const theirs = current === undefined ? -1 : definition.fingerprints.indexOf(current);
+    if (theirs >= 0 && (!knowsMine || current! < definition.fingerprints[0]!)) layouts.set(definition, theirs);
+    else layouts.set(definition, knowsMine ? 0 : WIRE_DIFFERS);
   });
   return layouts;
 }
@@ -5302,7 +5310,7 @@ class WireConnection {
   /** The messages that this end has missed, since its release cannot hold their values. */
   readonly missed: Set<string> = new Set();
   /** Those that the peer has been told it missed, until they next get through. */
-  readonly withheld: Set<WirePart> = new Set();
+  readonly withheld: Set<WireDefinition> = new Set();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
@@ -5316,8 +5324,8 @@ class WireConnection {
   greeted = false;
   foreign = false;
   closing = false;
-  /** The layout to speak for each part. It is set when the handshake ends. */
-  layouts: Map<WirePart, number> | undefined;
+  /** The layout to speak for each definition. It is set when the handshake ends. */
+  layouts: Map<WireDefinition, number> | undefined;
   private offers: WireOffers | undefined;
   private readonly longestSilenceMs: number;
   private queue: OwnBytes[] = [];
@@ -5373,13 +5381,13 @@ class WireConnection {
   }
 
   /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
-  withhold(part: WirePart): void {
-    if (this.mode !== "packet" && !this.withheld.has(part)) this.push([0, WIRE_MISSED, part.key]);
-    this.withheld.add(part);
+  withhold(definition: WireDefinition): void {
+    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key]);
+    this.withheld.add(definition);
   }
 
   agreeOnAll(): void {
-    this.layouts = new Map(this.spec.parts.map((part) => [part, 0]));
+    this.layouts = new Map(this.spec.definitions.map((definition) => [definition, 0]));
   }
 
   assign(role: string | undefined): void {
@@ -5389,7 +5397,9 @@ class WireConnection {
 
   differing(): string[] {
     if (this.foreign) return ["the protocol's name"];
-    return this.spec.parts.filter((part) => this.layouts?.get(part) === WIRE_DIFFERS).map(({ name }) => name);
+    return this.spec.definitions
+      .filter((definition) => this.layouts?.get(definition) === WIRE_DIFFERS)
+      .map(({ name }) => name);
   }
 
   /** Takes a heartbeat, a packet of the handshake or a change of role. Returns false if it is out of place. */
@@ -5509,7 +5519,7 @@ export interface WireOptions<R extends WireRole = WireRole> {
 }
 
 interface WirePending {
-  request: WirePart;
+  request: WireDefinition;
   /** Set by the first advance after the send: the last time that was given may be old. */
   expiresAt?: number;
   resolve: (reply: unknown) => void;
@@ -5559,7 +5569,7 @@ class WireCore {
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
   private readonly options: WireOptions;
-  private readonly messages: Map<number, WirePart>;
+  private readonly messages: Map<number, WireDefinition>;
   private readonly pending = new Map<number, WirePending>();
   private readonly untimed: WirePending[] = [];
   private nextExpiry = Infinity;
@@ -5568,8 +5578,10 @@ class WireCore {
   constructor(roles: readonly WireRole[], options: WireOptions) {
     this.roles = roles;
     this.options = options;
-    this.spec = { ...roles[0]!.spec, parts: [...roles[0]!.spec.parts] };
-    this.messages = new Map(this.spec.parts.filter(({ table }) => !table).map((part) => [part.key, part]));
+    this.spec = { ...roles[0]!.spec, definitions: [...roles[0]!.spec.definitions] };
+    this.messages = new Map(
+      this.spec.definitions.filter(({ table }) => !table).map((definition) => [definition.key, definition]),
+    );
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
   }
@@ -5609,18 +5621,18 @@ class WireCore {
   }
 
   /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
-  objection(part: WirePart, outgoing: boolean): WireError["code"] | undefined {
+  objection(definition: WireDefinition, outgoing: boolean): WireError["code"] | undefined {
     const connection = this.connection;
     if (outgoing) this.checkClock();
     if (!connection?.layouts || connection.closing) return "LINK_DOWN";
-    if (connection.foreign || (this.phase === "mismatch" && !part.evenOnMismatch)) return "MISMATCH";
+    if (connection.foreign || (this.phase === "mismatch" && !definition.evenOnMismatch)) return "MISMATCH";
     // A packet does not say who sent it.
     const anonymous = connection.mode === "packet";
-    const [mine, theirs] = outgoing ? [part.from, part.to] : [part.to, part.from];
+    const [mine, theirs] = outgoing ? [definition.from, definition.to] : [definition.to, definition.from];
     if (!mine?.includes(connection.role!)) return "WRONG_ROLE";
     if (!anonymous && !theirs?.includes(connection.peerRole!)) return "WRONG_ROLE";
     if (anonymous && !outgoing) return undefined;
-    for (const each of part.reply ? [part, this.messages.get(part.reply)!] : [part]) {
+    for (const each of definition.reply ? [definition, this.messages.get(definition.reply)!] : [definition]) {
       const layout = connection.layouts.get(each);
       if (layout === undefined || layout === WIRE_DIFFERS) return layout === undefined ? "UNSUPPORTED" : "MISMATCH";
     }
@@ -5628,21 +5640,21 @@ class WireCore {
   }
 
   send(id: number, value: unknown): unknown {
-    const part = this.messages.get(id)!;
-    const objection = this.objection(part, true);
-    if (!part.reply) {
-      if (objection) throw this.errorFor(objection, part);
-      return this.post(part, value, []);
+    const definition = this.messages.get(id)!;
+    const objection = this.objection(definition, true);
+    if (!definition.reply) {
+      if (objection) throw this.errorFor(objection, definition);
+      return this.post(definition, value, []);
     }
     return new Promise((resolve, reject) => {
-      if (objection) throw this.errorFor(objection, part);
-      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(part);
+      if (objection) throw this.errorFor(objection, definition);
+      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
       const connection = this.connection!;
       let tag: number;
       do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
       while (this.pending.has(tag));
-      this.post(part, value, connection.tagged(WIRE_REQUEST, tag));
-      const pending = { request: part, resolve, reject };
+      this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
+      const pending = { request: definition, resolve, reject };
       this.pending.set(tag, pending);
       this.untimed.push(pending);
     });
@@ -5672,9 +5684,9 @@ class WireCore {
     return refused;
   }
 
-  errorFor(code: WireError["code"], part?: WirePart): WireError {
+  errorFor(code: WireError["code"], definition?: WireDefinition): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
-    return new WireError(code, "", [part?.name, differing].filter((text) => text).join(": ") || undefined);
+    return new WireError(code, "", [definition?.name, differing].filter((text) => text).join(": ") || undefined);
   }
 
   /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
@@ -5709,11 +5721,12 @@ class WireCore {
   }
 
   private takeMissed(connection: WireConnection, packet: Uint8Array): WireError["code"] | undefined {
-    const part = this.messages.get(packet[2]!);
-    if (!part || this.phase === "down" || connection.mode === "packet") return this.count("malformed", "WRONG_ID");
+    const definition = this.messages.get(packet[2]!);
+    if (!definition || this.phase === "down" || connection.mode === "packet")
+      return this.count("malformed", "WRONG_ID");
     this.counters.missed++;
-    connection.missed.add(part.name);
-    this.tell(() => this.options.onOutdated?.(part.name));
+    connection.missed.add(definition.name);
+    this.tell(() => this.options.onOutdated?.(definition.name));
     return undefined;
   }
 
@@ -5723,23 +5736,23 @@ class WireCore {
     bytes: Uint8Array,
     fingerprint?: number,
   ): WireError["code"] | undefined {
-    const part = this.messages.get(bytes[0]!);
-    if (!part) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const objection = this.objection(part, false);
+    const definition = this.messages.get(bytes[0]!);
+    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
+    const objection = this.objection(definition, false);
     if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
     if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
-    const decoded = this.decode(part, bytes, fingerprint);
+    const decoded = this.decode(definition, bytes, fingerprint);
     if (typeof decoded === "string") return decoded;
-    if ((tag === undefined) !== !part.reply) return this.count("malformed", "WRONG_ID");
-    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, part.name);
+    if ((tag === undefined) !== !definition.reply) return this.count("malformed", "WRONG_ID");
+    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, definition.name);
     if (!handler) return this.count("unhandled", "UNSUPPORTED");
     if (tag === undefined) this.tell(() => handler(decoded.value));
-    else this.answer(connection, tag, this.messages.get(part.reply!)!, () => handler(decoded.value));
+    else this.answer(connection, tag, this.messages.get(definition.reply!)!, () => handler(decoded.value));
     return undefined;
   }
 
   /** A reply that is ready leaves at once, in order with what else the handler sends. */
-  private answer(connection: WireConnection, tag: number, reply: WirePart, handle: () => unknown): void {
+  private answer(connection: WireConnection, tag: number, reply: WireDefinition, handle: () => unknown): void {
     const fail = (error: unknown): void => {
       this.refuse(connection, tag, "UNSUPPORTED");
       // A full queue is the peer's doing, and is counted. It must not end a server.
@@ -5780,11 +5793,17 @@ class WireCore {
     return undefined;
   }
 
-  private decode(part: WirePart, bytes: Uint8Array, fingerprint?: number): { value: unknown } | WireError["code"] {
+  private decode(
+    definition: WireDefinition,
+    bytes: Uint8Array,
+    fingerprint?: number,
+  ): { value: unknown } | WireError["code"] {
     const layout =
-      fingerprint === undefined ? this.connection!.layouts!.get(part)! : part.fingerprints.indexOf(fingerprint);
+      fingerprint === undefined
+        ? this.connection!.layouts!.get(definition)!
+        : definition.fingerprints.indexOf(fingerprint);
     if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key];
+    const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
     try {
@@ -5793,28 +5812,29 @@ class WireCore {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
     }
-    this.tell(() => this.options.onTraffic?.("in", part.name, value));
+    this.tell(() => this.options.onTraffic?.("in", definition.name, value));
     return { value };
   }
 
-  private post(part: WirePart, value: unknown, prefix: number[]): void {
+  private post(definition: WireDefinition, value: unknown, prefix: number[]): void {
     const connection = this.connection!;
-    const layout = connection.layouts!.get(part);
-    if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
-    const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]!;
+    const layout = connection.layouts!.get(definition);
+    if (layout === undefined) throw this.errorFor("UNSUPPORTED", definition);
+    const header =
+      connection.mode === "packet" ? [...wireBytes(definition.fingerprints[layout]!, 4), ...prefix] : prefix;
+    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
     let size = header.length;
     try {
       size += encode(value as never, this.buffer.subarray(header.length), layout);
     } catch (error) {
-      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
+      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
       this.wake?.();
       throw error;
     }
     this.buffer.set(header);
-    if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(part);
-    connection.withheld.delete(part);
-    this.tell(() => this.options.onTraffic?.("out", part.name, value));
+    if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(definition);
+    connection.withheld.delete(definition);
+    this.tell(() => this.options.onTraffic?.("out", definition.name, value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
@@ -5826,8 +5846,8 @@ class WireCore {
     return true;
   }
 
-  private queueFull(part: WirePart): WireError {
-    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), part);
+  private queueFull(definition: WireDefinition): WireError {
+    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
   }
 
   private refuse(connection: WireConnection, tag: number, code: WireError["code"]): void {
@@ -5915,7 +5935,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
   return {
     core,
     counters: core.counters,
-    send: wireSendersOf(core.roles, (part, value) => core.send(part.key, value)) as never,
+    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
     get phase() {
       return core.phase;
     },
@@ -5931,7 +5951,8 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
     get peerRole() {
       return core.connection?.peerRole;
     },
-    supports: (message) => core.spec.parts.some((part) => part.name === message && !core.objection(part, true)),
+    supports: (message) =>
+      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
     async whenUp() {
       while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
       if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");

@@ -4,15 +4,15 @@ import { snakeCase } from "../../model/names.ts";
 import type { Message } from "../../model/protocol.ts";
 import { avoiding } from "../../naming/claim.ts";
 import type { CNames } from "../../naming/c.ts";
-import { docComment, documented } from "../shared/comments.ts";
+import { docComment, documented } from "../shared/code.ts";
 import { bridgeSummary, messageSummary, versionsSummary } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
 import { codecSignature, CPrinter, type Symbols } from "./codec-printer.ts";
-import { definition, header, INDENT, source, type CContext, type CPart } from "./context.ts";
+import { definition, header, INDENT, source, type CContext, type COutput } from "./context.ts";
 import { recordDefinitions } from "./records.ts";
 
 /** The codecs of all messages and records. They are one file, so that they can share functions. */
-export function codecFiles(context: CContext): CPart {
+export function codecFiles(context: CContext): COutput {
   const { compiled, protocol, names } = context;
   const { messages, records, shared } = compiled;
   const { prefix } = names;

@@ -26,7 +26,7 @@ export interface CFile {
 }
 
 /** The files that one feature adds, by their paths in the output. A string is a file that was copied. */
-export interface CPart {
+export interface COutput {
   files: Record<string, CFile | string>;
   adapters?: Adapter[];
 }

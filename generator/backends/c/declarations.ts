@@ -1,10 +1,10 @@
 import { rangeOf, storageOf, type Range } from "../../model/integers.ts";
 import type { Arm, Field, Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
-import { indentLines } from "../shared/code.ts";
-import { documented } from "../shared/comments.ts";
+import { documented, indentLines } from "../shared/code.ts";
 import { limitsText, withLimits } from "../shared/describe.ts";
 import { INDENT } from "./context.ts";
+import { template } from "../shared/templates.ts";
 
 export function integerType(range: Range): string {
   const { signed, bits } = storageOf(range);
@@ -92,4 +92,23 @@ function hidesLimits(type: Type): boolean {
     default:
       return type.kind === "scaled";
   }
+}
+
+export interface Enumerator {
+  symbol: string;
+  /** What the enum's name function gives. */
+  text: string;
+  value: number;
+  doc?: string | undefined;
+}
+
+/** `keyword` is `enum`, with any attribute. */
+export function enumDefinition(keyword: string, name: string, members: Enumerator[]): string {
+  const lines = members.map(({ symbol, value, doc }) => documented(`${symbol} = ${value},`, doc));
+  return `typedef ${keyword} {\n${indentLines(lines.join("\n"), INDENT)}\n} ${name};`;
+}
+
+/** The function's parameter is called `value`. */
+export function nameFunction(signature: string, cases: Enumerator[]): string {
+  return template("c", "name-function.c", { signature, cases }).trimEnd();
 }

@@ -1,15 +1,15 @@
 import { posix } from "node:path";
 import type { Protocol } from "../../model/protocol.ts";
-import { docComment } from "../shared/comments.ts";
+import { docComment } from "../shared/code.ts";
 import { NOTICE, template } from "../shared/templates.ts";
-import { type CFile, type CPart, header, source } from "./context.ts";
+import { type CFile, type COutput, header, source } from "./context.ts";
 import { wrapped } from "./lines.ts";
 
 /**
  * The text of each file. Every declaration but the errors goes into `<name>.h`, and the small functions into `<name>.c`.
  * A link keeps its own source file, so that a program that uses none need not link it.
  */
-export function printFiles(given: CPart["files"], { name, doc, link }: Protocol): Record<string, string> {
+export function printFiles(given: COutput["files"], { name, doc, link }: Protocol): Record<string, string> {
   const files = new Map(Object.entries(given));
   const quoted = (path: string): string => `"${posix.basename(path)}"`;
   const join = (paths: string[], into: CFile): CFile => {

@@ -1,9 +1,9 @@
 import type { Compiled } from "../../compile.ts";
 import { CNames } from "../../naming/c.ts";
-import { identifiersUnder } from "../shared/identifiers.ts";
+import { identifiersUnder } from "../shared/templates.ts";
 import { codecFiles } from "./codecs.ts";
-import { type Adapter, copied, type CContext, type CPart } from "./context.ts";
-import { errorFiles } from "./errors.ts";
+import { type Adapter, copied, type CContext, type COutput } from "./context.ts";
+import { errorFiles, typeFiles } from "./types.ts";
 import { printFiles } from "./files.ts";
 import { formatFiles } from "./format/index.ts";
 import { linkFiles } from "./link/index.ts";
@@ -12,9 +12,8 @@ import { stringFiles } from "./strings/index.ts";
 import { machineFiles } from "./machines/index.ts";
 import { recordFiles } from "./records.ts";
 import { structFiles } from "./structs.ts";
-import { typeFiles } from "./types.ts";
 
-const PARTS: ((context: CContext) => CPart)[] = [
+const FEATURES: ((context: CContext) => COutput)[] = [
   errorFiles,
   typeFiles,
   structFiles,
@@ -41,8 +40,8 @@ export function cNames({ protocol }: Compiled): CNames {
 export function renderC(compiled: Compiled): { files: Record<string, string>; adapters: Adapter[] } {
   const { protocol } = compiled;
   const names = cNames(compiled);
-  const parts = PARTS.map((part) => part({ compiled, protocol, names }));
-  const files: CPart["files"] = Object.assign({}, ...parts.map((part) => part.files));
+  const outputs = FEATURES.map((feature) => feature({ compiled, protocol, names }));
+  const files: COutput["files"] = Object.assign({}, ...outputs.map((output) => output.files));
   files[`src/${names.prefix}_wire.h`] = copied("runtime/c/support/wp_wire.h", names);
-  return { files: printFiles(files, protocol), adapters: parts.flatMap((part) => part.adapters ?? []) };
+  return { files: printFiles(files, protocol), adapters: outputs.flatMap((output) => output.adapters ?? []) };
 }

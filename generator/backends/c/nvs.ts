@@ -1,9 +1,8 @@
 import { snakeCase } from "../../model/names.ts";
 import { identityOf, type StoredRecord } from "../../model/protocol.ts";
-import type { CNames } from "../../naming/c.ts";
-import { nvsName } from "../../naming/nvs.ts";
+import { type CNames, nvsName } from "../../naming/c.ts";
 import { template } from "../shared/templates.ts";
-import { copied, header, source, type CContext, type CPart } from "./context.ts";
+import { copied, header, source, type CContext, type COutput } from "./context.ts";
 import { stringLiteral } from "./literals.ts";
 
 export function storedSizeMacro({ name }: StoredRecord, names: CNames): string {
@@ -11,7 +10,7 @@ export function storedSizeMacro({ name }: StoredRecord, names: CNames): string {
 }
 
 /** Load, save and erase for each record, on ESP-IDF's NVS. */
-export function nvsFiles({ protocol, names }: CContext): Required<CPart> {
+export function nvsFiles({ protocol, names }: CContext): Required<COutput> {
   const { prefix } = names;
   const space = nvsName(identityOf(protocol));
   const inUse = new Set(protocol.records.map(({ name }) => name));

@@ -1,15 +1,15 @@
 import type { Codecs } from "../../compile.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
 import type { CNames } from "../../naming/c.ts";
-import { docComment } from "../shared/comments.ts";
-import { fingerprintDigits, largestStored, recordSummary, storedSize } from "../shared/records.ts";
+import { docComment } from "../shared/code.ts";
+import { fingerprintDigits, largestStored, recordSummary, storedSize } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
 import { codecSignature, type Symbols } from "./codec-printer.ts";
-import { copied, header, type CContext, type CPart } from "./context.ts";
+import { copied, header, type CContext, type COutput } from "./context.ts";
 import { nvsFiles, storedSizeMacro } from "./nvs.ts";
 
 /** Each record's encoder and decoder, and the adapter that keeps it in NVS. */
-export function recordFiles(context: CContext): CPart {
+export function recordFiles(context: CContext): COutput {
   const { compiled, names } = context;
   const { records } = compiled;
   if (records.length === 0) return { files: {} };

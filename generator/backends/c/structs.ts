@@ -1,12 +1,11 @@
 import { exactValue } from "../../codec/constants.ts";
 import type { Json, StructType, Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
-import { Code } from "../shared/code.ts";
-import { documented } from "../shared/comments.ts";
-import { partials, structsWithDefaults } from "../shared/structs.ts";
+import { Code, documented } from "../shared/code.ts";
+import { partials, structsWithDefaults } from "../../model/values.ts";
 import { CPrinter } from "./codec-printer.ts";
 import { symbolsOf } from "./codecs.ts";
-import { definition, header, INDENT, source, type CContext, type CPart } from "./context.ts";
+import { definition, header, INDENT, source, type CContext, type COutput } from "./context.ts";
 
 interface CFunction {
   doc: string;
@@ -15,7 +14,7 @@ interface CFunction {
 }
 
 /** The functions that set a struct to its defaults, and those that apply a partial to its struct. */
-export function structFiles(context: CContext): CPart {
+export function structFiles(context: CContext): COutput {
   const { protocol, names } = context;
   const { prefix } = names;
   const functions = [

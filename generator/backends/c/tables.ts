@@ -3,15 +3,14 @@ import type { Table } from "../../model/protocol.ts";
 import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 import { type CNames, StaticNames } from "../../naming/c.ts";
-import { Code, indentLines } from "../shared/code.ts";
-import { documented } from "../shared/comments.ts";
-import { type CContext, type CPart, definition, header, INDENT, source } from "./context.ts";
+import { Code, documented, indentLines } from "../shared/code.ts";
+import { type CContext, type COutput, definition, header, INDENT, source } from "./context.ts";
 import { declare, docOf, spelledOut } from "./declarations.ts";
 import { Initializers } from "./initializers.ts";
 import { reading } from "./strings/wording.ts";
 
 /** One source file for all tables. Each has its own array, which `--gc-sections` drops unless it is looked up. */
-export function tableFiles({ protocol: { tables }, names }: CContext): CPart {
+export function tableFiles({ protocol: { tables }, names }: CContext): COutput {
   if (tables.length === 0) return { files: {} };
   const { prefix } = names;
   const contract =

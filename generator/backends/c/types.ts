@@ -3,13 +3,12 @@ import { decimalScale, rangeOf } from "../../model/integers.ts";
 import type { Constant } from "../../model/protocol.ts";
 import { childrenOf, type EnumType, type NamedType, perType, type ScaledType, type Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
-import { Code, plus } from "../shared/code.ts";
-import { documented } from "../shared/comments.ts";
+import { Code, documented, plus } from "../shared/code.ts";
 import { template } from "../shared/templates.ts";
-import { definition, header, INDENT, source, type CContext, type CPart } from "./context.ts";
-import { docOf, spelledOut } from "./declarations.ts";
-import { enumDefinition, nameFunction } from "./enums.ts";
+import { type CContext, type COutput, definition, header, INDENT, source } from "./context.ts";
+import { docOf, enumDefinition, nameFunction, spelledOut } from "./declarations.ts";
 import { doubleLiteral, integerLiteral } from "./literals.ts";
+import { ERRORS, type ErrorCode } from "../../model/errors.ts";
 
 /** What a type adds to the header, and to the source. */
 interface Printed {
@@ -26,7 +25,7 @@ const F64_CHECK = `#if DBL_MANT_DIG != 53
 #endif`;
 
 /** Constants and types, with the functions that name an enum's members and convert a scaled number. */
-export function typeFiles({ protocol, names }: CContext): CPart {
+export function typeFiles({ protocol, names }: CContext): COutput {
   const { prefix } = names;
   const types = protocol.types.map((type) => printType(type, names));
   const hasF64 = [...protocol.types, ...protocol.tables.map(({ value }) => value)].some(holdsF64);
@@ -94,5 +93,24 @@ function printScaled(type: ScaledType, typedef: string, names: CNames): Printed 
   return {
     declared: [[typedef, `${fromRaw};`, `${toRaw};`].join("\n")],
     defined: [definition(fromRaw, `${INDENT}return ${value};`), definition(toRaw, String(body))],
+  };
+}
+
+export function errorFiles({ names }: CContext): COutput {
+  const codes = Object.keys(ERRORS) as ErrorCode[];
+  const members = [
+    { symbol: names.ok, text: "OK", value: 0 },
+    ...codes.map((code, index) => ({ symbol: names.error(code), text: code, value: index + 1, doc: ERRORS[code] })),
+  ];
+  const signature = `const char *${names.prefix}_err_name(${names.errorType} value)`;
+  const blocks = [
+    enumDefinition("enum", names.errorType, members),
+    documented(`${signature};`, 'Such as "TRUNCATED": the `code` of the same error in TypeScript.'),
+  ];
+  return {
+    files: {
+      [`include/${names.prefix}_error.h`]: header(["<stddef.h>"], blocks),
+      [`src/${names.prefix}_error.c`]: source([`"${names.prefix}_error.h"`], [nameFunction(signature, members)]),
+    },
   };
 }

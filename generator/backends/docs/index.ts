@@ -4,11 +4,9 @@ import { NOTICE, template } from "../shared/templates.ts";
 import { envelopesSection } from "./envelopes.ts";
 import { linkSection } from "./link.ts";
 import { cell, code, plain, section, table } from "./markdown.ts";
-import { messagesSection } from "./messages.ts";
-import { tablesSection } from "./tables.ts";
-import { stringsSection } from "./strings.ts";
+import { messagesSection, recordsSection } from "./messages.ts";
+import { stringsSection, tablesSection } from "./tables.ts";
 import { machinesSection } from "./machines.ts";
-import { recordsSection } from "./records.ts";
 import { typeSection } from "./types.ts";
 
 const SECTIONS: ((compiled: Compiled) => string)[] = [

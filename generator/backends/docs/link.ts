@@ -6,7 +6,7 @@ import { cell, code, linkTo, section, table } from "./markdown.ts";
 export function linkSection(compiled: Compiled): string {
   const { link } = compiled.protocol;
   if (!link || compiled.messages.length === 0) return "";
-  const { roles, parts } = linkPlanOf(compiled);
+  const { roles, definitions } = linkPlanOf(compiled);
   const { everyMs, missed } = link.heartbeat;
   const connects = link.transports.some((transport) => transport !== "packet");
   const links = (messages: LinkMessage[]): string =>
@@ -23,7 +23,7 @@ export function linkSection(compiled: Compiled): string {
     `${queueSizeOf(role)} bytes`,
     connects ? `${inboxSizeOf(role)} bytes` : "",
   ]);
-  const partRows = parts.map(({ name, fingerprints, current, message }) => [
+  const definitionRows = definitions.map(({ name, fingerprints, current, message }) => [
     cell(current ? name : `${name}, under a former name`),
     current ? code(hex32(fingerprints[0]!)) : "",
     fingerprints
@@ -36,6 +36,6 @@ export function linkSection(compiled: Compiled): string {
   return section(2, "The link", [
     facts.filter(Boolean).join(" "),
     table(["Role", "Sends", "Receives", "Send queue in C", "Inbox in C"], roleRows),
-    table(["Message or table", "Fingerprint", "Bridges to", "Even on a mismatch"], partRows),
+    table(["Message or table", "Fingerprint", "Bridges to", "Even on a mismatch"], definitionRows),
   ]);
 }

@@ -68,15 +68,15 @@ function diagram({ nodes, histories }: Chart): string[] {
   const ids = new Map<Node | History, string>([...nodes, ...histories].map((place, index) => [place, `s${index}`]));
   // Mermaid draws only one loop on a state, so arrows with the same ends share one.
   const arrows = new Map<string, string[]>();
-  // Nor can it join a state to one inside it. Such an arrow starts at a stand-in, or ends at the initial leaf.
-  const standIns = new Set<Node>();
+  // Nor can it join a state to one inside it. Such an arrow starts at a pseudostate, or ends at the initial leaf.
+  const pseudostates = new Set<Node>();
   for (const node of nodes) {
     for (const { when, branch, isElse } of transitionsOf(node)) {
       const { guard, target } = branch;
       if (!target) continue;
       const isInward = lineOf(target.parent).includes(node);
       const end = target.is === "node" && lineOf(node.parent).includes(target) ? target.leaf : target;
-      if (isInward) standIns.add(node);
+      if (isInward) pseudostates.add(node);
       const ends = `${ids.get(node)}${isInward ? "any" : ""} --> ${ids.get(end)}`;
       const label = when + (guard ? ` [${termText(guard)}]` : isElse ? " [else]" : "");
       arrows.set(ends, [...(arrows.get(ends) ?? []), escaped(label)]);
@@ -85,7 +85,7 @@ function diagram({ nodes, histories }: Chart): string[] {
 
   const inside = (node: Node): string[] => [
     ...[...node.children.values()].flatMap(declare),
-    ...(standIns.has(node) ? [`state "(any state)" as ${ids.get(node)}any`] : []),
+    ...(pseudostates.has(node) ? [`state "(any state)" as ${ids.get(node)}any`] : []),
     `[*] --> ${ids.get(lineOf(node.leaf).find(({ parent }) => parent === node)!)}`,
   ];
   const declare = (place: Node | History): string[] => {

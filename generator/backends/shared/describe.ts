@@ -1,6 +1,6 @@
-import type { Codecs, Compiled } from "../../compile.ts";
+import type { Codecs, Compiled, Layout } from "../../compile.ts";
 import { fromRaw, rangeOf } from "../../model/integers.ts";
-import type { Message } from "../../model/protocol.ts";
+import type { Message, StoredRecord } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
 import type { Type } from "../../model/types.ts";
 
@@ -71,4 +71,25 @@ export function withLimits(doc: string | undefined, type: Type): string | undefi
   if (!limits) return doc;
   const sentence = `${limits.charAt(0).toUpperCase()}${limits.slice(1)}.`;
   return doc ? `${doc}${/[.!?]$/.test(doc) && !doc.includes("\n") ? " " : "\n"}${sentence}` : sentence;
+}
+
+/** The fingerprint and the checksum. */
+const ENVELOPE = 8;
+
+/** The size of a whole record in one layout. */
+export function storedSize({ size }: { size: Extent }): Extent {
+  return { min: size.min + ENVELOPE, max: size.max + ENVELOPE };
+}
+
+/** The largest record that can be read, which may be an earlier release's. */
+export function largestStored({ current, bridges }: Codecs<StoredRecord>): number {
+  return bridges.reduce((largest, layout) => Math.max(largest, storedSize(layout).max), storedSize(current).max);
+}
+
+export function fingerprintDigits({ fingerprint }: Layout): string {
+  return fingerprint.toString(16).padStart(8, "0");
+}
+
+export function recordSummary(current: Layout): string {
+  return `A record of ${sizeText(storedSize(current))}, with its fingerprint and checksum.`;
 }

@@ -12,7 +12,7 @@ export interface LinkMessage extends Pick<Codecs<Message>, "definition" | "encod
 }
 
 /** A message, or a table under one of its names. */
-export interface LinkPart {
+export interface LinkDefinition {
   name: string;
   key: number;
   fingerprints: number[];
@@ -39,7 +39,7 @@ export interface LinkPlan {
   digest: number;
   messages: LinkMessage[];
   /** Messages and then tables, each by rising key. */
-  parts: LinkPart[];
+  definitions: LinkDefinition[];
   roles: LinkRole[];
   /** For the packet transport: the layout of each message in each release, or -1 if the release lacks it. */
   releases: { label: string; layouts: number[] }[];
@@ -54,19 +54,20 @@ export function linkPlanOf(compiled: Compiled): LinkPlan {
   for (const message of protocol.link ? messages : []) {
     message.reply = messages.find(({ definition }) => definition.name === message.definition.reply);
   }
-  const parts: LinkPart[] = messages.map((message) => ({
+  const definitions: LinkDefinition[] = messages.map((message) => ({
     name: message.definition.name,
     key: message.definition.id,
     fingerprints: message.layouts.map(({ fingerprint }) => fingerprint),
     current: true,
     message,
   }));
-  if (protocol.link?.transports.some((transport) => transport !== "packet")) parts.push(...tableParts(compiled));
+  if (protocol.link?.transports.some((transport) => transport !== "packet"))
+    definitions.push(...tableDefinitions(compiled));
   return {
     key: nameKey(identityOf(protocol)),
-    digest: digestOf(parts),
+    digest: digestOf(definitions),
     messages,
-    parts,
+    definitions,
     roles: roles.map((role) => roleOf(role, messages)),
     releases: protocol.link?.transports.includes("packet") ? releasesOf(messages) : [],
   };
@@ -123,11 +124,11 @@ function roleOf(name: string, messages: LinkMessage[]): LinkRole {
   };
 }
 
-/** The handshake goes by a table's name, so a renamed table is a part under each of its names. */
-function tableParts({ tables }: Compiled): LinkPart[] {
-  const parts = new Map<string, LinkPart>();
+/** The handshake goes by a table's name, so a renamed table is a definition under each of its names. */
+function tableDefinitions({ tables }: Compiled): LinkDefinition[] {
+  const definitions = new Map<string, LinkDefinition>();
   for (const { definition, fingerprint } of tables) {
-    parts.set(definition.name, {
+    definitions.set(definition.name, {
       name: definition.name,
       key: nameKey(definition.name),
       fingerprints: [fingerprint],
@@ -136,17 +137,17 @@ function tableParts({ tables }: Compiled): LinkPart[] {
   }
   for (const { definition, older } of tables) {
     for (const { name, fingerprint } of older) {
-      if (!parts.has(name))
-        parts.set(name, { name: definition.name, key: nameKey(name), fingerprints: [], current: false });
-      parts.get(name)!.fingerprints.push(fingerprint);
+      if (!definitions.has(name))
+        definitions.set(name, { name: definition.name, key: nameKey(name), fingerprints: [], current: false });
+      definitions.get(name)!.fingerprints.push(fingerprint);
     }
   }
-  return [...parts.values()].sort((a, b) => a.key - b.key);
+  return [...definitions.values()].sort((a, b) => a.key - b.key);
 }
 
-function digestOf(parts: LinkPart[]): number {
+function digestOf(definitions: LinkDefinition[]): number {
   const [TABLE, CURRENT] = [1, 2];
-  const entries = parts
+  const entries = definitions
     .filter(({ current }) => current)
     .map(({ message, key, fingerprints }) => {
       const entry = Buffer.alloc(9, message ? CURRENT : CURRENT | TABLE);

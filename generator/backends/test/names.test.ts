@@ -17,7 +17,8 @@ import {
 import { declare, protocolOf } from "../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
-import { identifiersIn, identifiersUnder } from "../shared/identifiers.ts";
+import { identifiersIn } from "../shared/code.ts";
+import { identifiersUnder } from "../shared/templates.ts";
 
 async function assertWorks(generated) {
   assertCleanC(generated);

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { nvsName } from "../../naming/nvs.ts";
+import { nvsName } from "../../naming/c.ts";
 import { packagePath } from "../../package-root.ts";
 import { buildProgram, run, SANITIZERS, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";

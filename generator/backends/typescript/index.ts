@@ -1,22 +1,20 @@
 import type { Compiled } from "../../compile.ts";
 import { ERRORS } from "../../model/errors.ts";
 import { TsNames } from "../../naming/typescript.ts";
-import { docComment } from "../shared/comments.ts";
-import { identifiersUnder } from "../shared/identifiers.ts";
-import { NOTICE, template } from "../shared/templates.ts";
+import { docComment } from "../shared/code.ts";
+import { identifiersUnder, NOTICE, template } from "../shared/templates.ts";
 import { codecBlocks, CodecSymbols } from "./codecs.ts";
-import type { TsPart } from "./context.ts";
+import type { TsFeature } from "./context.ts";
 import { formatBlocks } from "./format/index.ts";
 import { linkBlocks } from "./link/index.ts";
-import { Support } from "./support.ts";
-import { tableBlocks } from "./tables.ts";
+import { Linker } from "./linker.ts";
+import { oneOf, tableBlocks, typeBlocks } from "./types.ts";
 import { stringBlocks } from "./strings/index.ts";
 import { machineBlocks } from "./machines/index.ts";
 import { recordBlocks } from "./records.ts";
 import { structBlocks } from "./structs.ts";
-import { oneOf, typeBlocks } from "./types.ts";
 
-const PARTS: TsPart[] = [
+const FEATURES: TsFeature[] = [
   typeBlocks,
   structBlocks,
   codecBlocks,
@@ -33,8 +31,8 @@ export function renderTypeScript(compiled: Compiled): string {
   const { protocol } = compiled;
   const names = new TsNames(protocol, identifiersUnder("runtime/typescript"));
   const codecs = new CodecSymbols(compiled, names);
-  const support = new Support();
-  const printed = PARTS.flatMap((part) => part({ compiled, protocol, names, codecs, support }));
+  const linker = new Linker();
+  const printed = FEATURES.flatMap((feature) => feature({ compiled, protocol, names, codecs, linker }));
   const own = [...printed, ...codecs.definitions].filter(Boolean);
   const codes = oneOf(
     "WireErrorCode",
@@ -45,5 +43,5 @@ export function renderTypeScript(compiled: Compiled): string {
     doc: docComment(protocol.doc),
     blocks: [...own, codes],
   });
-  return support.link(code, names.aliases());
+  return linker.link(code, names.aliases());
 }

@@ -1,9 +1,8 @@
 import type { Codecs } from "../../compile.ts";
 import { camelCase } from "../../model/names.ts";
 import type { StoredRecord } from "../../model/protocol.ts";
-import { docComment, documented } from "../shared/comments.ts";
-import { bridgeSummary } from "../shared/describe.ts";
-import { fingerprintDigits, recordSummary, storedSize } from "../shared/records.ts";
+import { docComment, documented } from "../shared/code.ts";
+import { bridgeSummary, fingerprintDigits, recordSummary, storedSize } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
 import { TsPrinter } from "./codec-printer.ts";
 import type { TsContext } from "./context.ts";

@@ -4,9 +4,8 @@ import type { Protocol } from "../../model/protocol.ts";
 import type { Json, StructType } from "../../model/types.ts";
 import { avoiding } from "../../naming/claim.ts";
 import type { TsNames } from "../../naming/typescript.ts";
-import { indentLines, LINE_WIDTH } from "../shared/code.ts";
-import { documented } from "../shared/comments.ts";
-import { partials, structsWithDefaults } from "../shared/structs.ts";
+import { documented, indentLines, LINE_WIDTH } from "../shared/code.ts";
+import { partials, structsWithDefaults } from "../../model/values.ts";
 import { definition, INDENT, type TsContext } from "./context.ts";
 import { isInherited, objectLiteral, valueLiteral } from "./literals.ts";
 

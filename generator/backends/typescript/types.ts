@@ -1,10 +1,13 @@
 import { isBigint } from "../../model/integers.ts";
 import type { Arm, EnumType, Field, NamedType, Type } from "../../model/types.ts";
 import type { TsNames } from "../../naming/typescript.ts";
-import { grouped, indentLines, LINE_WIDTH } from "../shared/code.ts";
-import { docComment, documented } from "../shared/comments.ts";
+import { docComment, documented, grouped, identifiersIn, indentLines, LINE_WIDTH } from "../shared/code.ts";
 import { withLimits } from "../shared/describe.ts";
 import { INDENT, type TsContext } from "./context.ts";
+import { exactValue } from "../../codec/constants.ts";
+import type { Table } from "../../model/protocol.ts";
+import { own } from "../../model/values.ts";
+import { valueLiteral } from "./literals.ts";
 
 export function typeBlocks({ protocol, names }: TsContext): string[] {
   const constants = protocol.constants.map(({ name, value, doc }) =>
@@ -102,4 +105,23 @@ export function arrayLiteral(head: string, items: string[]): string {
   return short.length < LINE_WIDTH
     ? short
     : `${head}[\n${indentLines(items.map((item) => `${item},\n`).join(""), INDENT)}]`;
+}
+
+export function tableBlocks({ protocol, names }: TsContext): string[] {
+  return protocol.tables.map((table) => tableConstant(table, names));
+}
+
+function tableConstant({ name, key, value, rows, doc }: Table, names: TsNames): string {
+  const lines = key.members.map((member) => {
+    const row = exactValue(value, own(rows, member.name));
+    return `${INDENT}${member.name}: ${valueLiteral(value, row, names)},\n`;
+  });
+  const object = `{\n${lines.join("")}}`;
+  const record = `Record<${typeText(key, names)}, ${typeText(value, names)}>`;
+  // A bundler keeps a call or a `new` for its side effects, unless it is told that there are none.
+  const words = identifiersIn(object);
+  const makesCalls = words.has("Array") || words.has("Uint8Array");
+  const data = makesCalls ? `/* @__PURE__ */ ((): ${record} => (${object}))()` : object;
+  const about = value.name ? doc : withLimits(doc, value);
+  return documented(`export const ${names.local(name)}: DeepReadonly<${record}> = ${data};`, about);
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { storedSize } from "../../backends/shared/records.ts";
+import { storedSize } from "../../backends/shared/describe.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import { wireSize } from "../../model/sizes.ts";
 import { applyChanges } from "../output/apply.ts";

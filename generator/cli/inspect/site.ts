@@ -60,14 +60,14 @@ function servedOf(compiled: Compiled, index: number): Served {
 }
 
 function specOf(compiled: Compiled): WireSpec {
-  const { key, digest, roles, parts } = linkPlanOf(compiled);
+  const { key, digest, roles, definitions } = linkPlanOf(compiled);
   return {
     key,
     digest,
     ...(compiled.protocol.link?.heartbeat ?? { everyMs: 0, missed: 0 }),
     roles: roles.map((role) => ({ name: role.name, key: role.key })),
-    parts: parts.map(({ message, current: _, ...part }) => ({
-      ...part,
+    definitions: definitions.map(({ message, current: _, ...definition }) => ({
+      ...definition,
       ...(message ? { from: message.from, to: message.to, reply: message.reply?.definition.id } : { table: true }),
     })),
     releases: [],

@@ -11,7 +11,7 @@ export interface Read {
   event?: MachineEvent;
   fields: Field[];
   /** The count of a list, or the arm of a union, that the fields lead to. */
-  part?: "length" | "kind";
+  property?: "length" | "kind";
   type: Scalar;
 }
 

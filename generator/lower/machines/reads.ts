@@ -54,11 +54,11 @@ export function resolveRead(
   const rest = path.slice(fields.length + 1).join(".");
   if (rest === "" && isScalar(type)) return { ...read, type };
   if (rest === "length" && (type.kind === "list" || type.kind === "bytes")) {
-    return { ...read, part: rest, type: { kind: "int", min: 0, max: type.max } };
+    return { ...read, property: rest, type: { kind: "int", min: 0, max: type.max } };
   }
   if (rest === "kind" && type.kind === "union") {
     const members = type.arms.map(({ name }, value) => ({ name, value }));
-    return { ...read, part: rest, type: { kind: "enum", name: type.name, bits: 0, members } };
+    return { ...read, property: rest, type: { kind: "enum", name: type.name, bits: 0, members } };
   }
   return unsupported(at, `${path.join(".")} is not an integer of at most 53 bits, a bool or an enum.`);
 }

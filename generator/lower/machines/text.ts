@@ -5,8 +5,8 @@ export interface Wording {
   call(name: string): string;
 }
 
-export function pathOf({ fields, part }: Read): string {
-  return [...fields.map(({ name }) => name), ...(part ? [part] : [])].join(".");
+export function pathOf({ fields, property }: Read): string {
+  return [...fields.map(({ name }) => name), ...(property ? [property] : [])].join(".");
 }
 
 const AS_DECLARED: Wording = {

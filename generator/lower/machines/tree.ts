@@ -3,14 +3,14 @@ import type { Machine, State, Target } from "../../model/machine.ts";
 import type { Position } from "../../model/types.ts";
 import { type History, lineOf, type Node } from "./chart.ts";
 
-type Place = Node | History;
+type Destination = Node | History;
 
 /** A machine's states, linked to each other, and the meaning of a target among them. */
 export class Tree {
   readonly nodes: Node[] = [];
   readonly histories: History[] = [];
-  readonly #ids = new Map<string, Place>();
-  readonly #names = new Map<string, Place>();
+  readonly #ids = new Map<string, Destination>();
+  readonly #names = new Map<string, Destination>();
   readonly #diagnostics: Diagnostic[];
 
   constructor(machine: Machine, diagnostics: Diagnostic[]) {
@@ -18,20 +18,20 @@ export class Tree {
     const open: Node[] = [];
     for (const state of machine.states) {
       const parent = open[state.path.length - 1];
-      const place = state.history ? this.#addHistory(state, parent!) : this.#addNode(state, parent);
-      if (place.is === "node") open[state.path.length] = place;
-      parent?.children.set(state.path.at(-1)!, place);
-      this.#names.set(state.name || machine.name, place);
+      const destination = state.history ? this.#addHistory(state, parent!) : this.#addNode(state, parent);
+      if (destination.is === "node") open[state.path.length] = destination;
+      parent?.children.set(state.path.at(-1)!, destination);
+      this.#names.set(state.name || machine.name, destination);
       if (state.id === undefined) continue;
       if (this.#ids.has(state.id)) this.#bad(state.at, `Two states have the id "${state.id}".`, "Change one.");
-      else this.#ids.set(state.id, place);
+      else this.#ids.set(state.id, destination);
     }
     for (const node of this.nodes.toReversed()) node.leaf = this.#initialOf(node)?.leaf ?? node;
     for (const history of this.histories) history.first = this.#firstOf(history) ?? history.parent;
   }
 
   /** Where a transition from `source` leads. Undefined after a mistake. */
-  target(source: Node, target: Target): Place | undefined {
+  target(source: Node, target: Target): Destination | undefined {
     const isChild = target.text.startsWith(".");
     const found = this.#follow(isChild ? source : (source.parent ?? source), target.text.slice(Number(isChild)));
     if (!found) return this.#unknown(target, source.parent ?? source, true);
@@ -53,11 +53,14 @@ export class Tree {
     return history;
   }
 
-  #follow(from: Node, text: string): Place | undefined {
+  #follow(from: Node, text: string): Destination | undefined {
     const keys = text.split(".");
     const id = text.startsWith("#") ? keys.shift()!.slice(1) : undefined;
     const start = id === undefined ? from : (this.#ids.get(id) ?? this.#names.get(id));
-    return keys.reduce((place, key) => (place?.is === "node" ? place.children.get(key) : undefined), start);
+    return keys.reduce(
+      (destination, key) => (destination?.is === "node" ? destination.children.get(key) : undefined),
+      start,
+    );
   }
 
   #initialOf(node: Node): Node | undefined {
@@ -105,7 +108,7 @@ export class Tree {
  * The innermost state that stays active through a transition, by XState's rules. Undefined if even the machine
  * itself is entered again. A history state counts as a child of its parent, whatever it remembers.
  */
-export function domainOf(source: Node, target: Place, reenter: boolean): Node | undefined {
+export function domainOf(source: Node, target: Destination, reenter: boolean): Node | undefined {
   const around = lineOf(target.parent);
   if (!reenter && (target === source || around.includes(source))) return source;
   return lineOf(source.parent).find((node) => around.includes(node));

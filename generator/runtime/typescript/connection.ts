@@ -3,7 +3,7 @@ import { WIRE_DIFFERS, WIRE_ENTRY_SIZE, wireDecide, wireOffersOf, wireTakeOffer 
 import type { WireOffers } from "./handshake.ts";
 import { WIRE_HEARTBEAT, WIRE_HELLO, WIRE_OFFER, WIRE_OFFERS_END, WIRE_ROLE, wireBytes, wireRead } from "./control.ts";
 import { WIRE_MISSED, WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE } from "./control.ts";
-import type { WirePart, WireSpec } from "./roles.ts";
+import type { WireDefinition, WireSpec } from "./roles.ts";
 
 /** On "mismatch" the two sides are connected, but only `evenOnMismatch` messages pass. */
 export type WirePhase = "down" | "up" | "mismatch";
@@ -22,7 +22,7 @@ class WireConnection {
   /** The messages that this end has missed, since its release cannot hold their values. */
   readonly missed: Set<string> = new Set();
   /** Those that the peer has been told it missed, until they next get through. */
-  readonly withheld: Set<WirePart> = new Set();
+  readonly withheld: Set<WireDefinition> = new Set();
   queuedBytes = 0;
   role: string | undefined;
   peerRole: string | undefined;
@@ -36,8 +36,8 @@ class WireConnection {
   greeted = false;
   foreign = false;
   closing = false;
-  /** The layout to speak for each part. It is set when the handshake ends. */
-  layouts: Map<WirePart, number> | undefined;
+  /** The layout to speak for each definition. It is set when the handshake ends. */
+  layouts: Map<WireDefinition, number> | undefined;
   private offers: WireOffers | undefined;
   private readonly longestSilenceMs: number;
   private queue: OwnBytes[] = [];
@@ -93,13 +93,13 @@ class WireConnection {
   }
 
   /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
-  withhold(part: WirePart): void {
-    if (this.mode !== "packet" && !this.withheld.has(part)) this.push([0, WIRE_MISSED, part.key]);
-    this.withheld.add(part);
+  withhold(definition: WireDefinition): void {
+    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key]);
+    this.withheld.add(definition);
   }
 
   agreeOnAll(): void {
-    this.layouts = new Map(this.spec.parts.map((part) => [part, 0]));
+    this.layouts = new Map(this.spec.definitions.map((definition) => [definition, 0]));
   }
 
   assign(role: string | undefined): void {
@@ -109,7 +109,9 @@ class WireConnection {
 
   differing(): string[] {
     if (this.foreign) return ["the protocol's name"];
-    return this.spec.parts.filter((part) => this.layouts?.get(part) === WIRE_DIFFERS).map(({ name }) => name);
+    return this.spec.definitions
+      .filter((definition) => this.layouts?.get(definition) === WIRE_DIFFERS)
+      .map(({ name }) => name);
   }
 
   /** Takes a heartbeat, a packet of the handshake or a change of role. Returns false if it is out of place. */

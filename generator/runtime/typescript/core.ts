@@ -4,10 +4,10 @@ import { WIRE_DIFFERS } from "./handshake.ts";
 import type { WireCounters, WireOptions } from "./options.ts";
 import { WIRE_CONTROL_SIZE, WIRE_REASONS, WIRE_REFUSAL, WIRE_REPLY, WIRE_REQUEST, WIRE_ROLE } from "./control.ts";
 import { WIRE_MISSED, WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE, wireBytes, wireRead } from "./control.ts";
-import { wireHandlerOf, type WireCallbacks, type WirePart, type WireRole, type WireSpec } from "./roles.ts";
+import { wireHandlerOf, type WireCallbacks, type WireDefinition, type WireRole, type WireSpec } from "./roles.ts";
 
 interface WirePending {
-  request: WirePart;
+  request: WireDefinition;
   /** Set by the first advance after the send: the last time that was given may be old. */
   expiresAt?: number;
   resolve: (reply: unknown) => void;
@@ -57,7 +57,7 @@ class WireCore {
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
   private readonly options: WireOptions;
-  private readonly messages: Map<number, WirePart>;
+  private readonly messages: Map<number, WireDefinition>;
   private readonly pending = new Map<number, WirePending>();
   private readonly untimed: WirePending[] = [];
   private nextExpiry = Infinity;
@@ -66,8 +66,10 @@ class WireCore {
   constructor(roles: readonly WireRole[], options: WireOptions) {
     this.roles = roles;
     this.options = options;
-    this.spec = { ...roles[0]!.spec, parts: [...roles[0]!.spec.parts] };
-    this.messages = new Map(this.spec.parts.filter(({ table }) => !table).map((part) => [part.key, part]));
+    this.spec = { ...roles[0]!.spec, definitions: [...roles[0]!.spec.definitions] };
+    this.messages = new Map(
+      this.spec.definitions.filter(({ table }) => !table).map((definition) => [definition.key, definition]),
+    );
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
   }
@@ -107,18 +109,18 @@ class WireCore {
   }
 
   /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
-  objection(part: WirePart, outgoing: boolean): WireError["code"] | undefined {
+  objection(definition: WireDefinition, outgoing: boolean): WireError["code"] | undefined {
     const connection = this.connection;
     if (outgoing) this.checkClock();
     if (!connection?.layouts || connection.closing) return "LINK_DOWN";
-    if (connection.foreign || (this.phase === "mismatch" && !part.evenOnMismatch)) return "MISMATCH";
+    if (connection.foreign || (this.phase === "mismatch" && !definition.evenOnMismatch)) return "MISMATCH";
     // A packet does not say who sent it.
     const anonymous = connection.mode === "packet";
-    const [mine, theirs] = outgoing ? [part.from, part.to] : [part.to, part.from];
+    const [mine, theirs] = outgoing ? [definition.from, definition.to] : [definition.to, definition.from];
     if (!mine?.includes(connection.role!)) return "WRONG_ROLE";
     if (!anonymous && !theirs?.includes(connection.peerRole!)) return "WRONG_ROLE";
     if (anonymous && !outgoing) return undefined;
-    for (const each of part.reply ? [part, this.messages.get(part.reply)!] : [part]) {
+    for (const each of definition.reply ? [definition, this.messages.get(definition.reply)!] : [definition]) {
       const layout = connection.layouts.get(each);
       if (layout === undefined || layout === WIRE_DIFFERS) return layout === undefined ? "UNSUPPORTED" : "MISMATCH";
     }
@@ -126,21 +128,21 @@ class WireCore {
   }
 
   send(id: number, value: unknown): unknown {
-    const part = this.messages.get(id)!;
-    const objection = this.objection(part, true);
-    if (!part.reply) {
-      if (objection) throw this.errorFor(objection, part);
-      return this.post(part, value, []);
+    const definition = this.messages.get(id)!;
+    const objection = this.objection(definition, true);
+    if (!definition.reply) {
+      if (objection) throw this.errorFor(objection, definition);
+      return this.post(definition, value, []);
     }
     return new Promise((resolve, reject) => {
-      if (objection) throw this.errorFor(objection, part);
-      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(part);
+      if (objection) throw this.errorFor(objection, definition);
+      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
       const connection = this.connection!;
       let tag: number;
       do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
       while (this.pending.has(tag));
-      this.post(part, value, connection.tagged(WIRE_REQUEST, tag));
-      const pending = { request: part, resolve, reject };
+      this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
+      const pending = { request: definition, resolve, reject };
       this.pending.set(tag, pending);
       this.untimed.push(pending);
     });
@@ -170,9 +172,9 @@ class WireCore {
     return refused;
   }
 
-  errorFor(code: WireError["code"], part?: WirePart): WireError {
+  errorFor(code: WireError["code"], definition?: WireDefinition): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
-    return new WireError(code, "", [part?.name, differing].filter((text) => text).join(": ") || undefined);
+    return new WireError(code, "", [definition?.name, differing].filter((text) => text).join(": ") || undefined);
   }
 
   /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
@@ -207,11 +209,12 @@ class WireCore {
   }
 
   private takeMissed(connection: WireConnection, packet: Uint8Array): WireError["code"] | undefined {
-    const part = this.messages.get(packet[2]!);
-    if (!part || this.phase === "down" || connection.mode === "packet") return this.count("malformed", "WRONG_ID");
+    const definition = this.messages.get(packet[2]!);
+    if (!definition || this.phase === "down" || connection.mode === "packet")
+      return this.count("malformed", "WRONG_ID");
     this.counters.missed++;
-    connection.missed.add(part.name);
-    this.tell(() => this.options.onOutdated?.(part.name));
+    connection.missed.add(definition.name);
+    this.tell(() => this.options.onOutdated?.(definition.name));
     return undefined;
   }
 
@@ -221,23 +224,23 @@ class WireCore {
     bytes: Uint8Array,
     fingerprint?: number,
   ): WireError["code"] | undefined {
-    const part = this.messages.get(bytes[0]!);
-    if (!part) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const objection = this.objection(part, false);
+    const definition = this.messages.get(bytes[0]!);
+    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
+    const objection = this.objection(definition, false);
     if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
     if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
-    const decoded = this.decode(part, bytes, fingerprint);
+    const decoded = this.decode(definition, bytes, fingerprint);
     if (typeof decoded === "string") return decoded;
-    if ((tag === undefined) !== !part.reply) return this.count("malformed", "WRONG_ID");
-    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, part.name);
+    if ((tag === undefined) !== !definition.reply) return this.count("malformed", "WRONG_ID");
+    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, definition.name);
     if (!handler) return this.count("unhandled", "UNSUPPORTED");
     if (tag === undefined) this.tell(() => handler(decoded.value));
-    else this.answer(connection, tag, this.messages.get(part.reply!)!, () => handler(decoded.value));
+    else this.answer(connection, tag, this.messages.get(definition.reply!)!, () => handler(decoded.value));
     return undefined;
   }
 
   /** A reply that is ready leaves at once, in order with what else the handler sends. */
-  private answer(connection: WireConnection, tag: number, reply: WirePart, handle: () => unknown): void {
+  private answer(connection: WireConnection, tag: number, reply: WireDefinition, handle: () => unknown): void {
     const fail = (error: unknown): void => {
       this.refuse(connection, tag, "UNSUPPORTED");
       // A full queue is the peer's doing, and is counted. It must not end a server.
@@ -278,11 +281,17 @@ class WireCore {
     return undefined;
   }
 
-  private decode(part: WirePart, bytes: Uint8Array, fingerprint?: number): { value: unknown } | WireError["code"] {
+  private decode(
+    definition: WireDefinition,
+    bytes: Uint8Array,
+    fingerprint?: number,
+  ): { value: unknown } | WireError["code"] {
     const layout =
-      fingerprint === undefined ? this.connection!.layouts!.get(part)! : part.fingerprints.indexOf(fingerprint);
+      fingerprint === undefined
+        ? this.connection!.layouts!.get(definition)!
+        : definition.fingerprints.indexOf(fingerprint);
     if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
-    const decode = this.roles.find(({ decoders }) => decoders[part.key])?.decoders[part.key];
+    const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
     try {
@@ -291,28 +300,29 @@ class WireCore {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
     }
-    this.tell(() => this.options.onTraffic?.("in", part.name, value));
+    this.tell(() => this.options.onTraffic?.("in", definition.name, value));
     return { value };
   }
 
-  private post(part: WirePart, value: unknown, prefix: number[]): void {
+  private post(definition: WireDefinition, value: unknown, prefix: number[]): void {
     const connection = this.connection!;
-    const layout = connection.layouts!.get(part);
-    if (layout === undefined) throw this.errorFor("UNSUPPORTED", part);
-    const header = connection.mode === "packet" ? [...wireBytes(part.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[part.key])!.encoders[part.key]!;
+    const layout = connection.layouts!.get(definition);
+    if (layout === undefined) throw this.errorFor("UNSUPPORTED", definition);
+    const header =
+      connection.mode === "packet" ? [...wireBytes(definition.fingerprints[layout]!, 4), ...prefix] : prefix;
+    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
     let size = header.length;
     try {
       size += encode(value as never, this.buffer.subarray(header.length), layout);
     } catch (error) {
-      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(part);
+      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
       this.wake?.();
       throw error;
     }
     this.buffer.set(header);
-    if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(part);
-    connection.withheld.delete(part);
-    this.tell(() => this.options.onTraffic?.("out", part.name, value));
+    if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(definition);
+    connection.withheld.delete(definition);
+    this.tell(() => this.options.onTraffic?.("out", definition.name, value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
@@ -324,8 +334,8 @@ class WireCore {
     return true;
   }
 
-  private queueFull(part: WirePart): WireError {
-    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), part);
+  private queueFull(definition: WireDefinition): WireError {
+    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
   }
 
   private refuse(connection: WireConnection, tag: number, code: WireError["code"]): void {

@@ -8,9 +8,9 @@ interface FrameSlot {
 /** A sum starts at `init` and ends xored with `xorout`, as a CRC does. Only a CRC uses the rest. */
 interface FrameChecksum extends FrameSlot {
   kind: "crc" | "sum" | "xor" | "running-sum";
-  /** It covers all but the first `from` and the last `allBut` bytes. */
+  /** It covers all but the first `from` and the last `trailing` bytes. */
   from: number;
-  allBut: number;
+  trailing: number;
   width: number;
   poly: number;
   init: number;
@@ -68,7 +68,7 @@ function frameCrc(bytes: Uint8Array, { width, poly, init, refin, refout }: Frame
 
 function frameChecksum(frame: Uint8Array, checksum: FrameChecksum): number {
   const { kind, init, xorout, width } = checksum;
-  const bytes = frame.subarray(checksum.from, frame.length - checksum.allBut);
+  const bytes = frame.subarray(checksum.from, frame.length - checksum.trailing);
   let value = kind === "crc" ? frameCrc(bytes, checksum) : init;
   if (kind === "sum") for (const byte of bytes) value += byte;
   if (kind === "xor") for (const byte of bytes) value ^= byte;

@@ -45,7 +45,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
   return {
     core,
     counters: core.counters,
-    send: wireSendersOf(core.roles, (part, value) => core.send(part.key, value)) as never,
+    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
     get phase() {
       return core.phase;
     },
@@ -61,7 +61,8 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
     get peerRole() {
       return core.connection?.peerRole;
     },
-    supports: (message) => core.spec.parts.some((part) => part.name === message && !core.objection(part, true)),
+    supports: (message) =>
+      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
     async whenUp() {
       while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
       if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");

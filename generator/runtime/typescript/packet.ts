@@ -19,11 +19,11 @@ export class WirePackets {
   /** Sends in the layouts of a frozen release from now on, or in the current ones without a label. */
   readonly useRelease = (label?: string): void => {
     if (label === undefined) return this.connection.agreeOnAll();
-    const { parts, releases } = this.core.spec;
+    const { definitions, releases } = this.core.spec;
     const layouts = releases.find((release) => release.label === label)?.layouts;
     if (!layouts) throw new WireError("UNSUPPORTED", "", `there is no release ${label}`);
-    const known = parts.filter(({ table, key }) => !table && key in layouts);
-    this.connection.layouts = new Map(known.map((part) => [part, layouts[part.key]!]));
+    const known = definitions.filter(({ table, key }) => !table && key in layouts);
+    this.connection.layouts = new Map(known.map((definition) => [definition, layouts[definition.key]!]));
   };
 
   /** Takes one packet, and gives the code of the error if it was refused. Handlers run inside this call. */

@@ -1,11 +1,11 @@
 import { checkBytes, WireError, type OwnBytes } from "./support/codec.ts";
 
 /** A message, or a table under one of its names. */
-interface WirePart {
+interface WireDefinition {
   readonly name: string;
   /** A message's id, or the CRC of a table's name. */
   readonly key: number;
-  /** The current one first, unless the part is `former`. */
+  /** The current one first, unless the definition is `former`. */
   readonly fingerprints: readonly number[];
   readonly table?: true;
   readonly former?: true;
@@ -21,7 +21,7 @@ interface WireSpec {
   readonly everyMs: number;
   readonly missed: number;
   readonly roles: readonly { readonly name: string; readonly key: number }[];
-  readonly parts: readonly WirePart[];
+  readonly definitions: readonly WireDefinition[];
   /** For each frozen release, the layout of each message that it has, by id. */
   readonly releases: readonly { readonly label: string; readonly layouts: Readonly<Record<number, number>> }[];
 }
@@ -67,9 +67,16 @@ function wireHandlerOf(handlers: WireCallbacks, name: string): ((value: unknown)
   return handlers[name] === inherited[name] ? undefined : handlers[name]?.bind(handlers);
 }
 
-function wireSendersOf(roles: readonly WireRole[], send: (part: WirePart, value: unknown) => unknown): unknown {
-  const parts = roles.flatMap(({ name, spec }) => spec.parts.filter((part) => part.from?.includes(name)));
-  return Object.fromEntries(parts.map((part) => [part.name, (value: unknown) => send(part, value)]));
+function wireSendersOf(
+  roles: readonly WireRole[],
+  send: (definition: WireDefinition, value: unknown) => unknown,
+): unknown {
+  const definitions = roles.flatMap(({ name, spec }) =>
+    spec.definitions.filter((definition) => definition.from?.includes(name)),
+  );
+  return Object.fromEntries(
+    definitions.map((definition) => [definition.name, (value: unknown) => send(definition, value)]),
+  );
 }
 
 /**
@@ -82,11 +89,12 @@ export function createDispatcher<R extends WireRole>(
 ): (bytes: Uint8Array) => boolean {
   return (bytes) => {
     checkBytes(bytes);
-    const part = role.spec.parts.find(({ table, key }) => !table && key === bytes[0]);
-    if (!part) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
-    if (!part.to?.includes(role.name)) throw new WireError("WRONG_ROLE", "", `${part.name} is not for ${role.name}`);
-    const value = role.decoders[part.key]!(bytes, 0);
-    const handler = wireHandlerOf(handlers as WireCallbacks, part.name);
+    const definition = role.spec.definitions.find(({ table, key }) => !table && key === bytes[0]);
+    if (!definition) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
+    if (!definition.to?.includes(role.name))
+      throw new WireError("WRONG_ROLE", "", `${definition.name} is not for ${role.name}`);
+    const value = role.decoders[definition.key]!(bytes, 0);
+    const handler = wireHandlerOf(handlers as WireCallbacks, definition.name);
     handler?.(value);
     return handler !== undefined;
   };
@@ -98,10 +106,10 @@ export function createSender<R extends WireRole, Result>(
   write: (bytes: OwnBytes) => Result,
 ): { [E in WireSent<R> as E["message"]]: (value: E["value"]) => Result } {
   const buffer = new Uint8Array(role.largestOut);
-  const send = (part: WirePart, value: unknown): Result =>
-    write(buffer.slice(0, role.encoders[part.key]!(value as never, buffer, 0)));
+  const send = (definition: WireDefinition, value: unknown): Result =>
+    write(buffer.slice(0, role.encoders[definition.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
 }
 
 export { wireHandlerOf, wireSendersOf };
-export type { WireCallbacks, WireIncoming, WirePart, WireReceived, WireSent, WireSpec };
+export type { WireCallbacks, WireIncoming, WireDefinition, WireReceived, WireSent, WireSpec };

@@ -56,7 +56,7 @@ export function judges({
       const text = `WRONG_ROLE: It comes from ${senders.join(" or ")}, not ${from}.`;
       return { ...base, kind: "refused", remark: { text, part: "(id)" } };
     }
-    if (offers && !offers.get(spec.parts.find(({ table, key }) => !table && key === body[0])!)?.knowsMine) {
+    if (offers && !offers.get(spec.definitions.find(({ table, key }) => !table && key === body[0])!)?.knowsMine) {
       const text =
         "UNKNOWN_LAYOUT: The sender is another version, and has not offered this layout. Inspect its declaration.";
       return { ...base, kind: "refused", remark: { text, part: "(id)" } };
@@ -97,7 +97,7 @@ export function judges({
 
   function fingerprinted(bytes: Uint8Array): Finding {
     const finding = packet(bytes, FINGERPRINT);
-    const wanted = spec.parts.find(({ table, name }) => !table && name === finding.name)?.fingerprints[0];
+    const wanted = spec.definitions.find(({ table, name }) => !table && name === finding.name)?.fingerprints[0];
     if (wanted === undefined || finding.candidates.length === 0 || wanted === wireRead(bytes, 0, 4)) return finding;
     const text = `UNKNOWN_LAYOUT: In this declaration ${finding.name} has the fingerprint 0x${hexOf(wanted, 8)}.`;
     return { ...finding, kind: "refused", remark: { text, part: "(fingerprint)" } };

@@ -43,7 +43,7 @@ function adviceOn(spec: WireSpec | undefined): string {
 
 /** Shakes hands and keeps the heartbeat. It sends no message, and refuses each request. */
 function runLink(socket: WebSocket, spec: WireSpec, sink: Sink, fail: (error: Error) => void): void {
-  const decoders = Object.fromEntries(spec.parts.map(({ key }) => [key, () => undefined]));
+  const decoders = Object.fromEntries(spec.definitions.map(({ key }) => [key, () => undefined]));
   const roles = spec.roles.map(({ name }): WireRole => ({
     name,
     spec,

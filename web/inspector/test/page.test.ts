@@ -142,7 +142,7 @@ test("the link's serial and packet framings are read, and the sender is checked"
   await page.selectOption("#sender", "page");
   await page.selectOption("#framing", "packet");
   const fingerprint = Buffer.alloc(4);
-  fingerprint.writeUInt32LE(chat.pageRole.spec.parts[1].fingerprints[0]);
+  fingerprint.writeUInt32LE(chat.pageRole.spec.definitions[1].fingerprints[0]);
   await paste([hex([...fingerprint, ...poke]), hex([...fingerprint, 2, 15]), hex([1, 1, 1, 1, ...poke]), "01"], 4);
   const words = (await texts("#rows .summary")).map((text) => text.split(":")[0]);
   assert.equal(words, ["times", "OUT_OF_RANGE at times", "UNKNOWN_LAYOUT", "TRUNCATED"]);
@@ -156,7 +156,7 @@ test("another version's message is not read in this one's layout, unless the sen
   await page.selectOption("#sender", "page");
   const [hello, poke] = [`0001${"11".repeat(19)}`, hex(chat.encodePoke({ times: 3 }))];
   const offer = Buffer.from("0002000200000000000000", "hex");
-  offer.writeUInt32LE(chat.pageRole.spec.parts[1].fingerprints[0], 7);
+  offer.writeUInt32LE(chat.pageRole.spec.definitions[1].fingerprints[0], 7);
   await paste([hello, poke, hex(offer), poke], 4);
   const [, before, , after] = await texts("#rows .summary");
   assert.equal([before.split(":")[0], after], ["UNKNOWN_LAYOUT", "times: 3"]);

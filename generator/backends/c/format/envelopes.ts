@@ -16,7 +16,7 @@ function checksum(sum?: FrameChecksum): string {
   if (!sum) return braces(slot(), "WIRE_SUM", 0, 0, 8, false, false, 0, 0, 0);
   const kind = `WIRE_${sum.kind.replace("-", "_").toUpperCase()}`;
   const numbers = [sum.poly, sum.init, sum.xorout].map((number) => `0x${number.toString(16).toUpperCase()}u`);
-  return braces(slot(sum), kind, sum.from, sum.allBut, sum.width, sum.refin, sum.refout, ...numbers);
+  return braces(slot(sum), kind, sum.from, sum.trailing, sum.width, sum.refin, sum.refout, ...numbers);
 }
 
 /** A `wire_envelope_t`. C++17 has no designators, so comments name the members. */

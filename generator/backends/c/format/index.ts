@@ -5,11 +5,11 @@ import { byEnvelope } from "../../../codec/frame.ts";
 import { template } from "../../shared/templates.ts";
 import { codecSignature, type Symbols } from "../codec-printer.ts";
 import { symbolsOf } from "../codecs.ts";
-import { copied, header, source, type CContext, type CPart } from "../context.ts";
+import { copied, header, source, type CContext, type COutput } from "../context.ts";
 import { envelopeDefinition } from "./envelopes.ts";
 
 /** For an external format: its envelopes, and the stream parser. */
-export function formatFiles(context: CContext): CPart {
+export function formatFiles(context: CContext): COutput {
   const { compiled, protocol, names } = context;
   if (!protocol.format || compiled.messages.length === 0) return { files: {} };
   const { prefix: wp, PREFIX: WP } = names;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Transport } from "../../../model/protocol.ts";
 import { linkPlanOf } from "../../shared/link-plan.ts";
-import { copied, header, source, type Adapter, type CContext, type CPart } from "../context.ts";
+import { copied, header, source, type Adapter, type CContext, type COutput } from "../context.ts";
 import { LinkNames } from "./names.ts";
 import { encoders, roleDeclarations, roleDefinitions } from "./roles.ts";
 import { roleConstants, specDefinitions } from "./spec.ts";
@@ -49,7 +49,7 @@ const TRANSPORTS: Record<Transport, { files: string[] } & Partial<Omit<Adapter, 
 };
 
 /** Each role's senders and dispatcher and, if the protocol names transports, the link that they run on. */
-export function linkFiles({ compiled, protocol, names }: CContext): CPart {
+export function linkFiles({ compiled, protocol, names }: CContext): COutput {
   if (compiled.messages.length === 0 || protocol.format) return { files: {} };
   const { prefix } = names;
   const context = { protocol, plan: linkPlanOf(compiled), names: new LinkNames(names) };
@@ -57,7 +57,7 @@ export function linkFiles({ compiled, protocol, names }: CContext): CPart {
   const transports = protocol.link?.transports.map((transport) => TRANSPORTS[transport]) ?? [];
   const renamed = (path: string): string => posix.join(posix.dirname(path), prefix + posix.basename(path).slice(2));
   const runtime = protocol.link ? [...CORE, ...transports.flatMap(({ files }) => files)] : [];
-  const files: CPart["files"] = Object.fromEntries(
+  const files: COutput["files"] = Object.fromEntries(
     runtime.map((path) => [renamed(path), copied(`runtime/c/${path}`, names)]),
   );
   if (protocol.link?.transports.includes("serial")) {

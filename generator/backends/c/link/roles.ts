@@ -50,7 +50,7 @@ function messageView({ definition, encode, decode }: LinkMessage, { protocol, na
 function roleView(role: LinkRole, context: LinkContext): object {
   const { protocol, plan, names } = context;
   const { prefix, errorType } = names.c;
-  const own = (...parts: string[]): string => names.symbol(role.name, ...parts);
+  const own = (...words: string[]): string => names.symbol(role.name, ...words);
   const link = `${own("t")} *link`;
   const request = `${prefix}_link_request_t request`;
   const viewOf = (message: LinkMessage): object => messageView(message, context);
@@ -114,13 +114,13 @@ function roleView(role: LinkRole, context: LinkContext): object {
     decodes: role.decodes.map(viewOf),
     refuses: plan.messages.filter((message) => !role.decodes.includes(message)).map(viewOf),
     pendingCount: role.sends.some(({ reply }) => reply) ? PENDING : 0,
-    partCount: plan.parts.length,
+    definitionCount: plan.definitions.length,
     inboxSize: inboxSizeOf(role),
     queueSize: queueSizeOf(role),
     outSize: largestOf(role.sends),
     sizes: {
       pending: names.macro(role.name, "max", "pending"),
-      parts: names.macro(role.name, "definition", "count"),
+      definitions: names.macro(role.name, "definition", "count"),
       inbox: names.macro(role.name, "inbox", "size"),
       queue: names.macro(role.name, "queue", "size"),
       out: names.macro(role.name, "out", "size"),

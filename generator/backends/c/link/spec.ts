@@ -1,4 +1,4 @@
-import { hex32, type LinkPart } from "../../shared/link-plan.ts";
+import { hex32, type LinkDefinition } from "../../shared/link-plan.ts";
 import { template } from "../../shared/templates.ts";
 import type { LinkContext } from "./names.ts";
 
@@ -18,22 +18,22 @@ export function specDefinitions(context: LinkContext): string {
   const { PREFIX } = names.c;
   const mask = (roles: string[] = []): string =>
     `0x${plan.roles.reduce((bits, { name }, at) => bits + (roles.includes(name) ? 2 ** at : 0), 0).toString(16)}`;
-  const flags = ({ message, current }: LinkPart): string =>
+  const flags = ({ message, current }: LinkDefinition): string =>
     [!message && "TABLE", current && "CURRENT", message?.definition.evenOnMismatch && "EVEN_ON_MISMATCH"]
-      .flatMap((flag) => (flag ? `${PREFIX}_LINK_PART_${flag}` : []))
+      .flatMap((flag) => (flag ? `${PREFIX}_LINK_DEFINITION_${flag}` : []))
       .join(" | ");
   const fingerprints = names.symbol("fingerprints");
   let offset = 0;
-  const parts = plan.parts.map((part) => ({
-    name: part.name,
-    key: part.message ? part.key : hex32(part.key),
-    flags: flags(part),
-    reply: part.message?.reply?.definition.id ?? 0,
-    count: part.fingerprints.length,
-    offset: (offset += part.fingerprints.length) - part.fingerprints.length,
-    fingerprints: part.fingerprints.map(hex32).join(", "),
-    from: mask(part.message?.from),
-    to: mask(part.message?.to),
+  const definitions = plan.definitions.map((definition) => ({
+    name: definition.name,
+    key: definition.message ? definition.key : hex32(definition.key),
+    flags: flags(definition),
+    reply: definition.message?.reply?.definition.id ?? 0,
+    count: definition.fingerprints.length,
+    offset: (offset += definition.fingerprints.length) - definition.fingerprints.length,
+    fingerprints: definition.fingerprints.map(hex32).join(", "),
+    from: mask(definition.message?.from),
+    to: mask(definition.message?.to),
   }));
   const releases = plan.releases.map(({ label, layouts }, index) => ({
     label: JSON.stringify(label).replaceAll("?", "\\?"),
@@ -43,7 +43,7 @@ export function specDefinitions(context: LinkContext): string {
   return fill("spec.c", context, {
     symbols: {
       fingerprints,
-      parts: names.symbol("parts"),
+      definitions: names.symbol("definitions"),
       roles: names.symbol("roles"),
       layouts: names.symbol("release", "layouts"),
       releases: releases.length > 0 ? names.symbol("releases") : "NULL",
@@ -53,7 +53,7 @@ export function specDefinitions(context: LinkContext): string {
     digest: hex32(plan.digest),
     ...protocol.link!.heartbeat,
     roles: plan.roles.map(({ name, key }) => ({ name, key: hex32(key) })),
-    parts,
+    definitions,
     releases,
   });
 }

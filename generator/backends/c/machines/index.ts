@@ -2,11 +2,10 @@ import { type Chart, isLeaf } from "../../../lower/machines/chart.ts";
 import { chartsOf } from "../../../lower/machines/index.ts";
 import { StaticNames } from "../../../naming/c.ts";
 import { engineTypes, MachineCNames } from "../../../naming/machines.ts";
-import { indentLines } from "../../shared/code.ts";
-import { docComment, documented } from "../../shared/comments.ts";
+import { docComment, documented, indentLines } from "../../shared/code.ts";
 import { template } from "../../shared/templates.ts";
-import { type CContext, copied, type CPart, header, INDENT, source } from "../context.ts";
-import { enumDefinition, nameFunction } from "../enums.ts";
+import { type CContext, copied, type COutput, header, INDENT, source } from "../context.ts";
+import { enumDefinition, nameFunction } from "../declarations.ts";
 import { scalarLiteral } from "../literals.ts";
 import { senders, senderSignature } from "./senders.ts";
 import { stateFunctions } from "./states.ts";
@@ -14,7 +13,7 @@ import { StepPrinter } from "./steps.ts";
 import { TermPrinter } from "./terms.ts";
 
 /** One header and one source file for all machines, and the engine that runs them. */
-export function machineFiles({ protocol, names: all }: CContext): CPart {
+export function machineFiles({ protocol, names: all }: CContext): COutput {
   const machines = chartsOf(protocol).map((chart) => ({ chart, names: new MachineCNames(chart.machine, all) }));
   if (machines.length === 0) return { files: {} };
   const { prefix } = all;

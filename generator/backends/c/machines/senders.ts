@@ -44,11 +44,11 @@ export function senders({ machine: { events }, checks }: Chart, names: MachineCN
 }
 
 function check(code: Code, read: Read, names: CNames): void {
-  const { type, part } = read;
+  const { type, property } = read;
   const value = readText(read, names, "value->");
   if (type.kind === "bool") return;
   if (type.kind === "enum") {
-    const refusal = `return ${names.error(part ? "UNKNOWN_ARM" : "UNKNOWN_MEMBER")};`;
+    const refusal = `return ${names.error(property ? "UNKNOWN_ARM" : "UNKNOWN_MEMBER")};`;
     const count = type.members.length;
     if (type.members.some((member) => member.value >= count)) {
       code.joined(
@@ -69,5 +69,5 @@ function check(code: Code, read: Read, names: CNames): void {
     max < storage.max && `${value} > ${integerLiteral(max)}`,
   ];
   if (tests.some(Boolean))
-    code.when(tests.filter(Boolean).join(" || "), `return ${names.error(part ? "TOO_LONG" : "OUT_OF_RANGE")};`);
+    code.when(tests.filter(Boolean).join(" || "), `return ${names.error(property ? "TOO_LONG" : "OUT_OF_RANGE")};`);
 }

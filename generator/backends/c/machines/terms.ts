@@ -38,10 +38,10 @@ interface Printed {
 }
 
 /** `value` is the C for the event's value, with its dot or arrow. */
-export function readText({ event, fields, part }: Read, names: CNames, value?: string): string {
+export function readText({ event, fields, property }: Read, names: CNames, value?: string): string {
   const start = event ? (value ?? `event->value.${names.member(event.name)}.`) : "m->context.";
   const members = fields.map(({ name, type }) => names.member(name, type));
-  return start + [...members, ...(part ? [part === "length" ? "count" : part] : [])].join(".");
+  return start + [...members, ...(property ? [property === "length" ? "count" : property] : [])].join(".");
 }
 
 /** Prints terms in signed arithmetic, with a cast wherever a step could overflow the type that its operands have. */

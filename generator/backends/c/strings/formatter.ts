@@ -5,8 +5,7 @@ import { type PluralRules, pluralRules } from "../../../lower/strings/plurals.ts
 import type { Separators, StringTable } from "../../../model/wording.ts";
 import { type CNames, StaticNames } from "../../../naming/c.ts";
 import { localeMacro, localeType, localeWord } from "../../../naming/strings.ts";
-import { Code, indentLines } from "../../shared/code.ts";
-import { identifiersIn } from "../../shared/identifiers.ts";
+import { Code, identifiersIn, indentLines } from "../../shared/code.ts";
 import { pluralTest } from "../../shared/plurals.ts";
 import { definition, INDENT } from "../context.ts";
 import { type Case, switchOn } from "../lines.ts";

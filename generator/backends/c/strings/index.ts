@@ -1,9 +1,9 @@
 import { lowerStrings, type LoweredTable } from "../../../lower/strings/index.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { localeMacro, localeType } from "../../../naming/strings.ts";
-import { documented } from "../../shared/comments.ts";
-import { type CContext, copied, type CPart, header, source } from "../context.ts";
-import { enumDefinition, nameFunction } from "../enums.ts";
+import { documented } from "../../shared/code.ts";
+import { type CContext, copied, type COutput, header, source } from "../context.ts";
+import { enumDefinition, nameFunction } from "../declarations.ts";
 import { formatSignature, Formatters, labelSignature } from "./formatter.ts";
 
 const CONTRACT = `/*
@@ -13,7 +13,7 @@ const CONTRACT = `/*
  */`;
 
 /** One source file for all wording. `--gc-sections` drops a table's share unless its formatter is called. */
-export function stringFiles({ protocol, names }: CContext): CPart {
+export function stringFiles({ protocol, names }: CContext): COutput {
   const { locales, tables, labels } = lowerStrings(protocol);
   if (tables.length === 0) return { files: {} };
   const { prefix, PREFIX } = names;

@@ -67,9 +67,9 @@ function integerOf(type: Type, value: string, offset = 0n): Integer {
 }
 
 /** What a plural counts: an integer itself, or the items of a list. */
-function countOf(type: Type, place: string): string {
-  if (type.kind === "list") return `wire_count(${place}.count, ${type.max})`;
-  return type.kind === "array" ? `UINT32_C(${type.length})` : place;
+function countOf(type: Type, lvalue: string): string {
+  if (type.kind === "list") return `wire_count(${lvalue}.count, ${type.max})`;
+  return type.kind === "array" ? `UINT32_C(${type.length})` : lvalue;
 }
 
 type Step = Exclude<Piece, { is: "text" }>;
@@ -120,20 +120,20 @@ export class EntrySteps {
   /** The statements that take the step that `out` has come to. */
   print(code: Code, entry: string): void {
     const args = `${entry}->value.${this.#names.member(this.arm.name, this.arm.type!)}`;
-    const place = ({ name, type }: Field): string => `${args}.${this.#names.member(name, type)}`;
+    const lvalue = ({ name, type }: Field): string => `${args}.${this.#names.member(name, type)}`;
     for (const [index, [name, step]] of [...this.#steps].entries()) {
-      const write = (): void => this.#print(code, step, place(step.arg));
+      const write = (): void => this.#print(code, step, lvalue(step.arg));
       if (this.#steps.size === 1) write();
       else code.block(`${index > 0 ? "else " : ""}if (out->step == WIRE_STEP_${name})`, write);
     }
   }
 
-  #print(code: Code, step: Step, place: string): void {
+  #print(code: Code, step: Step, lvalue: string): void {
     const { type } = step.arg;
-    if (step.is === "value") this.#value(code, type, place);
-    else if (step.is === "number") this.#integer(code, integerOf(type, countOf(type, place), step.offset));
-    else if (step.is === "select") this.#select(code, step, place);
-    else this.#plural(code, step, countOf(type, place));
+    if (step.is === "value") this.#value(code, type, lvalue);
+    else if (step.is === "number") this.#integer(code, integerOf(type, countOf(type, lvalue), step.offset));
+    else if (step.is === "select") this.#select(code, step, lvalue);
+    else this.#plural(code, step, countOf(type, lvalue));
   }
 
   #integer(code: Code, { value, signed, bits, negative }: Integer): void {
@@ -141,26 +141,26 @@ export class EntrySteps {
     code.line(`wire_say_${signed ? "i" : "u"}${bits}(out, ${value});`);
   }
 
-  #value(code: Code, type: Type, place: string): void {
-    if (type.kind === "text") return code.line(`wire_say_text(out, ${place}, ${type.max});`);
+  #value(code: Code, type: Type, lvalue: string): void {
+    if (type.kind === "text") return code.line(`wire_say_text(out, ${lvalue}, ${type.max});`);
     if (type.kind === "enum")
-      return code.line(`wire_say(out, ${labelFunction(type.name, this.#names)}(${place}, locale));`);
-    if (type.kind !== "list" && type.kind !== "array") return this.#integer(code, integerOf(type, place));
-    code.block(`for (uint32_t i = 0, count = ${countOf(type, place)}; i < count; i++)`, () => {
+      return code.line(`wire_say(out, ${labelFunction(type.name, this.#names)}(${lvalue}, locale));`);
+    if (type.kind !== "list" && type.kind !== "array") return this.#integer(code, integerOf(type, lvalue));
+    code.block(`for (uint32_t i = 0, count = ${countOf(type, lvalue)}; i < count; i++)`, () => {
       code.line(`if (i > 0) wire_say(out, ${this.#functions.separator(this.#phrases)}(locale, i, count));`);
-      this.#value(code, type.item, `${place}${type.kind === "list" ? ".items" : ""}[i]`);
+      this.#value(code, type.item, `${lvalue}${type.kind === "list" ? ".items" : ""}[i]`);
     });
   }
 
-  #select(code: Code, { arg: { type }, cases }: Select, place: string): void {
+  #select(code: Code, { arg: { type }, cases }: Select, lvalue: string): void {
     if (type.kind !== "enum") {
-      const test = cases[0]!.key === "true" ? place : `!${place}`;
+      const test = cases[0]!.key === "true" ? lvalue : `!${lvalue}`;
       return code.line(`wire_choose(out, ${test} ? WIRE_TO_CASE(0) : WIRE_TO_OTHER);`);
     }
     const take = (index: number) => () => code.line(`wire_choose(out, WIRE_TO_CASE(${index}));\nbreak;`);
     switchOn(
       code,
-      place,
+      lvalue,
       cases.map(({ key }, index) => [this.#names.macro(type.name, key), take(index)]),
       "wire_choose(out, WIRE_TO_OTHER);\nbreak;",
     );

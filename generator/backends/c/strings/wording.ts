@@ -1,6 +1,6 @@
 import type { Phrase } from "../../../lower/strings/index.ts";
 import type { Piece } from "../../../lower/strings/pieces.ts";
-import { docComment } from "../../shared/comments.ts";
+import { docComment } from "../../shared/code.ts";
 import { stringLiteral } from "../literals.ts";
 import type { EntrySteps } from "./steps.ts";
 

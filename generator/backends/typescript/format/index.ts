@@ -1,7 +1,7 @@
 import { byEnvelope } from "../../../codec/frame.ts";
 import { template } from "../../shared/templates.ts";
 import type { TsContext } from "../context.ts";
-import { runtimeText } from "../runtime.ts";
+import { exportsOf } from "../linker.ts";
 
 /** The stream parser of an external format. */
 export function formatBlocks(context: TsContext): string[] {
@@ -27,6 +27,6 @@ export function formatBlocks(context: TsContext): string[] {
   };
   return [
     template("typescript/format", "parser.ts", { ...parser, messages }).trimEnd(),
-    ...["envelope", "stream-parser"].map(runtimeText),
+    ...["envelope", "stream-parser"].map(exportsOf),
   ];
 }

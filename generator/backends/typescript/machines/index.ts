@@ -6,8 +6,7 @@ import { rangeOf } from "../../../model/integers.ts";
 import type { Named } from "../../../model/machine.ts";
 import { machineExports, onTransitionInTypeScript } from "../../../naming/machines.ts";
 import type { TsNames } from "../../../naming/typescript.ts";
-import { indentLines } from "../../shared/code.ts";
-import { docComment, documented } from "../../shared/comments.ts";
+import { docComment, documented, indentLines } from "../../shared/code.ts";
 import { template } from "../../shared/templates.ts";
 import { INDENT, type TsContext } from "../context.ts";
 import { objectLiteral, valueLiteral } from "../literals.ts";
@@ -75,14 +74,14 @@ function checkMethod({ checks }: Chart, names: TsNames): string {
 }
 
 function checkOf(read: Read, names: TsNames): string {
-  const { type, part } = read;
-  const path = pathOf({ ...read, part: undefined });
+  const { type, property } = read;
+  const path = pathOf({ ...read, property: undefined });
   const args = `event.value?.${pathOf(read).replaceAll(".", "?.")}, "${path}"`;
   if (type.kind === "bool") return `checkEventBool(${args});`;
   if (type.kind === "enum") {
     const arms = `[${type.members.map(({ name }) => `"${name}"`).join(", ")}], "UNKNOWN_ARM"`;
-    return `checkEventMember(${args}, ${part ? arms : `${names.members(type.name)}, "UNKNOWN_MEMBER"`});`;
+    return `checkEventMember(${args}, ${property ? arms : `${names.members(type.name)}, "UNKNOWN_MEMBER"`});`;
   }
   const { min, max } = rangeOf(type);
-  return part ? `checkEventLength(${args}, ${max});` : `checkEventInteger(${args}, ${min}, ${max});`;
+  return property ? `checkEventLength(${args}, ${max});` : `checkEventInteger(${args}, ${min}, ${max});`;
 }

@@ -1,7 +1,6 @@
 import type { Branch, Node, Step, Term } from "../../../lower/machines/chart.ts";
 import { pathOf, termText } from "../../../lower/machines/text.ts";
-import { Code, indentLines } from "../../shared/code.ts";
-import { identifiersIn } from "../../shared/identifiers.ts";
+import { Code, identifiersIn, indentLines } from "../../shared/code.ts";
 import { INDENT } from "../context.ts";
 import { isInherited, objectLiteral } from "../literals.ts";
 

@@ -66,7 +66,7 @@ typedef struct {
     bool foreign;
     bool offering;
     bool awaiting_offers;
-    uint16_t next_part;
+    uint16_t next_definition;
     uint16_t next_layout;
 } wp_link_handshake_t;
 
@@ -79,7 +79,7 @@ struct wp_link_core {
     wp_link_counters_t counters;
 
     const struct wp_link_binding *binding;
-    uint16_t *parts;
+    uint16_t *definitions;
     wp_link_pending_t *pending;
     uint8_t *inbox;
     size_t inbox_len;

@@ -1,4 +1,4 @@
-/* The envelopes of a format that already exists. Private to this component. */
+/* The envelopes of an external format. Private to this component. */
 #pragma once
 
 #include <stdbool.h>
@@ -27,12 +27,13 @@ typedef enum {
     WIRE_RUNNING_SUM,
 } wire_checksum_kind_t;
 
-/* It covers all but the first `from` and the last `all_but` bytes. A sum also starts at `init` and ends in `xorout`. */
+/* It covers all but the first `from` and the last `trailing` bytes. A sum also starts at `init` and ends in `xorout`.
+ */
 typedef struct {
     wire_slot_t slot;
     wire_checksum_kind_t kind;
     uint16_t from;
-    uint16_t all_but;
+    uint16_t trailing;
     uint8_t width;
     bool refin;
     bool refout;
@@ -101,7 +102,7 @@ static inline uint32_t wire_crc(const wire_checksum_t *sum, const uint8_t *p, co
 static inline uint32_t wire_checksum(const wire_checksum_t *sum, const uint8_t *frame, size_t len)
 {
     const uint8_t *p = frame + sum->from;
-    const uint8_t *end = frame + len - sum->all_but;
+    const uint8_t *end = frame + len - sum->trailing;
     uint32_t value = sum->kind == WIRE_CRC ? wire_crc(sum, p, end) : sum->init;
     for (; sum->kind != WIRE_CRC && p < end; p++) {
         if (sum->kind == WIRE_RUNNING_SUM) {

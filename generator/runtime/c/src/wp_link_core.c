@@ -7,13 +7,13 @@
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
 
-void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16_t *parts, wp_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size)
+void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16_t *definitions,
+                  wp_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;
     core->longest_silence_ms = DEFAULT_LONGEST_SILENCE_MS;
     core->binding = binding;
-    core->parts = parts;
+    core->definitions = definitions;
     core->pending = pending;
     core->inbox = inbox;
     core->queue = queue;
@@ -67,7 +67,7 @@ void wp_link_end(wp_link_core_t *core)
 void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now)
 {
     wp_link_end(core);
-    memset(core->parts, 0, core->binding->spec->part_count * sizeof *core->parts);
+    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = WP_LINK_NO_ROLE;
@@ -118,19 +118,19 @@ bool wp_link_advance(wp_link_core_t *core, uint32_t now)
     return now - core->heard_at < core->timeout_ms;
 }
 
-const wp_link_part_t *wp_link_find_part(const wp_link_core_t *core, unsigned flags, uint32_t key)
+const wp_link_definition_t *wp_link_find_definition(const wp_link_core_t *core, unsigned flags, uint32_t key)
 {
     const wp_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & WP_LINK_PART_TABLE;
-    size_t low = 0, high = spec->part_count;
+    const unsigned table = flags & WP_LINK_DEFINITION_TABLE;
+    size_t low = 0, high = spec->definition_count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const wp_link_part_t *part = &spec->parts[middle];
-        const unsigned part_table = part->flags & WP_LINK_PART_TABLE;
-        if (part_table == table && part->key == key) {
-            return part;
+        const wp_link_definition_t *definition = &spec->definitions[middle];
+        const unsigned definition_table = definition->flags & WP_LINK_DEFINITION_TABLE;
+        if (definition_table == table && definition->key == key) {
+            return definition;
         }
-        if (part_table < table || (part_table == table && part->key < key)) {
+        if (definition_table < table || (definition_table == table && definition->key < key)) {
             low = middle + 1;
         } else {
             high = middle;
@@ -139,9 +139,9 @@ const wp_link_part_t *wp_link_find_part(const wp_link_core_t *core, unsigned fla
     return NULL;
 }
 
-uint16_t *wp_link_part_entry(const wp_link_core_t *core, const wp_link_part_t *part)
+uint16_t *wp_link_definition_entry(const wp_link_core_t *core, const wp_link_definition_t *definition)
 {
-    return &core->parts[part - core->binding->spec->parts];
+    return &core->definitions[definition - core->binding->spec->definitions];
 }
 
 static bool has_role(uint32_t roles, wp_link_role_t role)
@@ -149,32 +149,33 @@ static bool has_role(uint32_t roles, wp_link_role_t role)
     return role != WP_LINK_NO_ROLE && (roles & WP_LINK_ROLE_BIT(role)) != 0;
 }
 
-static wp_err_t check_layout(const wp_link_core_t *core, const wp_link_part_t *part)
+static wp_err_t check_layout(const wp_link_core_t *core, const wp_link_definition_t *definition)
 {
-    const uint16_t entry = *wp_link_part_entry(core, part);
+    const uint16_t entry = *wp_link_definition_entry(core, definition);
     return entry & WP_LINK_AGREED ? WP_OK : entry & WP_LINK_DIFFERS ? WP_ERR_MISMATCH : WP_ERR_UNSUPPORTED;
 }
 
-wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_part_t *part, bool outgoing)
+wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_definition_t *definition, bool outgoing)
 {
     if (core->phase == WP_LINK_PHASE_DOWN || core->closing) {
         return WP_ERR_LINK_DOWN;
     }
     if (core->handshake.foreign ||
-        (core->phase == WP_LINK_PHASE_MISMATCH && !(part->flags & WP_LINK_PART_EVEN_ON_MISMATCH))) {
+        (core->phase == WP_LINK_PHASE_MISMATCH && !(definition->flags & WP_LINK_DEFINITION_EVEN_ON_MISMATCH))) {
         return WP_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
     const bool anonymous = core->mode == WP_LINK_MODE_PACKET;
-    if (!has_role(outgoing ? part->from : part->to, core->role) ||
-        !(anonymous || has_role(outgoing ? part->to : part->from, core->peer_role))) {
+    if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
+        !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return WP_ERR_WRONG_ROLE;
     }
     if (anonymous && !outgoing) {
         return WP_OK;
     }
-    const wp_err_t err = check_layout(core, part);
-    return err == WP_OK && part->reply ? check_layout(core, wp_link_find_part(core, 0, part->reply)) : err;
+    const wp_err_t err = check_layout(core, definition);
+    return err == WP_OK && definition->reply ? check_layout(core, wp_link_find_definition(core, 0, definition->reply))
+                                             : err;
 }
 
 wp_link_phase_t wp_link_get_phase(wp_link_core_t *core)
@@ -226,9 +227,9 @@ wp_err_t wp_link_assign_role(wp_link_core_t *core, wp_link_role_t role)
 
 bool wp_link_supports(wp_link_core_t *core, uint8_t id)
 {
-    const wp_link_part_t *part = wp_link_find_part(core, 0, id);
+    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
     wp_link_guard(core, true);
-    const bool supported = part && wp_link_admit(core, part, true) == WP_OK;
+    const bool supported = definition && wp_link_admit(core, definition, true) == WP_OK;
     wp_link_guard(core, false);
     return supported;
 }
@@ -241,9 +242,9 @@ const char *wp_link_differing(wp_link_core_t *core, size_t index)
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == WP_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->part_count && !name; i++) {
-            if ((core->parts[i] & WP_LINK_DIFFERS) && index-- == 0) {
-                name = spec->parts[i].name;
+        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+            if ((core->definitions[i] & WP_LINK_DIFFERS) && index-- == 0) {
+                name = spec->definitions[i].name;
             }
         }
     }

@@ -6,8 +6,8 @@
 
 static void speak(wp_link_core_t *core, const wp_link_frozen_t *release)
 {
-    for (size_t i = 0; i < core->binding->spec->part_count; i++) {
-        core->parts[i] = release ? release->parts[i] : (uint16_t)WP_LINK_AGREED;
+    for (size_t i = 0; i < core->binding->spec->definition_count; i++) {
+        core->definitions[i] = release ? release->definitions[i] : (uint16_t)WP_LINK_AGREED;
     }
 }
 

@@ -50,12 +50,13 @@ enum {
 #define WP_LINK_LENGTH_SIZE 4u
 #define WP_LINK_FINGERPRINT_SIZE 4u
 
-/** The flags of a part. The first two also go in an offer. */
-#define WP_LINK_PART_TABLE 0x01u
-#define WP_LINK_PART_CURRENT 0x02u
-#define WP_LINK_PART_EVEN_ON_MISMATCH 0x04u
+/** The flags of a definition. The first two also go in an offer. */
+#define WP_LINK_DEFINITION_TABLE 0x01u
+#define WP_LINK_DEFINITION_CURRENT 0x02u
+#define WP_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
 
-/** An entry of `core->parts` after the handshake: one of these two and the layout to speak, or 0 if the peer lacks it.
+/** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
+ * lacks it.
  */
 #define WP_LINK_AGREED 0x8000u
 #define WP_LINK_DIFFERS 0x4000u
@@ -77,7 +78,7 @@ typedef struct {
     const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
     uint32_t from;
     uint32_t to;
-} wp_link_part_t;
+} wp_link_definition_t;
 
 typedef struct {
     const char *name;
@@ -86,7 +87,7 @@ typedef struct {
 
 typedef struct {
     const char *label;
-    const uint16_t *parts; /**< What a handshake with that release would leave in `core->parts`. */
+    const uint16_t *definitions; /**< What a handshake with that release would leave in `core->definitions`. */
 } wp_link_frozen_t;
 
 typedef struct {
@@ -95,10 +96,10 @@ typedef struct {
     uint16_t every_ms;
     uint8_t missed;
     uint8_t role_count;
-    uint16_t part_count;
+    uint16_t definition_count;
     uint16_t release_count;
     const wp_link_named_t *roles;
-    const wp_link_part_t *parts; /**< Messages and then tables, each by rising key. */
+    const wp_link_definition_t *definitions; /**< Messages and then tables, each by rising key. */
     const wp_link_frozen_t *releases;
 } wp_link_spec_t;
 
@@ -160,8 +161,8 @@ static inline size_t wp_link_tag_size(const wp_link_core_t *core)
     return core->mode == WP_LINK_MODE_PACKET ? WP_LINK_PACKET_TAG_SIZE : WP_LINK_TAG_SIZE;
 }
 
-void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16_t *parts, wp_link_pending_t *pending,
-                  uint8_t *inbox, uint8_t *queue, size_t queue_size);
+void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16_t *definitions,
+                  wp_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now);
 void wp_link_end(wp_link_core_t *core);
@@ -172,10 +173,10 @@ void wp_link_set_time(wp_link_core_t *core, uint32_t now);
 bool wp_link_advance(wp_link_core_t *core, uint32_t now);
 void wp_link_enter_phase(wp_link_core_t *core, wp_link_phase_t phase);
 void wp_link_finish_request(wp_link_core_t *core, wp_link_pending_t *pending, wp_err_t err);
-const wp_link_part_t *wp_link_find_part(const wp_link_core_t *core, unsigned flags, uint32_t key);
-uint16_t *wp_link_part_entry(const wp_link_core_t *core, const wp_link_part_t *part);
+const wp_link_definition_t *wp_link_find_definition(const wp_link_core_t *core, unsigned flags, uint32_t key);
+uint16_t *wp_link_definition_entry(const wp_link_core_t *core, const wp_link_definition_t *definition);
 /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
-wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_part_t *part, bool outgoing);
+wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_definition_t *definition, bool outgoing);
 
 void wp_link_greet(wp_link_core_t *core);
 /** Queues what the link itself has to say, as far as there is room. Calls no handler. */

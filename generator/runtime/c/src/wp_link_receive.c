@@ -13,12 +13,12 @@ static uint32_t tag_at(const wp_link_core_t *core, const uint8_t *at)
     return core->mode == WP_LINK_MODE_PACKET ? wp_link_get32(at) : wp_link_get16(at);
 }
 
-static wp_err_t decode(wp_link_core_t *core, const wp_link_part_t *part, const uint8_t *msg, size_t len,
+static wp_err_t decode(wp_link_core_t *core, const wp_link_definition_t *definition, const uint8_t *msg, size_t len,
                        const uint8_t *fingerprint)
 {
-    unsigned layout = fingerprint ? 0 : *wp_link_part_entry(core, part) & WP_LINK_LAYOUT_MASK;
-    while (fingerprint && part->fingerprints[layout] != wp_link_get32(fingerprint)) {
-        if (++layout == part->layout_count) {
+    unsigned layout = fingerprint ? 0 : *wp_link_definition_entry(core, definition) & WP_LINK_LAYOUT_MASK;
+    while (fingerprint && definition->fingerprints[layout] != wp_link_get32(fingerprint)) {
+        if (++layout == definition->layout_count) {
             return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
         }
     }
@@ -33,22 +33,22 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
                              const uint8_t *fingerprint)
 {
     wp_link_counters_t *counters = &core->counters;
-    const wp_link_part_t *part = wp_link_find_part(core, 0, msg[0]);
-    if (!part) {
+    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, msg[0]);
+    if (!definition) {
         return count(&counters->unknown, WP_ERR_UNKNOWN_LAYOUT);
     }
-    wp_err_t err = wp_link_admit(core, part, false);
+    wp_err_t err = wp_link_admit(core, definition, false);
     if (err != WP_OK) {
         return count(err == WP_ERR_WRONG_ROLE ? &counters->wrong_role
                      : err == WP_ERR_MISMATCH ? &counters->mismatched
                                               : &counters->unknown,
                      err);
     }
-    err = decode(core, part, msg, len, fingerprint);
+    err = decode(core, definition, msg, len, fingerprint);
     if (err != WP_OK) {
         return err;
     }
-    if ((tag != NULL) != (part->reply != 0)) {
+    if ((tag != NULL) != (definition->reply != 0)) {
         return count(&counters->malformed, WP_ERR_WRONG_ID);
     }
     const wp_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
@@ -71,9 +71,9 @@ static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t 
                                                                         : WP_ERR_UNSUPPORTED);
             return WP_OK;
         }
-        if (body[0] == wp_link_find_part(core, 0, pending->id)->reply) {
-            const wp_link_part_t *part = wp_link_find_part(core, 0, body[0]);
-            const wp_err_t err = decode(core, part, body, len - wp_link_tag_size(core), fingerprint);
+        if (body[0] == wp_link_find_definition(core, 0, pending->id)->reply) {
+            const wp_link_definition_t *definition = wp_link_find_definition(core, 0, body[0]);
+            const wp_err_t err = decode(core, definition, body, len - wp_link_tag_size(core), fingerprint);
             wp_link_finish_request(core, pending, err);
             return err;
         }
@@ -83,13 +83,13 @@ static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t 
 
 static wp_err_t take_missed(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    const wp_link_part_t *part = len > 2 ? wp_link_find_part(core, 0, packet[2]) : NULL;
-    if (!part || core->phase == WP_LINK_PHASE_DOWN || core->mode == WP_LINK_MODE_PACKET) {
+    const wp_link_definition_t *definition = len > 2 ? wp_link_find_definition(core, 0, packet[2]) : NULL;
+    if (!definition || core->phase == WP_LINK_PHASE_DOWN || core->mode == WP_LINK_MODE_PACKET) {
         return count(&core->counters.malformed, WP_ERR_WRONG_ID);
     }
     core->counters.missed++;
     wp_link_guard(core, false);
-    core->binding->tell_outdated(core, packet[2], part->name);
+    core->binding->tell_outdated(core, packet[2], definition->name);
     wp_link_guard(core, true);
     return WP_OK;
 }

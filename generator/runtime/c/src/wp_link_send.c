@@ -79,10 +79,10 @@ static void withhold(wp_link_core_t *core, uint16_t *entry)
 }
 
 /* `type` is that of a request or a reply, or 0 for a message that goes bare. */
-static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, uint8_t type, uint32_t tag,
+static wp_err_t push_message(wp_link_core_t *core, const wp_link_definition_t *definition, uint8_t type, uint32_t tag,
                              wp_link_encoder_t encode, const void *msg)
 {
-    uint16_t *entry = wp_link_part_entry(core, part);
+    uint16_t *entry = wp_link_definition_entry(core, definition);
     const unsigned layout = *entry & WP_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == WP_LINK_MODE_PACKET ? WP_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (type ? wp_link_tag_size(core) : 0);
@@ -112,7 +112,7 @@ static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, u
     }
     uint8_t *packet = next_packet(core);
     if (tag_at) {
-        wp_link_put32(packet, part->fingerprints[layout]);
+        wp_link_put32(packet, definition->fingerprints[layout]);
     }
     if (type) {
         packet[tag_at] = 0;
@@ -130,11 +130,11 @@ static wp_err_t push_message(wp_link_core_t *core, const wp_link_part_t *part, u
 
 wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg)
 {
-    const wp_link_part_t *part = wp_link_find_part(core, 0, id);
+    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
     wp_link_guard(core, true);
-    wp_err_t err = wp_link_admit(core, part, true);
+    wp_err_t err = wp_link_admit(core, definition, true);
     if (err == WP_OK) {
-        err = push_message(core, part, 0, 0, encode, msg);
+        err = push_message(core, definition, 0, 0, encode, msg);
     }
     wp_link_guard(core, false);
     return err;
@@ -143,15 +143,16 @@ wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode
 wp_err_t wp_link_post_request(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context)
 {
-    const wp_link_part_t *part = wp_link_find_part(core, 0, id);
+    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
     wp_link_pending_t *pending = NULL;
     wp_link_guard(core, true);
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
     }
-    wp_err_t err = wp_link_admit(core, part, true);
+    wp_err_t err = wp_link_admit(core, definition, true);
     if (err == WP_OK) {
-        err = pending ? push_message(core, part, WP_LINK_TYPE_REQUEST, core->next_tag, encode, msg) : queue_full(core);
+        err = pending ? push_message(core, definition, WP_LINK_TYPE_REQUEST, core->next_tag, encode, msg)
+                      : queue_full(core);
     }
     if (err == WP_OK && pending) {
         pending->callback = callback;
@@ -187,7 +188,7 @@ bool wp_link_deliver(wp_link_request_t request)
     const bool handled = core->binding->deliver(core, request);
     wp_link_guard(core, true);
     if (core->handled_answer == WP_LINK_ANSWER_FAILED && is_awaited(request) &&
-        wp_link_find_part(core, 0, request.id)->reply) {
+        wp_link_find_definition(core, 0, request.id)->reply) {
         (void)wp_link_push_refusal(core, request.tag, WP_ERR_UNSUPPORTED);
     }
     return handled;
@@ -202,7 +203,7 @@ wp_err_t wp_link_post_reply(wp_link_request_t request, uint8_t id, wp_link_encod
     if (request.id != id) {
         return WP_ERR_WRONG_ID;
     }
-    const wp_link_part_t *reply = wp_link_find_part(core, 0, wp_link_find_part(core, 0, id)->reply);
+    const wp_link_definition_t *reply = wp_link_find_definition(core, 0, wp_link_find_definition(core, 0, id)->reply);
     wp_link_guard(core, true);
     const wp_err_t err = is_awaited(request) ? push_message(core, reply, WP_LINK_TYPE_REPLY, request.tag, encode, msg)
                                              : WP_ERR_LINK_DOWN;

@@ -128,7 +128,8 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
     phase: () => PHASES[call("get_phase")],
     role: () => roles[call("get_role")],
     peerRole: () => roles[call("get_peer_role")],
-    differing: () => plan.parts.flatMap((_, index) => (call("differing", index) ? text(call("differing", index)) : [])),
+    differing: () =>
+      plan.definitions.flatMap((_, index) => (call("differing", index) ? text(call("differing", index)) : [])),
     counters() {
       const values = new Uint32Array(memory.buffer, c.counters(core));
       return Object.fromEntries(COUNTERS.split(" ").map((name, index) => [name, values[index]]));

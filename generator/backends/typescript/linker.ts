@@ -88,7 +88,7 @@ function declarationsFrom(paths: string[], seen = new Set<string>()): Declaratio
 }
 
 /** Links generated code with the runtime, into one module that imports nothing. */
-export class Support {
+export class Linker {
   /** Generated code calls what these declare without importing it. */
   private readonly paths = readdirSync(packagePath("generator", ROOT, "support"))
     .sort()
@@ -137,4 +137,9 @@ export class Support {
       });
     return [...own, ...linked, renamed.length > 0 ? "\n" : "", ...renamed, "\n"].join("");
   }
+}
+
+/** Has the generated module export what a file of runtime/typescript makes public. */
+export function exportsOf(name: string): string {
+  return `export * from "./${name}.ts";`;
 }
