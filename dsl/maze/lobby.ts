@@ -20,7 +20,9 @@ export const Seat = struct({
 /** A result outlasts the seat of a player who has gone, so it holds the name. */
 export const Contender = struct({ slot: Slot, name: PlayerName });
 
-export const Result = union({ Won: Contender, DrawAtExit: null, DrawByAbsence: Contender });
+export const Result = union({ Won: Contender, DrawAtExit: null, DrawByAbsence: Contender, Abandoned: Contender });
+
+export const PastMatch = struct({ result: Result, elapsedMs: u32 });
 
 /** The reply to every request. It has a refusal unless the request was granted. */
 export const Answer = message({ id: 1, ...toAll, fields: { refusal: optional(Notice) } });
@@ -39,8 +41,11 @@ export const Configure = message({ id: 5, ...fromPlayer, fields: { rules: Rules 
 /** The lobby's owner starts the countdown. */
 export const Start = message({ id: 6, ...fromPlayer, reply: Answer });
 
-/** A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`. */
+/** A confirmed exit. It ends the session, and a player's also ends the match. */
 export const Leave = message({ id: 7, from: ["player", "observer", "installer"], to: "server", reply: Answer });
+
+/** Closes the result, and takes everyone to the lobby with the same seats and rules. */
+export const PlayAgain = message({ id: 12, ...fromPlayer, reply: Answer });
 
 export const Welcome = message({ id: 8, ...toPlayer, fields: { slot: Slot, token: Token } });
 
@@ -68,7 +73,10 @@ export const Status = message({
     observers: int(0, MAX_OBSERVERS),
     /** Slot One, then slot Two. */
     seats: array(optional(Seat), 2),
+    /** Present in the phase `Finished`, which an abandoned match never reaches. */
     result: optional(Result),
+    /** Present in the lobby that follows a match, until that empties. */
+    previous: optional(PastMatch),
   },
 });
 

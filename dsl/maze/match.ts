@@ -36,6 +36,8 @@ export const Match = machine({
     TimeOut: { slot: Slot },
     /** A player leaves on purpose. */
     Leave: {},
+    /** A player asks for another match. */
+    Again: {},
     /** A slot has become free. */
     Vacated: {},
   },
@@ -84,7 +86,7 @@ export const Match = machine({
         },
         Finished: {
           entry: "announceResult",
-          on: { Vacated: { guard: "nobodySeated", target: "#Waiting" } },
+          on: { Again: "#Waiting", Vacated: { guard: "nobodySeated", target: "#Waiting" } },
         },
       },
     },

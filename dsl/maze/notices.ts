@@ -10,10 +10,11 @@ export const Notice = strings({
     // Why a request was refused.
     BadName: { ru: `Нужно имя: от 1 до ${MAX_NAME_CHARACTERS} видимых символов` },
     NameTaken: { ru: "Это имя уже занято" },
-    NoFreeSlot: { ru: "Оба места заняты. Можно посмотреть со стороны" },
+    NoFreeSlot: { ru: "Оба места заняты. Дождитесь своей очереди" },
     MatchInProgress: { ru: "Матч ещё не закрыт. Дождитесь нового лобби" },
     NoRoomToObserve: { ru: "На трибуне нет свободных мест" },
     UnknownToken: { ru: "Прошлая сессия закончилась. Войдите заново" },
+    DrawnWhileAway: { ru: "Связи не было целую минуту, и забег закончился ничьей" },
     TooFast: { ru: "Не так быстро! Попробуйте через секунду" },
     OwnerOnly: { ru: "Это решает хозяин лобби" },
     NeedTwoPlayers: { ru: "Для забега нужны двое на связи" },
@@ -27,12 +28,14 @@ export const Notice = strings({
     PlayerLeft: { args: named, ru: "{name} покидает лабиринт" },
     PlayerBack: { args: named, ru: "{name} снова на связи" },
     PlayerTimedOut: { args: named, ru: "{name} так и не выходит на связь" },
+    WantsAnother: { args: named, ru: "{name} зовёт на новый забег" },
     NowOwner: { ru: "Теперь вы хозяин лобби" },
     TakenOver: { ru: "Игра продолжается в другой вкладке" },
     Idle: { ru: "Мест мало, и ваше уступили другому. Нажмите, чтобы вернуться" },
 
     // The match. A player hears only of what they did or saw.
     Go: { ru: "Вперёд! Найдите свой ключ, затем свой выход" },
+    WallBroken: { ru: "Изгородь пробита! Сопернику этот лаз тоже открыт" },
     OwnKeyTaken: { ru: "Ваш ключ у вас! Ищите выход на краю лабиринта" },
     RivalKeyTaken: { ru: "Это ключ соперника. Спрячьте его подальше" },
     HandsFull: { ru: "Руки заняты: сначала сбросьте ключ" },
@@ -52,6 +55,7 @@ export const Notice = strings({
 
     // The page says these itself, from its link's phase and from `Status`.
     ConnectionLost: { ru: "Связь потеряна. Переподключаемся…" },
+    LeavingOffline: { ru: "Связи нет. Выйдем из игры, как только она вернётся" },
     OutOfDate: { ru: "Игра обновилась. Перезагрузите страницу" },
     WaitingFor: {
       args: { ...named, seconds: int(0, 255) },
@@ -59,6 +63,5 @@ export const Notice = strings({
     },
     NoAnswer: { ru: "Лабиринт не отвечает. Попробуйте ещё раз" },
     LongNetworkName: { ru: "Название сети слишком длинное" },
-    WifiSaved: { ru: "Сеть сохранена" },
   },
 });

@@ -1,4 +1,4 @@
-import { array, enumeration, int, list, message, optional, struct } from "wirepact";
+import { array, bool, enumeration, int, list, message, optional, struct } from "wirepact";
 import { fromPlayer, toObserver, toPlayer } from "./routes.ts";
 import { ARTIFACT_MOVES, ARTIFACT_RADIUS, BREAKING_IMPACT, MAX_SIDE, MAX_VIEW_CELLS, NORMAL_RADIUS } from "./world.ts";
 import { Bearing, Cell, Coordinate, Direction, LooseKey, Point, Runner, Side } from "./world.ts";
@@ -34,6 +34,8 @@ export const View = message({
   fields: {
     self: Runner,
     sight: Sight,
+    /** The player's key is in the lock of their exit. */
+    exitOpen: bool,
     /** Present while the opponent is within `area`. */
     opponent: optional(Runner),
     /** Present while the player stands on their own compass. */

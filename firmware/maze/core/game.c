@@ -152,7 +152,10 @@ void maze32_game_move(maze32_game_t *game, maze_slot_t slot, maze_direction_t di
     } else {
         if (outward) {
             player->escaped = true;
-        } else if (!walled || strike(game, player, direction)) {
+        } else if (!walled) {
+            walk(game, slot, direction, step);
+        } else if (strike(game, player, direction)) {
+            tell(step, slot, MAZE_NOTICE_WALL_BROKEN);
             walk(game, slot, direction, step);
         } else {
             block(step, direction, MAZE_OBSTACLE_WALL, player->impacts);

@@ -25,11 +25,15 @@ static void tell_about(const maze32_seat_t *seat, maze_notice_t *notice, maze_pl
 static void report_time_out(maze_presence_t *presence, const maze_presence_event_t *event)
 {
     (void)event;
-    const maze32_seat_t *seat = presence->user;
+    maze32_seat_t *seat = presence->user;
+    maze32_server_t *server = seat->server;
     maze_notice_t notice = {.kind = MAZE_NOTICE_PLAYER_TIMED_OUT};
     tell_about(seat, &notice, notice.value.player_timed_out.name);
-    maze_match_send_time_out(&seat->server->match, &(maze_match_time_out_event_t){.slot = slot_of(seat)},
-                             seat->server->now);
+    maze_match_send_time_out(&server->match, &(maze_match_time_out_event_t){.slot = slot_of(seat)}, server->now);
+    if (server->match.state == MAZE_PHASE_FINISHED && server->result.kind == MAZE_RESULT_DRAW_BY_ABSENCE) {
+        seat->has_drawn_token = true;
+        memcpy(seat->drawn_token, seat->token, sizeof seat->token);
+    }
 }
 
 static void vacate(maze_presence_t *presence, const maze_presence_event_t *event)
@@ -47,6 +51,7 @@ static void vacate(maze_presence_t *presence, const maze_presence_event_t *event
     maze_match_send_vacated(&server->match, server->now);
     if (!is_seated(other)) {
         server->rules = server->config.rules;
+        server->has_played = false;
     } else if (server->owner == slot_of(seat)) {
         server->owner = slot_of(other);
         if (!has_maze(server)) {
@@ -118,13 +123,17 @@ maze_answer_t maze32_lobby_resume(maze32_client_t *client, const maze_resume_t *
 {
     maze32_server_t *server = client->server;
     maze32_seat_t *seat = NULL;
-    for (size_t slot = 0; slot < MAZE_SLOT_COUNT; slot++) {
-        if (same_token(msg->token, server->seats[slot].token) && is_seated(&server->seats[slot])) {
-            seat = &server->seats[slot];
+    maze_notice_kind_t why_not = MAZE_NOTICE_UNKNOWN_TOKEN;
+    for (maze32_seat_t *each = server->seats; each < server->seats + MAZE_SLOT_COUNT; each++) {
+        if (same_token(msg->token, each->token) && is_seated(each)) {
+            seat = each;
+        }
+        if (same_token(msg->token, each->drawn_token) && each->has_drawn_token) {
+            why_not = MAZE_NOTICE_DRAWN_WHILE_AWAY;
         }
     }
     if (!seat) {
-        return refused(MAZE_NOTICE_UNKNOWN_TOKEN);
+        return refused(why_not);
     }
     maze32_client_t *former = seat->client;
     sit_down(client, seat);
@@ -176,6 +185,17 @@ maze_answer_t maze32_lobby_start(maze32_client_t *client)
     return has_maze(client->server) ? granted() : refused(MAZE_NOTICE_NEED_TWO_PLAYERS);
 }
 
+maze_answer_t maze32_lobby_play_again(maze32_client_t *client)
+{
+    maze32_server_t *server = client->server;
+    if (server->match.state == MAZE_PHASE_FINISHED) {
+        maze_notice_t notice = {.kind = MAZE_NOTICE_WANTS_ANOTHER};
+        tell_about(&server->seats[client->slot], &notice, notice.value.wants_another.name);
+    }
+    maze_match_send_again(&server->match, server->now);
+    return has_maze(server) ? refused(MAZE_NOTICE_MATCH_IN_PROGRESS) : granted();
+}
+
 void maze32_lobby_leave(maze32_client_t *client)
 {
     maze32_server_t *server = client->server;
@@ -186,6 +206,10 @@ void maze32_lobby_leave(maze32_client_t *client)
     maze32_seat_t *seat = &server->seats[client->slot];
     maze_notice_t notice = {.kind = MAZE_NOTICE_PLAYER_LEFT};
     tell_about(seat, &notice, notice.value.player_left.name);
+    if (has_maze(server) && server->match.state != MAZE_PHASE_FINISHED) {
+        server->result = (maze_result_t){.kind = MAZE_RESULT_ABANDONED, .value.abandoned.slot = client->slot};
+        memcpy(server->result.value.abandoned.name, seat->name, sizeof seat->name);
+    }
     maze_match_send_leave(&server->match, server->now);
     maze_presence_send_leave(&seat->presence, server->now);
 }

@@ -28,6 +28,7 @@ static void build_maze(maze_match_t *match, const maze_match_event_t *event)
         server->port.fill_random(server->port.context, (uint8_t *)&seed, sizeof seed);
     }
     maze32_map_generate(&server->game.map, &server->scratch.generator, rules->width, rules->height, seed);
+    server->has_played = true;
     maze32_game_begin(&server->game, rules->move_interval_ms);
     for (unsigned slot = 0; slot < MAZE_SLOT_COUNT; slot++) {
         maze32_game_view(&server->game, (maze_slot_t)slot, &server->seats[slot].view);
@@ -69,7 +70,7 @@ static void on_transition(const maze_match_t *match, maze_phase_t from, maze_pha
 {
     (void)event;
     maze32_server_t *server = match->user;
-    if (from != MAZE_PHASE_DRAW_WINDOW) {
+    if (from != MAZE_PHASE_DRAW_WINDOW && from != MAZE_PHASE_FINISHED) {
         server->decided_at = server->game.clock_ms;
     }
     if (from != to && server->port.phase_changed) {

@@ -34,6 +34,10 @@ static void describe(const maze32_server_t *server, maze_status_t *status)
     if (phase == MAZE_PHASE_FINISHED) {
         status->result.present = true;
         status->result.value = server->result;
+    } else if (phase == MAZE_PHASE_WAITING && server->has_played) {
+        status->previous.present = true;
+        status->previous.value.result = server->result;
+        status->previous.value.elapsed_ms = server->decided_at;
     }
 }
 

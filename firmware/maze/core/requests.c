@@ -52,6 +52,13 @@ static void on_start(maze_link_server_t *link, const maze_start_t *msg, maze_lin
              may_ask(link) ? maze32_lobby_start(client_of(link)) : too_fast());
 }
 
+static void on_play_again(maze_link_server_t *link, const maze_play_again_t *msg, maze_link_request_t request)
+{
+    (void)msg;
+    conclude(link, maze_link_server_reply_play_again, request,
+             may_ask(link) ? maze32_lobby_play_again(client_of(link)) : too_fast());
+}
+
 /* Leaving is never refused. */
 static void on_leave(maze_link_server_t *link, const maze_leave_t *msg, maze_link_request_t request)
 {
@@ -87,6 +94,7 @@ const maze_link_server_handlers_t maze32_handlers = {
     .on_observe = on_observe,
     .on_configure = on_configure,
     .on_start = on_start,
+    .on_play_again = on_play_again,
     .on_leave = on_leave,
     .on_move = maze32_match_on_move,
     .on_drop_key = maze32_match_on_drop_key,

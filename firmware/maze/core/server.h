@@ -61,6 +61,7 @@ maze_answer_t maze32_lobby_resume(maze32_client_t *client, const maze_resume_t *
 maze_answer_t maze32_lobby_observe(maze32_client_t *client);
 maze_answer_t maze32_lobby_configure(maze32_client_t *client, const maze_configure_t *msg);
 maze_answer_t maze32_lobby_start(maze32_client_t *client);
+maze_answer_t maze32_lobby_play_again(maze32_client_t *client);
 void maze32_lobby_leave(maze32_client_t *client);
 void maze32_lobby_lose(maze32_client_t *player);
 

@@ -59,6 +59,7 @@ void maze32_game_view(const maze32_game_t *game, maze_slot_t slot, maze_view_t *
     memset(view, 0, sizeof *view);
     view->self = runner_of(game, slot);
     view->sight = sight_of(&game->players[slot]);
+    view->exit_open = game->keys[slot].place == MAZE32_KEY_IN_LOCK;
 
     maze_area_t *area = &view->area;
     area->columns = clip(at.x, view->sight.radius, map->width, &area->corner.x);

@@ -25,6 +25,8 @@ export interface HostOptions extends Pick<CoreOptions, "rules" | "seed"> {
   accessPoint?: boolean;
   /** How long the pretend radio takes to scan or to join: 1500 by default. */
   wifiDelayMs?: number;
+  /** The server's clock, in milliseconds. */
+  now?: () => number;
   /** A core that is already compiled. */
   module?: WebAssembly.Module;
 }
@@ -39,10 +41,10 @@ export interface Host {
 
 /** Serves the client, and runs the C core as WebAssembly behind a WebSocket at /ws. */
 export async function startHost(options: HostOptions): Promise<Host> {
-  const { rules, seed, assets = new Map(), wifiDelayMs = 1500 } = options;
+  const { rules, seed, assets = new Map(), wifiDelayMs = 1500, now = () => performance.now() } = options;
   const wifi = new PretendWifi(() => core, wifiDelayMs);
   const core: Core = new Core(options.module ?? buildCore(), { rules, seed, wifi });
-  const tick = (): void => core.tick(Math.floor(performance.now()) >>> 0);
+  const tick = (): void => core.tick(Math.floor(now()) >>> 0);
 
   const attach = (client: WebSocket, request: IncomingMessage): void => {
     const socket: Socket = {

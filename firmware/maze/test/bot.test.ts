@@ -45,8 +45,7 @@ test("the bot keeps a player company: it never owns the lobby, comes back after 
   table.connect(bot.link);
   wait(300_000);
   assert.is(player.status.result.value.name, "Минотавр-бот");
-  player.ask("Leave");
-  player.ask("Join", { name: "Ёж" });
+  player.ask("PlayAgain");
   wait(3000);
   assert.equal(seats(), ["Ёж*", "Минотавр-бот"]);
 });

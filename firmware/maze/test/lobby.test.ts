@@ -137,8 +137,29 @@ test("a player who leaves any phase loses only their session, and the rest get a
     const { status } = table.observer;
     assert.equal([status.phase, status.result, status.elapsedMs], ["Waiting", undefined, 0]);
     assert.equal(ownersOf(table.observer), [undefined, true]);
+    assert.is(
+      status.previous?.result.kind,
+      phase === "Waiting" ? undefined : phase === "Finished" ? "Won" : "Abandoned",
+    );
     assert.is(table.resume(table.two).view, undefined);
   }
+});
+
+test("playing again keeps the seats, the owner and the rules, also when both ask, and ends no running match", () => {
+  const table = new Table().seat();
+  const { one, two } = table;
+  one.ask("Configure", { rules: { width: 13, height: 12, moveIntervalMs: 100 } });
+  const lobby = one.status;
+  one.ask("Start");
+  for (const ms of [3000, 0, 0, 0]) table.advance(ms);
+  assert.is(two.ask("PlayAgain"), "MatchInProgress");
+  one.move(table.openBothExits()[0]);
+  table.advance(201);
+  const { result, elapsedMs } = one.status;
+  assert.equal([one.ask("PlayAgain"), two.ask("PlayAgain"), two.notice], ["Granted", "Granted", "WantsAnother"]);
+  assert.equal(two.status, { ...lobby, previous: { result, elapsedMs } });
+  for (const player of [one, two]) player.ask("Leave");
+  assert.is(table.observer.status.previous, undefined);
 });
 
 test("the owner sets the rules in the lobby, until it empties", () => {

@@ -78,7 +78,7 @@ test("criterion 11: after 60 s without a reconnect the match is a draw", () => {
     assert.is(table.one.status.phase, "Paused");
     table.advance(1);
     assert.equal(table.one.status.result, { kind: "DrawByAbsence", value: SNAKE });
-    assert.is(table.guest().ask("Resume", { token: table.two.token }), "UnknownToken");
+    assert.is(table.guest().ask("Resume", { token: table.two.token }), "DrawnWhileAway");
   }
 });
 

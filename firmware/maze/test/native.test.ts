@@ -66,7 +66,11 @@ function monkeys(turns) {
       ["Observe"],
       ["BeginSetup"],
     ],
-    player: () => [["Start"], ["Configure", { rules: { width: side(), height: side(), moveIntervalMs: 20 } }]],
+    player: () => [
+      ["Start"],
+      ["PlayAgain"],
+      ["Configure", { rules: { width: side(), height: side(), moveIntervalMs: 20 } }],
+    ],
     observer: () => [["Leave"]],
   };
   let clients = [];

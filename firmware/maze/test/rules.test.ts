@@ -47,7 +47,7 @@ test("criterion 7: the fifth impact opens an interior wall in both cells, and co
   assert.is(table.one.move("Right"), "Moved");
   assert.equal(table.one.view.self.at, at(11, 10));
   assert.equal([table.cell(at(10, 10)).walls, table.cell(at(11, 10)).walls], [4, 0]);
-  assert.is(table.one.all("Say").length, says);
+  assert.equal(table.one.all("Say").slice(says), [{ notice: { kind: "WallBroken" } }]);
 });
 
 test("a series of impacts ends after three seconds, at another wall or with a move, and is each player's own", () => {

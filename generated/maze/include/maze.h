@@ -242,6 +242,10 @@ typedef struct {
 } maze_notice_player_timed_out_t;
 
 typedef struct {
+    maze_player_name_t name;
+} maze_notice_wants_another_t;
+
+typedef struct {
     /** 1 to 10. */
     uint8_t moves;
 } maze_notice_artifact_taken_t;
@@ -258,42 +262,45 @@ typedef enum MAZE_SMALL_ENUM {
     MAZE_NOTICE_MATCH_IN_PROGRESS = 3,
     MAZE_NOTICE_NO_ROOM_TO_OBSERVE = 4,
     MAZE_NOTICE_UNKNOWN_TOKEN = 5,
-    MAZE_NOTICE_TOO_FAST = 6,
-    MAZE_NOTICE_OWNER_ONLY = 7,
-    MAZE_NOTICE_NEED_TWO_PLAYERS = 8,
-    MAZE_NOTICE_SETUP_NEEDS_ACCESS_POINT = 9,
-    MAZE_NOTICE_BAD_NETWORK_NAME = 10,
-    MAZE_NOTICE_BAD_PASSWORD = 11,
-    MAZE_NOTICE_SAVE_FAILED = 12,
-    MAZE_NOTICE_PLAYER_JOINED = 13,
-    MAZE_NOTICE_PLAYER_LEFT = 14,
-    MAZE_NOTICE_PLAYER_BACK = 15,
-    MAZE_NOTICE_PLAYER_TIMED_OUT = 16,
-    MAZE_NOTICE_NOW_OWNER = 17,
-    MAZE_NOTICE_TAKEN_OVER = 18,
-    MAZE_NOTICE_IDLE = 19,
-    MAZE_NOTICE_GO = 20,
-    MAZE_NOTICE_OWN_KEY_TAKEN = 21,
-    MAZE_NOTICE_RIVAL_KEY_TAKEN = 22,
-    MAZE_NOTICE_HANDS_FULL = 23,
-    MAZE_NOTICE_KEY_DROPPED = 24,
-    MAZE_NOTICE_KEY_RETURNED = 25,
-    MAZE_NOTICE_KEY_SURRENDERED = 26,
-    MAZE_NOTICE_KEYS_SWAPPED = 27,
-    MAZE_NOTICE_ARTIFACT_TAKEN = 28,
-    MAZE_NOTICE_COMPASS_FOUND = 29,
-    MAZE_NOTICE_RIVAL_COMPASS = 30,
-    MAZE_NOTICE_EXIT_LOCKED = 31,
-    MAZE_NOTICE_RIVAL_EXIT = 32,
-    MAZE_NOTICE_EXIT_OPENED = 33,
-    MAZE_NOTICE_CONNECTION_LOST = 34,
-    MAZE_NOTICE_OUT_OF_DATE = 35,
-    MAZE_NOTICE_WAITING_FOR = 36,
-    MAZE_NOTICE_NO_ANSWER = 37,
-    MAZE_NOTICE_LONG_NETWORK_NAME = 38,
-    MAZE_NOTICE_WIFI_SAVED = 39,
+    MAZE_NOTICE_DRAWN_WHILE_AWAY = 6,
+    MAZE_NOTICE_TOO_FAST = 7,
+    MAZE_NOTICE_OWNER_ONLY = 8,
+    MAZE_NOTICE_NEED_TWO_PLAYERS = 9,
+    MAZE_NOTICE_SETUP_NEEDS_ACCESS_POINT = 10,
+    MAZE_NOTICE_BAD_NETWORK_NAME = 11,
+    MAZE_NOTICE_BAD_PASSWORD = 12,
+    MAZE_NOTICE_SAVE_FAILED = 13,
+    MAZE_NOTICE_PLAYER_JOINED = 14,
+    MAZE_NOTICE_PLAYER_LEFT = 15,
+    MAZE_NOTICE_PLAYER_BACK = 16,
+    MAZE_NOTICE_PLAYER_TIMED_OUT = 17,
+    MAZE_NOTICE_WANTS_ANOTHER = 18,
+    MAZE_NOTICE_NOW_OWNER = 19,
+    MAZE_NOTICE_TAKEN_OVER = 20,
+    MAZE_NOTICE_IDLE = 21,
+    MAZE_NOTICE_GO = 22,
+    MAZE_NOTICE_WALL_BROKEN = 23,
+    MAZE_NOTICE_OWN_KEY_TAKEN = 24,
+    MAZE_NOTICE_RIVAL_KEY_TAKEN = 25,
+    MAZE_NOTICE_HANDS_FULL = 26,
+    MAZE_NOTICE_KEY_DROPPED = 27,
+    MAZE_NOTICE_KEY_RETURNED = 28,
+    MAZE_NOTICE_KEY_SURRENDERED = 29,
+    MAZE_NOTICE_KEYS_SWAPPED = 30,
+    MAZE_NOTICE_ARTIFACT_TAKEN = 31,
+    MAZE_NOTICE_COMPASS_FOUND = 32,
+    MAZE_NOTICE_RIVAL_COMPASS = 33,
+    MAZE_NOTICE_EXIT_LOCKED = 34,
+    MAZE_NOTICE_RIVAL_EXIT = 35,
+    MAZE_NOTICE_EXIT_OPENED = 36,
+    MAZE_NOTICE_CONNECTION_LOST = 37,
+    MAZE_NOTICE_LEAVING_OFFLINE = 38,
+    MAZE_NOTICE_OUT_OF_DATE = 39,
+    MAZE_NOTICE_WAITING_FOR = 40,
+    MAZE_NOTICE_NO_ANSWER = 41,
+    MAZE_NOTICE_LONG_NETWORK_NAME = 42,
 } maze_notice_kind_t;
-#define MAZE_NOTICE_COUNT 40
+#define MAZE_NOTICE_COUNT 43
 const char *maze_notice_kind_name(maze_notice_kind_t value);
 
 /** What the message rail says. Only an entry's number and arguments cross the wire. */
@@ -304,6 +311,7 @@ typedef struct {
         maze_notice_player_left_t player_left;
         maze_notice_player_back_t player_back;
         maze_notice_player_timed_out_t player_timed_out;
+        maze_notice_wants_another_t wants_another;
         maze_notice_artifact_taken_t artifact_taken;
         maze_notice_waiting_for_t waiting_for;
     } value;
@@ -332,8 +340,9 @@ typedef enum MAZE_SMALL_ENUM {
     MAZE_RESULT_WON = 0,
     MAZE_RESULT_DRAW_AT_EXIT = 1,
     MAZE_RESULT_DRAW_BY_ABSENCE = 2,
+    MAZE_RESULT_ABANDONED = 3,
 } maze_result_kind_t;
-#define MAZE_RESULT_COUNT 3
+#define MAZE_RESULT_COUNT 4
 const char *maze_result_kind_name(maze_result_kind_t value);
 
 typedef struct {
@@ -341,8 +350,14 @@ typedef struct {
     union {
         maze_contender_t won;
         maze_contender_t draw_by_absence;
+        maze_contender_t abandoned;
     } value;
 } maze_result_t;
+
+typedef struct {
+    maze_result_t result;
+    uint32_t elapsed_ms;
+} maze_past_match_t;
 
 /** The reply to every request. It has a refusal unless the request was granted. */
 typedef struct {
@@ -376,12 +391,15 @@ typedef struct {
     uint8_t unused; /* C has no empty struct. */
 } maze_start_t;
 
-/**
- * A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`.
- */
+/** A confirmed exit. It ends the session, and a player's also ends the match. */
 typedef struct {
     uint8_t unused; /* C has no empty struct. */
 } maze_leave_t;
+
+/** Closes the result, and takes everyone to the lobby with the same seats and rules. */
+typedef struct {
+    uint8_t unused; /* C has no empty struct. */
+} maze_play_again_t;
 
 typedef struct {
     maze_slot_t slot;
@@ -417,10 +435,16 @@ typedef struct {
         bool present;
         maze_seat_t value;
     } seats[2];
+    /** Present in the phase `Finished`, which an abandoned match never reaches. */
     struct {
         bool present;
         maze_result_t value;
     } result;
+    /** Present in the lobby that follows a match, until that empties. */
+    struct {
+        bool present;
+        maze_past_match_t value;
+    } previous;
 } maze_status_t;
 
 /** A line for the message rail. */
@@ -466,6 +490,8 @@ typedef struct {
 typedef struct {
     maze_runner_t self;
     maze_sight_t sight;
+    /** The player's key is in the lock of their exit. */
+    bool exit_open;
     /** Present while the opponent is within `area`. */
     struct {
         bool present;
@@ -687,12 +713,22 @@ maze_err_t maze_start_decode(maze_start_t *msg, const uint8_t *buf, size_t len);
 /**
  * Leave: Message 7, from player or observer or installer to server, 1 byte. Answered by Answer.
  *
- * A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`.
+ * A confirmed exit. It ends the session, and a player's also ends the match.
  */
 #define MAZE_LEAVE_ID 7
 #define MAZE_LEAVE_MAX_SIZE 1
 maze_err_t maze_leave_encode(const maze_leave_t *msg, uint8_t *buf, size_t cap, size_t *len);
 maze_err_t maze_leave_decode(maze_leave_t *msg, const uint8_t *buf, size_t len);
+
+/**
+ * PlayAgain: Message 12, from player to server, 1 byte. Answered by Answer.
+ *
+ * Closes the result, and takes everyone to the lobby with the same seats and rules.
+ */
+#define MAZE_PLAY_AGAIN_ID 12
+#define MAZE_PLAY_AGAIN_MAX_SIZE 1
+maze_err_t maze_play_again_encode(const maze_play_again_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_play_again_decode(maze_play_again_t *msg, const uint8_t *buf, size_t len);
 
 /** Welcome: Message 8, from server to player, 18 bytes. */
 #define MAZE_WELCOME_ID 8
@@ -711,12 +747,12 @@ maze_err_t maze_dismissed_encode(const maze_dismissed_t *msg, uint8_t *buf, size
 maze_err_t maze_dismissed_decode(maze_dismissed_t *msg, const uint8_t *buf, size_t len);
 
 /**
- * Status: Message 10, from server to guest or player or observer or installer, 10 to 207 bytes.
+ * Status: Message 10, from server to guest or player or observer or installer, 10 to 277 bytes.
  *
  * The lobby and the state of the match. It is sent on connecting and whenever it changes.
  */
 #define MAZE_STATUS_ID 10
-#define MAZE_STATUS_MAX_SIZE 207
+#define MAZE_STATUS_MAX_SIZE 277
 maze_err_t maze_status_encode(const maze_status_t *msg, uint8_t *buf, size_t cap, size_t *len);
 maze_err_t maze_status_decode(maze_status_t *msg, const uint8_t *buf, size_t len);
 
@@ -925,8 +961,10 @@ typedef enum {
     MAZE_MATCH_EVENT_TIME_OUT = 4,
     /** A player leaves on purpose. */
     MAZE_MATCH_EVENT_LEAVE = 5,
+    /** A player asks for another match. */
+    MAZE_MATCH_EVENT_AGAIN = 6,
     /** A slot has become free. */
-    MAZE_MATCH_EVENT_VACATED = 6,
+    MAZE_MATCH_EVENT_VACATED = 7,
 } maze_match_event_kind_t;
 
 typedef struct {
@@ -997,6 +1035,7 @@ maze_err_t maze_match_send_back(maze_match_t *m, uint32_t now);
 maze_err_t maze_match_send_escape(maze_match_t *m, const maze_match_escape_event_t *value, uint32_t now);
 maze_err_t maze_match_send_time_out(maze_match_t *m, const maze_match_time_out_event_t *value, uint32_t now);
 maze_err_t maze_match_send_leave(maze_match_t *m, uint32_t now);
+maze_err_t maze_match_send_again(maze_match_t *m, uint32_t now);
 maze_err_t maze_match_send_vacated(maze_match_t *m, uint32_t now);
 /** Fires each timer that is due by `now`, as of its own deadline. */
 maze_err_t maze_match_tick(maze_match_t *m, uint32_t now);
@@ -1097,6 +1136,7 @@ typedef struct {
     void (*on_configure)(maze_link_server_t *link, const maze_configure_t *msg, maze_link_request_t request);
     void (*on_start)(maze_link_server_t *link, const maze_start_t *msg, maze_link_request_t request);
     void (*on_leave)(maze_link_server_t *link, const maze_leave_t *msg, maze_link_request_t request);
+    void (*on_play_again)(maze_link_server_t *link, const maze_play_again_t *msg, maze_link_request_t request);
     void (*on_move)(maze_link_server_t *link, const maze_move_t *msg);
     void (*on_drop_key)(maze_link_server_t *link, const maze_drop_key_t *msg);
     void (*on_begin_setup)(maze_link_server_t *link, const maze_begin_setup_t *msg, maze_link_request_t request);
@@ -1106,7 +1146,7 @@ typedef struct {
     void (*outdated)(maze_link_server_t *link, uint8_t id, const char *name);
 } maze_link_server_handlers_t;
 
-#define MAZE_LINK_SERVER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_SERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_SERVER_INBOX_SIZE 103 /* The longest packet that it takes. */
 #define MAZE_LINK_SERVER_QUEUE_SIZE 1448 /* Bytes that may wait to be sent. */
 
@@ -1121,6 +1161,7 @@ struct maze_link_server_t {
         maze_configure_t configure;
         maze_start_t start;
         maze_leave_t leave;
+        maze_play_again_t play_again;
         maze_move_t move;
         maze_drop_key_t drop_key;
         maze_begin_setup_t begin_setup;
@@ -1180,6 +1221,9 @@ maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_
 /** Answers Leave, inside its handler or later. */
 maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply);
 
+/** Answers PlayAgain, inside its handler or later. */
+maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply);
+
 /** Answers BeginSetup, inside its handler or later. */
 maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply);
 
@@ -1206,8 +1250,8 @@ typedef struct {
 } maze_link_guest_handlers_t;
 
 #define MAZE_LINK_GUEST_MAX_PENDING 8 /* Requests that may await a reply. */
-#define MAZE_LINK_GUEST_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
-#define MAZE_LINK_GUEST_INBOX_SIZE 211 /* The longest packet that it takes. */
+#define MAZE_LINK_GUEST_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_GUEST_INBOX_SIZE 281 /* The longest packet that it takes. */
 #define MAZE_LINK_GUEST_QUEUE_SIZE 1104 /* Bytes that may wait to be sent. */
 
 struct maze_link_guest_t {
@@ -1280,7 +1324,7 @@ typedef struct {
 } maze_link_player_handlers_t;
 
 #define MAZE_LINK_PLAYER_MAX_PENDING 8 /* Requests that may await a reply. */
-#define MAZE_LINK_PLAYER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_PLAYER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_PLAYER_INBOX_SIZE 357 /* The longest packet that it takes. */
 #define MAZE_LINK_PLAYER_QUEUE_SIZE 1042 /* Bytes that may wait to be sent. */
 
@@ -1330,6 +1374,13 @@ typedef void (*maze_link_player_leave_done_t)(
 maze_err_t maze_link_player_send_leave(
         maze_link_player_t *link, const maze_leave_t *msg, maze_link_player_leave_done_t done, void *context);
 
+/** Gets the reply to PlayAgain, or an error and NULL. */
+typedef void (*maze_link_player_play_again_done_t)(
+        maze_link_player_t *link, maze_err_t err, const maze_answer_t *reply, void *context);
+/** Queues a request. If that succeeds, `done` is called exactly once. */
+maze_err_t maze_link_player_send_play_again(
+        maze_link_player_t *link, const maze_play_again_t *msg, maze_link_player_play_again_done_t done, void *context);
+
 maze_err_t maze_link_player_send_move(maze_link_player_t *link, const maze_move_t *msg);
 
 maze_err_t maze_link_player_send_drop_key(maze_link_player_t *link, const maze_drop_key_t *msg);
@@ -1354,8 +1405,8 @@ typedef struct {
 } maze_link_observer_handlers_t;
 
 #define MAZE_LINK_OBSERVER_MAX_PENDING 8 /* Requests that may await a reply. */
-#define MAZE_LINK_OBSERVER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
-#define MAZE_LINK_OBSERVER_INBOX_SIZE 211 /* The longest packet that it takes. */
+#define MAZE_LINK_OBSERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_OBSERVER_INBOX_SIZE 281 /* The longest packet that it takes. */
 #define MAZE_LINK_OBSERVER_QUEUE_SIZE 1039 /* Bytes that may wait to be sent. */
 
 struct maze_link_observer_t {
@@ -1410,7 +1461,7 @@ typedef struct {
 } maze_link_installer_handlers_t;
 
 #define MAZE_LINK_INSTALLER_MAX_PENDING 8 /* Requests that may await a reply. */
-#define MAZE_LINK_INSTALLER_DEFINITION_COUNT 23 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_LINK_INSTALLER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_INSTALLER_INBOX_SIZE 414 /* The longest packet that it takes. */
 #define MAZE_LINK_INSTALLER_QUEUE_SIZE 1137 /* Bytes that may wait to be sent. */
 

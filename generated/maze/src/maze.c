@@ -133,6 +133,7 @@ const char *maze_notice_kind_name(maze_notice_kind_t value)
     case MAZE_NOTICE_MATCH_IN_PROGRESS: return "MatchInProgress";
     case MAZE_NOTICE_NO_ROOM_TO_OBSERVE: return "NoRoomToObserve";
     case MAZE_NOTICE_UNKNOWN_TOKEN: return "UnknownToken";
+    case MAZE_NOTICE_DRAWN_WHILE_AWAY: return "DrawnWhileAway";
     case MAZE_NOTICE_TOO_FAST: return "TooFast";
     case MAZE_NOTICE_OWNER_ONLY: return "OwnerOnly";
     case MAZE_NOTICE_NEED_TWO_PLAYERS: return "NeedTwoPlayers";
@@ -144,10 +145,12 @@ const char *maze_notice_kind_name(maze_notice_kind_t value)
     case MAZE_NOTICE_PLAYER_LEFT: return "PlayerLeft";
     case MAZE_NOTICE_PLAYER_BACK: return "PlayerBack";
     case MAZE_NOTICE_PLAYER_TIMED_OUT: return "PlayerTimedOut";
+    case MAZE_NOTICE_WANTS_ANOTHER: return "WantsAnother";
     case MAZE_NOTICE_NOW_OWNER: return "NowOwner";
     case MAZE_NOTICE_TAKEN_OVER: return "TakenOver";
     case MAZE_NOTICE_IDLE: return "Idle";
     case MAZE_NOTICE_GO: return "Go";
+    case MAZE_NOTICE_WALL_BROKEN: return "WallBroken";
     case MAZE_NOTICE_OWN_KEY_TAKEN: return "OwnKeyTaken";
     case MAZE_NOTICE_RIVAL_KEY_TAKEN: return "RivalKeyTaken";
     case MAZE_NOTICE_HANDS_FULL: return "HandsFull";
@@ -162,11 +165,11 @@ const char *maze_notice_kind_name(maze_notice_kind_t value)
     case MAZE_NOTICE_RIVAL_EXIT: return "RivalExit";
     case MAZE_NOTICE_EXIT_OPENED: return "ExitOpened";
     case MAZE_NOTICE_CONNECTION_LOST: return "ConnectionLost";
+    case MAZE_NOTICE_LEAVING_OFFLINE: return "LeavingOffline";
     case MAZE_NOTICE_OUT_OF_DATE: return "OutOfDate";
     case MAZE_NOTICE_WAITING_FOR: return "WaitingFor";
     case MAZE_NOTICE_NO_ANSWER: return "NoAnswer";
     case MAZE_NOTICE_LONG_NETWORK_NAME: return "LongNetworkName";
-    case MAZE_NOTICE_WIFI_SAVED: return "WifiSaved";
     default: return "?";
     }
 }
@@ -177,6 +180,7 @@ const char *maze_result_kind_name(maze_result_kind_t value)
     case MAZE_RESULT_WON: return "Won";
     case MAZE_RESULT_DRAW_AT_EXIT: return "DrawAtExit";
     case MAZE_RESULT_DRAW_BY_ABSENCE: return "DrawByAbsence";
+    case MAZE_RESULT_ABANDONED: return "Abandoned";
     default: return "?";
     }
 }

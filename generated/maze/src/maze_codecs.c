@@ -109,6 +109,34 @@ static maze_err_t wire_encode_runner(const maze_runner_t *value, wire_writer_t *
     return MAZE_OK;
 }
 
+static maze_err_t wire_encode_result(const maze_result_t *value, wire_writer_t *out)
+{
+    maze_err_t err;
+    if (out->cap < ((out->bit + 9) >> 3)) return MAZE_ERR_NO_ROOM;
+    const uint32_t kind = (uint32_t)value->kind;
+    if (kind > 3) return MAZE_ERR_UNKNOWN_ARM;
+    /* kind: 2 bits */
+    wire_write(out, 2, kind);
+    switch (kind) {
+    case MAZE_RESULT_WON: {
+        if ((err = wire_encode_contender(&value->value.won, out)) != MAZE_OK) return err;
+        break;
+    }
+    case MAZE_RESULT_DRAW_BY_ABSENCE: {
+        if ((err = wire_encode_contender(&value->value.draw_by_absence, out)) != MAZE_OK) return err;
+        break;
+    }
+    case MAZE_RESULT_ABANDONED: {
+        if ((err = wire_encode_contender(&value->value.abandoned, out)) != MAZE_OK) return err;
+        break;
+    }
+    default: {
+        break;
+    }
+    }
+    return MAZE_OK;
+}
+
 static maze_err_t wire_encode_notice(const maze_notice_t *value, wire_writer_t *out)
 {
     uint8_t *const buf = out->buf;
@@ -116,7 +144,7 @@ static maze_err_t wire_encode_notice(const maze_notice_t *value, wire_writer_t *
     size_t pos = 0;
     if (out->cap < ((out->bit + 13) >> 3)) return MAZE_ERR_NO_ROOM;
     const uint32_t kind = (uint32_t)value->kind;
-    if (kind > 39) return MAZE_ERR_UNKNOWN_ARM;
+    if (kind > 42) return MAZE_ERR_UNKNOWN_ARM;
     /* kind: 6 bits */
     wire_write(out, 6, kind);
     switch (kind) {
@@ -134,6 +162,10 @@ static maze_err_t wire_encode_notice(const maze_notice_t *value, wire_writer_t *
     }
     case MAZE_NOTICE_PLAYER_TIMED_OUT: {
         if ((err = wire_encode_player_name(value->value.player_timed_out.name, out)) != MAZE_OK) return err;
+        break;
+    }
+    case MAZE_NOTICE_WANTS_ANOTHER: {
+        if ((err = wire_encode_player_name(value->value.wants_another.name, out)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_ARTIFACT_TAKEN: {
@@ -310,6 +342,37 @@ static maze_err_t wire_decode_runner(maze_runner_t *value, wire_reader_t *in)
     return MAZE_OK;
 }
 
+static maze_err_t wire_decode_result(maze_result_t *value, wire_reader_t *in)
+{
+    maze_err_t err;
+    if (in->len < ((in->bit + 9) >> 3)) return MAZE_ERR_TRUNCATED;
+    /* kind: 2 bits */
+    const uint32_t word = wire_read(in, 2);
+    const uint32_t kind = word;
+    switch (kind) {
+    case MAZE_RESULT_WON: {
+        if ((err = wire_decode_contender(&value->value.won, in)) != MAZE_OK) return err;
+        value->kind = MAZE_RESULT_WON;
+        break;
+    }
+    case MAZE_RESULT_DRAW_BY_ABSENCE: {
+        if ((err = wire_decode_contender(&value->value.draw_by_absence, in)) != MAZE_OK) return err;
+        value->kind = MAZE_RESULT_DRAW_BY_ABSENCE;
+        break;
+    }
+    case MAZE_RESULT_ABANDONED: {
+        if ((err = wire_decode_contender(&value->value.abandoned, in)) != MAZE_OK) return err;
+        value->kind = MAZE_RESULT_ABANDONED;
+        break;
+    }
+    default: {
+        value->kind = (maze_result_kind_t)kind;
+        break;
+    }
+    }
+    return MAZE_OK;
+}
+
 static maze_err_t wire_decode_notice(maze_notice_t *value, wire_reader_t *in)
 {
     const uint8_t *const buf = in->buf;
@@ -318,7 +381,7 @@ static maze_err_t wire_decode_notice(maze_notice_t *value, wire_reader_t *in)
     if (in->len < ((in->bit + 13) >> 3)) return MAZE_ERR_TRUNCATED;
     /* kind: 6 bits */
     const uint32_t word = wire_read(in, 6);
-    if (word > 39) return MAZE_ERR_UNKNOWN_ARM;
+    if (word > 42) return MAZE_ERR_UNKNOWN_ARM;
     const uint32_t kind = word;
     switch (kind) {
     case MAZE_NOTICE_PLAYER_JOINED: {
@@ -339,6 +402,11 @@ static maze_err_t wire_decode_notice(maze_notice_t *value, wire_reader_t *in)
     case MAZE_NOTICE_PLAYER_TIMED_OUT: {
         if ((err = wire_decode_player_name(value->value.player_timed_out.name, in)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_PLAYER_TIMED_OUT;
+        break;
+    }
+    case MAZE_NOTICE_WANTS_ANOTHER: {
+        if ((err = wire_decode_player_name(value->value.wants_another.name, in)) != MAZE_OK) return err;
+        value->kind = MAZE_NOTICE_WANTS_ANOTHER;
         break;
     }
     case MAZE_NOTICE_ARTIFACT_TAKEN: {
@@ -580,6 +648,22 @@ maze_err_t maze_leave_decode(maze_leave_t *msg, const uint8_t *buf, size_t len)
     return MAZE_OK;
 }
 
+maze_err_t maze_play_again_encode(const maze_play_again_t *msg, uint8_t *buf, size_t cap, size_t *len)
+{
+    (void)msg;
+    if (cap < 1) return MAZE_ERR_NO_ROOM;
+    buf[0] = (uint8_t)MAZE_PLAY_AGAIN_ID;
+    *len = 1;
+    return MAZE_OK;
+}
+
+maze_err_t maze_play_again_decode(maze_play_again_t *msg, const uint8_t *buf, size_t len)
+{
+    (void)msg;
+    if (len != 1 || buf[0] != MAZE_PLAY_AGAIN_ID) return wire_refusal(buf, len, MAZE_PLAY_AGAIN_ID, 1);
+    return MAZE_OK;
+}
+
 maze_err_t maze_welcome_encode(const maze_welcome_t *msg, uint8_t *buf, size_t cap, size_t *len)
 {
     if (cap < 18) return MAZE_ERR_NO_ROOM;
@@ -692,28 +776,16 @@ maze_err_t maze_status_encode(const maze_status_t *msg, uint8_t *buf, size_t cap
     if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
     /* result presence: 1 bit */
     wire_write(&out, 1, (uint32_t)msg->result.present);
-    if (msg->result.present) {
-        if (cap < ((out.bit + 9) >> 3)) return MAZE_ERR_NO_ROOM;
-        const uint32_t kind = (uint32_t)msg->result.value.kind;
-        if (kind > 2) return MAZE_ERR_UNKNOWN_ARM;
-        /* result.kind: 2 bits */
-        wire_write(&out, 2, kind);
-        switch (kind) {
-        case MAZE_RESULT_WON: {
-            if ((err = wire_encode_contender(&msg->result.value.value.won, &out)) != MAZE_OK) return err;
-            pos = (size_t)(out.bit >> 3);
-            break;
-        }
-        case MAZE_RESULT_DRAW_BY_ABSENCE: {
-            if ((err = wire_encode_contender(&msg->result.value.value.draw_by_absence, &out)) != MAZE_OK) return err;
-            pos = (size_t)(out.bit >> 3);
-            break;
-        }
-        default: {
-            pos = (size_t)((out.bit + 7) >> 3);
-            break;
-        }
-        }
+    if (msg->result.present) if ((err = wire_encode_result(&msg->result.value, &out)) != MAZE_OK) return err;
+    if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
+    /* previous presence: 1 bit */
+    wire_write(&out, 1, (uint32_t)msg->previous.present);
+    if (msg->previous.present) {
+        if ((err = wire_encode_result(&msg->previous.value.result, &out)) != MAZE_OK) return err;
+        if (cap < ((out.bit + 39) >> 3)) return MAZE_ERR_NO_ROOM;
+        /* previous.elapsedMs: 32 bits */
+        wire_write(&out, 32, (uint32_t)msg->previous.value.elapsed_ms);
+        pos = (size_t)((out.bit + 7) >> 3);
     } else {
         pos = (size_t)((out.bit + 7) >> 3);
     }
@@ -786,37 +858,31 @@ maze_err_t maze_status_decode(maze_status_t *msg, const uint8_t *buf, size_t len
     /* result presence: 1 bit */
     const uint32_t word3 = wire_read(&in, 1);
     if (word3 != 0) {
-        if (len < ((in.bit + 9) >> 3)) return MAZE_ERR_TRUNCATED;
-        /* result.kind: 2 bits */
-        const uint32_t word4 = wire_read(&in, 2);
-        if (word4 > 2) return MAZE_ERR_UNKNOWN_ARM;
-        const uint32_t kind = word4;
-        switch (kind) {
-        case MAZE_RESULT_WON: {
-            if ((err = wire_decode_contender(&msg->result.value.value.won, &in)) != MAZE_OK) return err;
-            if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
-            msg->result.value.kind = MAZE_RESULT_WON;
-            break;
-        }
-        case MAZE_RESULT_DRAW_BY_ABSENCE: {
-            if ((err = wire_decode_contender(&msg->result.value.value.draw_by_absence, &in)) != MAZE_OK) return err;
-            if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
-            msg->result.value.kind = MAZE_RESULT_DRAW_BY_ABSENCE;
-            break;
-        }
-        default: {
-            if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
-            msg->result.value.kind = (maze_result_kind_t)kind;
-            /* padding: up to 7 bits */
-            if (wire_padding(&in) != 0) return MAZE_ERR_PADDING;
-            pos = (size_t)((in.bit + 7) >> 3);
-            break;
-        }
-        }
+        if ((err = wire_decode_result(&msg->result.value, &in)) != MAZE_OK) return err;
         msg->result.present = true;
     } else {
-        if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
         msg->result.present = false;
+    }
+    if (len < ((in.bit + 8) >> 3)) return MAZE_ERR_TRUNCATED;
+    /* previous presence: 1 bit */
+    const uint32_t word4 = wire_read(&in, 1);
+    if (word4 != 0) {
+        if ((err = wire_decode_result(&msg->previous.value.result, &in)) != MAZE_OK) return err;
+        const uint32_t size = (in.bit + 39) >> 3;
+        if (len != size) {
+            if (len < size) return MAZE_ERR_TRUNCATED;
+            return MAZE_ERR_EXTRA_BYTES;
+        }
+        /* previous.elapsedMs: 32 bits */
+        const uint32_t word5 = wire_read(&in, 32);
+        msg->previous.value.elapsed_ms = (uint32_t)word5;
+        msg->previous.present = true;
+        /* padding: up to 7 bits */
+        if (wire_padding(&in) != 0) return MAZE_ERR_PADDING;
+        pos = (size_t)((in.bit + 7) >> 3);
+    } else {
+        if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
+        msg->previous.present = false;
         /* padding: up to 7 bits */
         if (wire_padding(&in) != 0) return MAZE_ERR_PADDING;
         pos = (size_t)((in.bit + 7) >> 3);
@@ -899,14 +965,15 @@ maze_err_t maze_view_encode(const maze_view_t *msg, uint8_t *buf, size_t cap, si
     buf[0] = (uint8_t)MAZE_VIEW_ID;
     out.bit = 8;
     if ((err = wire_encode_runner(&msg->self, &out)) != MAZE_OK) return err;
-    if (cap < ((out.bit + 14) >> 3)) return MAZE_ERR_NO_ROOM;
+    if (cap < ((out.bit + 15) >> 3)) return MAZE_ERR_NO_ROOM;
     /* sight.radius: 2 bits */
     if (msg->sight.radius < 3 || msg->sight.radius > 6) return MAZE_ERR_OUT_OF_RANGE;
     /* sight.artifactMoves: 4 bits */
     if (msg->sight.artifact_moves > 10) return MAZE_ERR_OUT_OF_RANGE;
+    /* exitOpen: 1 bit */
     /* opponent presence: 1 bit */
-    wire_write(&out, 7, ((uint32_t)msg->sight.radius - 3u) | ((uint32_t)msg->sight.artifact_moves << 2)
-            | ((uint32_t)msg->opponent.present << 6));
+    wire_write(&out, 8, ((uint32_t)msg->sight.radius - 3u) | ((uint32_t)msg->sight.artifact_moves << 2)
+            | ((uint32_t)msg->exit_open << 6) | ((uint32_t)msg->opponent.present << 7));
     if (msg->opponent.present) if ((err = wire_encode_runner(&msg->opponent.value, &out)) != MAZE_OK) return err;
     if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
     /* arrow presence: 1 bit */
@@ -952,16 +1019,18 @@ maze_err_t maze_view_decode(maze_view_t *msg, const uint8_t *buf, size_t len)
     if (len < 1 || buf[0] != MAZE_VIEW_ID) return wire_refusal(buf, len, MAZE_VIEW_ID, 1);
     in.bit = 8;
     if ((err = wire_decode_runner(&msg->self, &in)) != MAZE_OK) return err;
-    if (len < ((in.bit + 14) >> 3)) return MAZE_ERR_TRUNCATED;
+    if (len < ((in.bit + 15) >> 3)) return MAZE_ERR_TRUNCATED;
     /* sight.radius: 2 bits */
-    const uint32_t word = wire_read(&in, 7);
+    const uint32_t word = wire_read(&in, 8);
     msg->sight.radius = (uint8_t)((word & 3u) + 3u);
     /* sight.artifactMoves: 4 bits */
     const uint32_t raw = (word >> 2) & 0xFu;
     if (raw > 10) return MAZE_ERR_OUT_OF_RANGE;
     msg->sight.artifact_moves = (uint8_t)raw;
+    /* exitOpen: 1 bit */
+    msg->exit_open = ((word >> 6) & 1u) != 0;
     /* opponent presence: 1 bit */
-    if ((word >> 6) != 0) {
+    if ((word >> 7) != 0) {
         if ((err = wire_decode_runner(&msg->opponent.value, &in)) != MAZE_OK) return err;
         msg->opponent.present = true;
     } else {

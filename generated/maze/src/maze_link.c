@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const uint32_t maze_link_fingerprints[] = {
-    0xedceb0ab, /* Answer */
+    0x47dae83a, /* Answer */
     0x1eadee2c, /* Join */
     0x7b1d2c46, /* Resume */
     0x1fa4cd0a, /* Observe */
@@ -13,11 +13,12 @@ static const uint32_t maze_link_fingerprints[] = {
     0xd463d73e, /* Leave */
     0xe6e593ca, /* Welcome */
     0xbba3c0f8, /* Dismissed */
-    0x2ad83d72, /* Status */
-    0x98cfc671, /* Say */
+    0x34869c7c, /* Status */
+    0xf3790d17, /* Say */
+    0x88a41a1d, /* PlayAgain */
     0xe3b448d7, /* Move */
     0x4c5a7059, /* DropKey */
-    0xd00f2add, /* View */
+    0x172e04e3, /* View */
     0xf1a81481, /* Blocked */
     0x10a20c9a, /* MapStart */
     0x553e31ff, /* MapRow */
@@ -42,18 +43,19 @@ static const maze_link_definition_t maze_link_definitions[] = {
     {"Dismissed", 9, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[8], 0x1, 0x1e},
     {"Status", 10, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[9], 0x1, 0x1e},
     {"Say", 11, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[10], 0x1, 0x1e},
-    {"Move", 20, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[11], 0x4, 0x1},
-    {"DropKey", 21, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
-    {"View", 22, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[13], 0x1, 0x4},
-    {"Blocked", 23, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
-    {"MapStart", 24, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[15], 0x1, 0x8},
-    {"MapRow", 25, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
-    {"MapUpdate", 26, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
-    {"BeginSetup", 40, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[18], 0x2, 0x1},
-    {"ScanWifi", 41, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[19], 0x10, 0x1},
-    {"SaveWifi", 42, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
-    {"WifiStatus", 43, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[21], 0x1, 0x10},
-    {"Networks", 44, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
+    {"PlayAgain", 12, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[11], 0x4, 0x1},
+    {"Move", 20, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[12], 0x4, 0x1},
+    {"DropKey", 21, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[13], 0x4, 0x1},
+    {"View", 22, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[14], 0x1, 0x4},
+    {"Blocked", 23, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[15], 0x1, 0x4},
+    {"MapStart", 24, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[16], 0x1, 0x8},
+    {"MapRow", 25, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[17], 0x1, 0x8},
+    {"MapUpdate", 26, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[18], 0x1, 0x8},
+    {"BeginSetup", 40, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[19], 0x2, 0x1},
+    {"ScanWifi", 41, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[20], 0x10, 0x1},
+    {"SaveWifi", 42, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[21], 0x10, 0x1},
+    {"WifiStatus", 43, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[22], 0x1, 0x10},
+    {"Networks", 44, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[23], 0x1, 0x10},
 };
 
 static const maze_link_named_t maze_link_roles[] = {
@@ -66,9 +68,9 @@ static const maze_link_named_t maze_link_roles[] = {
 
 static const maze_link_spec_t maze_link_spec = {
     0x4915557e, /* the protocol's name */
-    0x339baf5c, /* the current fingerprints */
+    0x760e4ff3, /* the current fingerprints */
     1000, 4, /* the heartbeat */
-    5, 23, 0,
+    5, 24, 0,
     maze_link_roles, maze_link_definitions, NULL,
 };
 
@@ -136,6 +138,12 @@ static maze_err_t maze_link_encode_say(const void *msg, unsigned layout, uint8_t
 {
     (void)layout;
     return maze_say_encode((const maze_say_t *)msg, buf, cap, len);
+}
+
+static maze_err_t maze_link_encode_play_again(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
+{
+    (void)layout;
+    return maze_play_again_encode((const maze_play_again_t *)msg, buf, cap, len);
 }
 
 static maze_err_t maze_link_encode_move(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
@@ -228,6 +236,8 @@ static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned layout,
         return maze_start_decode(&link->message.start, buf, len);
     case MAZE_LEAVE_ID:
         return maze_leave_decode(&link->message.leave, buf, len);
+    case MAZE_PLAY_AGAIN_ID:
+        return maze_play_again_decode(&link->message.play_again, buf, len);
     case MAZE_MOVE_ID:
         return maze_move_decode(&link->message.move, buf, len);
     case MAZE_DROP_KEY_ID:
@@ -283,6 +293,10 @@ static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t
     case MAZE_LEAVE_ID:
         if (!link->handlers->on_leave) return false;
         link->handlers->on_leave(link, &link->message.leave, request);
+        return true;
+    case MAZE_PLAY_AGAIN_ID:
+        if (!link->handlers->on_play_again) return false;
+        link->handlers->on_play_again(link, &link->message.play_again, request);
         return true;
     case MAZE_MOVE_ID:
         if (!link->handlers->on_move) return false;
@@ -450,6 +464,11 @@ maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_
     return maze_link_post_reply(request, MAZE_LEAVE_ID, maze_link_encode_answer, reply);
 }
 
+maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_reply(request, MAZE_PLAY_AGAIN_ID, maze_link_encode_answer, reply);
+}
+
 maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply)
 {
     return maze_link_post_reply(request, MAZE_BEGIN_SETUP_ID, maze_link_encode_answer, reply);
@@ -486,6 +505,7 @@ static maze_err_t maze_link_guest_read(maze_link_core_t *core, unsigned layout, 
     case MAZE_START_ID:
     case MAZE_LEAVE_ID:
     case MAZE_WELCOME_ID:
+    case MAZE_PLAY_AGAIN_ID:
     case MAZE_MOVE_ID:
     case MAZE_DROP_KEY_ID:
     case MAZE_VIEW_ID:
@@ -659,6 +679,7 @@ static maze_err_t maze_link_player_read(maze_link_core_t *core, unsigned layout,
     case MAZE_CONFIGURE_ID:
     case MAZE_START_ID:
     case MAZE_LEAVE_ID:
+    case MAZE_PLAY_AGAIN_ID:
     case MAZE_MOVE_ID:
     case MAZE_DROP_KEY_ID:
     case MAZE_MAP_START_ID:
@@ -726,6 +747,10 @@ static void maze_link_player_answer(maze_link_core_t *core, const maze_link_pend
         break;
     case MAZE_LEAVE_ID:
         ((maze_link_player_leave_done_t)pending->callback)(
+            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        break;
+    case MAZE_PLAY_AGAIN_ID:
+        ((maze_link_player_play_again_done_t)pending->callback)(
             link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
         break;
     default:
@@ -805,6 +830,13 @@ maze_err_t maze_link_player_send_leave(
         (void (*)(void))done, context);
 }
 
+maze_err_t maze_link_player_send_play_again(
+        maze_link_player_t *link, const maze_play_again_t *msg, maze_link_player_play_again_done_t done, void *context)
+{
+    return maze_link_post_request(&link->core, MAZE_PLAY_AGAIN_ID, maze_link_encode_play_again, msg,
+        (void (*)(void))done, context);
+}
+
 maze_err_t maze_link_player_send_move(maze_link_player_t *link, const maze_move_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MOVE_ID, maze_link_encode_move, msg);
@@ -842,6 +874,7 @@ static maze_err_t maze_link_observer_read(maze_link_core_t *core, unsigned layou
     case MAZE_START_ID:
     case MAZE_LEAVE_ID:
     case MAZE_WELCOME_ID:
+    case MAZE_PLAY_AGAIN_ID:
     case MAZE_MOVE_ID:
     case MAZE_DROP_KEY_ID:
     case MAZE_VIEW_ID:
@@ -991,6 +1024,7 @@ static maze_err_t maze_link_installer_read(maze_link_core_t *core, unsigned layo
     case MAZE_START_ID:
     case MAZE_LEAVE_ID:
     case MAZE_WELCOME_ID:
+    case MAZE_PLAY_AGAIN_ID:
     case MAZE_MOVE_ID:
     case MAZE_DROP_KEY_ID:
     case MAZE_VIEW_ID:

@@ -172,6 +172,10 @@ static bool match_handle_in_draw_window(maze_match_t *m, const maze_match_event_
 static bool match_handle_in_finished(maze_match_t *m, const maze_match_event_t *event)
 {
     switch (event->kind) {
+    case MAZE_MATCH_EVENT_AGAIN:
+        wire_leave(&m->core, MAZE_MATCH_ROOT, event);
+        wire_enter(&m->core, MAZE_MATCH_ROOT, MAZE_MATCH_IN_WAITING, event);
+        return true;
     case MAZE_MATCH_EVENT_VACATED:
         if (m->hooks.nobody_seated(m, event)) {
             wire_leave(&m->core, MAZE_MATCH_ROOT, event);
@@ -345,6 +349,14 @@ maze_err_t maze_match_send_leave(maze_match_t *m, uint32_t now)
     return wire_finish_call(&m->core);
 }
 
+maze_err_t maze_match_send_again(maze_match_t *m, uint32_t now)
+{
+    maze_match_event_t *slot = (maze_match_event_t *)wire_reserve(&m->core, now);
+    if (!slot) return wire_refusal(&m->core);
+    slot->kind = MAZE_MATCH_EVENT_AGAIN;
+    return wire_finish_call(&m->core);
+}
+
 maze_err_t maze_match_send_vacated(maze_match_t *m, uint32_t now)
 {
     maze_match_event_t *slot = (maze_match_event_t *)wire_reserve(&m->core, now);
@@ -368,6 +380,8 @@ maze_err_t maze_match_send(maze_match_t *m, const maze_match_event_t *event, uin
         return maze_match_send_time_out(m, &event->value.time_out, now);
     case MAZE_MATCH_EVENT_LEAVE:
         return maze_match_send_leave(m, now);
+    case MAZE_MATCH_EVENT_AGAIN:
+        return maze_match_send_again(m, now);
     case MAZE_MATCH_EVENT_VACATED:
         return maze_match_send_vacated(m, now);
     default:
@@ -399,6 +413,7 @@ const char *maze_match_event_name(maze_match_event_kind_t value)
     case MAZE_MATCH_EVENT_ESCAPE: return "Escape";
     case MAZE_MATCH_EVENT_TIME_OUT: return "TimeOut";
     case MAZE_MATCH_EVENT_LEAVE: return "Leave";
+    case MAZE_MATCH_EVENT_AGAIN: return "Again";
     case MAZE_MATCH_EVENT_VACATED: return "Vacated";
     default: return "?";
     }

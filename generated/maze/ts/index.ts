@@ -193,6 +193,10 @@ export interface NoticePlayerTimedOut {
   name: PlayerName;
 }
 
+export interface NoticeWantsAnother {
+  name: PlayerName;
+}
+
 export interface NoticeArtifactTaken {
   /** 1 to 10. */
   moves: number;
@@ -212,6 +216,7 @@ export type Notice =
   | { kind: "MatchInProgress" }
   | { kind: "NoRoomToObserve" }
   | { kind: "UnknownToken" }
+  | { kind: "DrawnWhileAway" }
   | { kind: "TooFast" }
   | { kind: "OwnerOnly" }
   | { kind: "NeedTwoPlayers" }
@@ -223,10 +228,12 @@ export type Notice =
   | { kind: "PlayerLeft"; value: NoticePlayerLeft }
   | { kind: "PlayerBack"; value: NoticePlayerBack }
   | { kind: "PlayerTimedOut"; value: NoticePlayerTimedOut }
+  | { kind: "WantsAnother"; value: NoticeWantsAnother }
   | { kind: "NowOwner" }
   | { kind: "TakenOver" }
   | { kind: "Idle" }
   | { kind: "Go" }
+  | { kind: "WallBroken" }
   | { kind: "OwnKeyTaken" }
   | { kind: "RivalKeyTaken" }
   | { kind: "HandsFull" }
@@ -241,11 +248,11 @@ export type Notice =
   | { kind: "RivalExit" }
   | { kind: "ExitOpened" }
   | { kind: "ConnectionLost" }
+  | { kind: "LeavingOffline" }
   | { kind: "OutOfDate" }
   | { kind: "WaitingFor"; value: NoticeWaitingFor }
   | { kind: "NoAnswer" }
-  | { kind: "LongNetworkName" }
-  | { kind: "WifiSaved" };
+  | { kind: "LongNetworkName" };
 
 /** Restores a player's slot after a reload. It is sent to that player alone. 16 items, each 0 to 255. */
 export type Token = number[];
@@ -266,7 +273,14 @@ export interface Contender {
 type Result_ =
   | { kind: "Won"; value: Contender }
   | { kind: "DrawAtExit" }
-  | { kind: "DrawByAbsence"; value: Contender };
+  | { kind: "DrawByAbsence"; value: Contender }
+  | { kind: "Abandoned"; value: Contender };
+
+export interface PastMatch {
+  result: Result_;
+  /** 0 to 4294967295. */
+  elapsedMs: number;
+}
 
 /** The reply to every request. It has a refusal unless the request was granted. */
 export interface Answer {
@@ -293,10 +307,11 @@ export interface Configure {
 /** The lobby's owner starts the countdown. */
 export type Start = Record<string, never>;
 
-/**
- * A confirmed exit. It ends the session, and a player's also ends the match. To play again: `Leave`, then `Join`.
- */
+/** A confirmed exit. It ends the session, and a player's also ends the match. */
 export type Leave = Record<string, never>;
+
+/** Closes the result, and takes everyone to the lobby with the same seats and rules. */
+export type PlayAgain = Record<string, never>;
 
 export interface Welcome {
   slot: Slot;
@@ -329,7 +344,10 @@ export interface Status {
   observers: number;
   /** Slot One, then slot Two. 2 items. */
   seats: (Seat | undefined)[];
+  /** Present in the phase `Finished`, which an abandoned match never reaches. */
   result?: Result_ | undefined;
+  /** Present in the lobby that follows a match, until that empties. */
+  previous?: PastMatch | undefined;
 }
 
 /** A line for the message rail. */
@@ -371,6 +389,8 @@ export type DropKey = Record<string, never>;
 export interface View {
   self: Runner;
   sight: Sight;
+  /** The player's key is in the lock of their exit. */
+  exitOpen: boolean;
   /** Present while the opponent is within `area`. */
   opponent?: Runner | undefined;
   /** Present while the player stands on their own compass. */
@@ -766,6 +786,33 @@ export function decodeLeave(bytes: Uint8Array): Leave {
   return {};
 }
 
+export const playAgainId = 12;
+export const playAgainMaxSize = 1;
+
+/** Message 12, from player to server, 1 byte. Answered by Answer. */
+export function encodePlayAgain(value: PlayAgain = {}): OwnBytes {
+  const bytes = new Uint8Array(1);
+  writePlayAgain(value, bytes);
+  return bytes;
+}
+
+/** Returns the number of bytes written. */
+export function encodePlayAgainInto(value: PlayAgain, buffer: Uint8Array, offset = 0): number {
+  return writePlayAgain(value, bytesFrom(buffer, offset));
+}
+
+function writePlayAgain(value: PlayAgain, bytes: Uint8Array): number {
+  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  bytes[0] = 12;
+  if (!value) throw wrongType("", "an object");
+  return 1;
+}
+
+export function decodePlayAgain(bytes: Uint8Array): PlayAgain {
+  if (bytes.length !== 1 || bytes[0] !== 12) throw refusal(bytes, 12, 1);
+  return {};
+}
+
 export const welcomeId = 8;
 export const welcomeMaxSize = 18;
 
@@ -849,9 +896,9 @@ export function decodeDismissed(bytes: Uint8Array): Dismissed {
 }
 
 export const statusId = 10;
-export const statusMaxSize = 207;
+export const statusMaxSize = 277;
 
-/** Message 10, from server to guest or player or observer or installer, 10 to 207 bytes. */
+/** Message 10, from server to guest or player or observer or installer, 10 to 277 bytes. */
 export function encodeStatus(value: Status): OwnBytes {
   return scratch.slice(0, writeStatus(value, scratch));
 }
@@ -913,36 +960,18 @@ function writeStatus(value: Status, bytes: Uint8Array): number {
   if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
   const result = value.result;
   writeBits(stream, 1, result != null ? 1 : 0);
-  if (result != null) {
-    if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
-    if (!result) throw wrongType("result", "an object");
-    const kind = resultNumber(result.kind);
-    if (kind >>> 0 > 2) throw new WireError("UNKNOWN_ARM", "result.kind");
-    writeBits(stream, 2, kind);
-    switch (kind) {
-      case 0: {
-        try {
-          writeContender((result as { value: Contender }).value, stream);
-        } catch (error) {
-          throw inside("result.value", error);
-        }
-        pos = stream.bit >>> 3;
-        break;
-      }
-      case 2: {
-        try {
-          writeContender((result as { value: Contender }).value, stream);
-        } catch (error) {
-          throw inside("result.value", error);
-        }
-        pos = stream.bit >>> 3;
-        break;
-      }
-      default: {
-        pos = (stream.bit + 7) >>> 3;
-        break;
-      }
-    }
+  if (result != null) try { writeResult(result, stream); } catch (error) { throw inside("result", error); }
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  const previous = value.previous;
+  writeBits(stream, 1, previous != null ? 1 : 0);
+  if (previous != null) {
+    if (!previous) throw wrongType("previous", "an object");
+    try { writeResult(previous.result, stream); } catch (error) { throw inside("previous.result", error); }
+    if (bytes.length < ((stream.bit + 39) >>> 3)) throw new WireError("NO_ROOM");
+    const elapsedMs2 = previous.elapsedMs;
+    if (!isIntegerIn(elapsedMs2, 0, 4294967295)) throw outOfRange("previous.elapsedMs", 0, 4294967295);
+    writeBits(stream, 32, elapsedMs2);
+    pos = (stream.bit + 7) >>> 3;
   } else {
     pos = (stream.bit + 7) >>> 3;
   }
@@ -1003,35 +1032,26 @@ export function decodeStatus(bytes: Uint8Array): Status {
   const word3 = readBits(stream, 1);
   let result: Result_ | undefined;
   if (word3 !== 0) {
-    if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
-    const word4 = readBits(stream, 2);
-    if (word4 > 2) throw new WireError("UNKNOWN_ARM", "result.kind");
-    const kind = word4;
     let result2!: Result_;
-    switch (kind) {
-      case 0: {
-        let Won!: Contender;
-        try { Won = readContender(stream); } catch (error) { throw inside("result.value", error); }
-        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-        result2 = { kind: "Won", value: Won };
-        break;
-      }
-      case 2: {
-        let DrawByAbsence!: Contender;
-        try { DrawByAbsence = readContender(stream); } catch (error) { throw inside("result.value", error); }
-        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-        result2 = { kind: "DrawByAbsence", value: DrawByAbsence };
-        break;
-      }
-      default: {
-        if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-        result2 = { kind: resultOf[kind]! } as Result_;
-        if (readPadding(stream) !== 0) throw new WireError("PADDING");
-        pos = (stream.bit + 7) >>> 3;
-        break;
-      }
-    }
+    try { result2 = readResult(stream); } catch (error) { throw inside("result", error); }
     result = result2;
+  }
+  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  const word4 = readBits(stream, 1);
+  let previous: PastMatch | undefined;
+  if (word4 !== 0) {
+    let result2!: Result_;
+    try { result2 = readResult(stream); } catch (error) { throw inside("previous.result", error); }
+    const size = (stream.bit + 39) >>> 3;
+    if (bytes.length !== size) {
+      if (bytes.length < size) throw new WireError("TRUNCATED");
+      throw new WireError("EXTRA_BYTES");
+    }
+    const word5 = readBits(stream, 32);
+    const elapsedMs2 = word5 >>> 0;
+    previous = { result: result2, elapsedMs: elapsedMs2 };
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
+    pos = (stream.bit + 7) >>> 3;
   } else {
     if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
     if (readPadding(stream) !== 0) throw new WireError("PADDING");
@@ -1039,6 +1059,7 @@ export function decodeStatus(bytes: Uint8Array): Status {
   }
   const value2: Status = { phase, countdown, elapsedMs, rules: { width, height, moveIntervalMs }, observers: raw5, seats };
   if (result !== undefined) value2.result = result;
+  if (previous !== undefined) value2.previous = previous;
   return value2;
 }
 
@@ -1158,15 +1179,17 @@ function writeView(value: View, bytes: Uint8Array): number {
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
   try { writeRunner(value.self, stream); } catch (error) { throw inside("self", error); }
-  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("NO_ROOM");
+  if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("NO_ROOM");
   const sight = value.sight;
   if (!sight) throw wrongType("sight", "an object");
   const radius = sight.radius;
   if (!isIntegerIn(radius, 3, 6)) throw outOfRange("sight.radius", 3, 6);
   const artifactMoves = sight.artifactMoves;
   if (!isIntegerIn(artifactMoves, 0, 10)) throw outOfRange("sight.artifactMoves", 0, 10);
+  const exitOpen = value.exitOpen;
+  if (typeof exitOpen !== "boolean") throw wrongType("exitOpen", "a boolean");
   const opponent = value.opponent;
-  writeBits(stream, 7, (radius - 3) | (artifactMoves << 2) | ((opponent != null ? 1 : 0) << 6));
+  writeBits(stream, 8, (radius - 3) | (artifactMoves << 2) | ((exitOpen ? 1 : 0) << 6) | ((opponent != null ? 1 : 0) << 7));
   if (opponent != null) try { writeRunner(opponent, stream); } catch (error) { throw inside("opponent", error); }
   if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
   const arrow = value.arrow;
@@ -1212,13 +1235,14 @@ export function decodeView(bytes: Uint8Array): View {
   stream.bit = 8;
   let self!: Runner;
   try { self = readRunner(stream); } catch (error) { throw inside("self", error); }
-  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("TRUNCATED");
-  const word = readBits(stream, 7);
+  if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 8);
   const radius = (word & 3) + 3;
   const raw = (word >>> 2) & 0xf;
   if (raw > 10) throw outOfRange("sight.artifactMoves", 0, 10);
+  const exitOpen = ((word >>> 6) & 1) !== 0;
   let opponent: Runner | undefined;
-  if ((word >>> 6) !== 0) {
+  if ((word >>> 7) !== 0) {
     let opponent2!: Runner;
     try { opponent2 = readRunner(stream); } catch (error) { throw inside("opponent", error); }
     opponent = opponent2;
@@ -1255,7 +1279,7 @@ export function decodeView(bytes: Uint8Array): View {
   let keys!: LooseKeys;
   try { keys = readLooseKeys(stream); } catch (error) { throw inside("keys", error); }
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-  const value2: View = { self, sight: { radius, artifactMoves: raw }, area: { corner: { x, y }, columns, rows }, cells, keys };
+  const value2: View = { self, sight: { radius, artifactMoves: raw }, exitOpen, area: { corner: { x, y }, columns, rows }, cells, keys };
   if (opponent !== undefined) value2.opponent = opponent;
   if (arrow !== undefined) value2.arrow = arrow;
   return value2;
@@ -1832,40 +1856,84 @@ function writeRunner(value: Runner, stream: WireCursor): void {
   writeBits(stream, 1, escaped ? 1 : 0);
 }
 
+function writeResult(value: Result_, stream: WireCursor): void {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
+  if (!value) throw wrongType("", "an object");
+  const kind = resultNumber(value.kind);
+  if (kind >>> 0 > 3) throw new WireError("UNKNOWN_ARM", "kind");
+  writeBits(stream, 2, kind);
+  switch (kind) {
+    case 0: {
+      try {
+        writeContender((value as { value: Contender }).value, stream);
+      } catch (error) {
+        throw inside("value", error);
+      }
+      break;
+    }
+    case 2: {
+      try {
+        writeContender((value as { value: Contender }).value, stream);
+      } catch (error) {
+        throw inside("value", error);
+      }
+      break;
+    }
+    case 3: {
+      try {
+        writeContender((value as { value: Contender }).value, stream);
+      } catch (error) {
+        throw inside("value", error);
+      }
+      break;
+    }
+    default: {
+      break;
+    }
+  }
+}
+
 function writeNotice(value: Notice, stream: WireCursor): void {
   const { bytes } = stream;
   let pos = 0;
   if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("NO_ROOM");
   if (!value) throw wrongType("", "an object");
   const kind = noticeNumber(value.kind);
-  if (kind >>> 0 > 39) throw new WireError("UNKNOWN_ARM", "kind");
+  if (kind >>> 0 > 42) throw new WireError("UNKNOWN_ARM", "kind");
   writeBits(stream, 6, kind);
   switch (kind) {
-    case 13: {
+    case 14: {
       const PlayerJoined = (value as { value: NoticePlayerJoined }).value;
       if (!PlayerJoined) throw wrongType("value", "an object");
       try { writePlayerName(PlayerJoined.name, stream); } catch (error) { throw inside("value.name", error); }
       break;
     }
-    case 14: {
+    case 15: {
       const PlayerLeft = (value as { value: NoticePlayerLeft }).value;
       if (!PlayerLeft) throw wrongType("value", "an object");
       try { writePlayerName(PlayerLeft.name, stream); } catch (error) { throw inside("value.name", error); }
       break;
     }
-    case 15: {
+    case 16: {
       const PlayerBack = (value as { value: NoticePlayerBack }).value;
       if (!PlayerBack) throw wrongType("value", "an object");
       try { writePlayerName(PlayerBack.name, stream); } catch (error) { throw inside("value.name", error); }
       break;
     }
-    case 16: {
+    case 17: {
       const PlayerTimedOut = (value as { value: NoticePlayerTimedOut }).value;
       if (!PlayerTimedOut) throw wrongType("value", "an object");
       try { writePlayerName(PlayerTimedOut.name, stream); } catch (error) { throw inside("value.name", error); }
       break;
     }
-    case 28: {
+    case 18: {
+      const WantsAnother = (value as { value: NoticeWantsAnother }).value;
+      if (!WantsAnother) throw wrongType("value", "an object");
+      try { writePlayerName(WantsAnother.name, stream); } catch (error) { throw inside("value.name", error); }
+      break;
+    }
+    case 31: {
       if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
       const ArtifactTaken = (value as { value: NoticeArtifactTaken }).value;
       if (!ArtifactTaken) throw wrongType("value", "an object");
@@ -1874,7 +1942,7 @@ function writeNotice(value: Notice, stream: WireCursor): void {
       writeBits(stream, 4, moves - 1);
       break;
     }
-    case 36: {
+    case 40: {
       const WaitingFor = (value as { value: NoticeWaitingFor }).value;
       if (!WaitingFor) throw wrongType("value", "an object");
       try { writePlayerName(WaitingFor.name, stream); } catch (error) { throw inside("value.name", error); }
@@ -2023,40 +2091,79 @@ function readRunner(stream: WireCursor): Runner {
   return value2;
 }
 
+function readResult(stream: WireCursor): Result_ {
+  const { bytes } = stream;
+  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
+  const word = readBits(stream, 2);
+  const kind = word;
+  let value2!: Result_;
+  switch (kind) {
+    case 0: {
+      let Won!: Contender;
+      try { Won = readContender(stream); } catch (error) { throw inside("value", error); }
+      value2 = { kind: "Won", value: Won };
+      break;
+    }
+    case 2: {
+      let DrawByAbsence!: Contender;
+      try { DrawByAbsence = readContender(stream); } catch (error) { throw inside("value", error); }
+      value2 = { kind: "DrawByAbsence", value: DrawByAbsence };
+      break;
+    }
+    case 3: {
+      let Abandoned!: Contender;
+      try { Abandoned = readContender(stream); } catch (error) { throw inside("value", error); }
+      value2 = { kind: "Abandoned", value: Abandoned };
+      break;
+    }
+    default: {
+      value2 = { kind: resultOf[kind]! } as Result_;
+      break;
+    }
+  }
+  return value2;
+}
+
 function readNotice(stream: WireCursor): Notice {
   const { bytes } = stream;
   let pos = 0;
   if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("TRUNCATED");
   const word = readBits(stream, 6);
-  if (word > 39) throw new WireError("UNKNOWN_ARM", "kind");
+  if (word > 42) throw new WireError("UNKNOWN_ARM", "kind");
   const kind = word;
   let value2!: Notice;
   switch (kind) {
-    case 13: {
+    case 14: {
       let name!: PlayerName;
       try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
       value2 = { kind: "PlayerJoined", value: { name } };
       break;
     }
-    case 14: {
+    case 15: {
       let name!: PlayerName;
       try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
       value2 = { kind: "PlayerLeft", value: { name } };
       break;
     }
-    case 15: {
+    case 16: {
       let name!: PlayerName;
       try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
       value2 = { kind: "PlayerBack", value: { name } };
       break;
     }
-    case 16: {
+    case 17: {
       let name!: PlayerName;
       try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
       value2 = { kind: "PlayerTimedOut", value: { name } };
       break;
     }
-    case 28: {
+    case 18: {
+      let name!: PlayerName;
+      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      value2 = { kind: "WantsAnother", value: { name } };
+      break;
+    }
+    case 31: {
       if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
       const word2 = readBits(stream, 4);
       if (word2 > 9) throw outOfRange("value.moves", 1, 10);
@@ -2064,7 +2171,7 @@ function readNotice(stream: WireCursor): Notice {
       value2 = { kind: "ArtifactTaken", value: { moves } };
       break;
     }
-    case 36: {
+    case 40: {
       let name!: PlayerName;
       try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
       pos = stream.bit >>> 3;
@@ -2170,13 +2277,15 @@ function noticeInRu(entry: Notice): string {
     case "NameTaken":
       return "Это имя уже занято";
     case "NoFreeSlot":
-      return "Оба места заняты. Можно посмотреть со стороны";
+      return "Оба места заняты. Дождитесь своей очереди";
     case "MatchInProgress":
       return "Матч ещё не закрыт. Дождитесь нового лобби";
     case "NoRoomToObserve":
       return "На трибуне нет свободных мест";
     case "UnknownToken":
       return "Прошлая сессия закончилась. Войдите заново";
+    case "DrawnWhileAway":
+      return "Связи не было целую минуту, и забег закончился ничьей";
     case "TooFast":
       return "Не так быстро! Попробуйте через секунду";
     case "OwnerOnly":
@@ -2207,6 +2316,10 @@ function noticeInRu(entry: Notice): string {
       const args = entry.value;
       return args.name + " так и не выходит на связь";
     }
+    case "WantsAnother": {
+      const args = entry.value;
+      return args.name + " зовёт на новый забег";
+    }
     case "NowOwner":
       return "Теперь вы хозяин лобби";
     case "TakenOver":
@@ -2215,6 +2328,8 @@ function noticeInRu(entry: Notice): string {
       return "Мест мало, и ваше уступили другому. Нажмите, чтобы вернуться";
     case "Go":
       return "Вперёд! Найдите свой ключ, затем свой выход";
+    case "WallBroken":
+      return "Изгородь пробита! Сопернику этот лаз тоже открыт";
     case "OwnKeyTaken":
       return "Ваш ключ у вас! Ищите выход на краю лабиринта";
     case "RivalKeyTaken":
@@ -2257,6 +2372,8 @@ function noticeInRu(entry: Notice): string {
       return "Выход открыт! Ещё один шаг наружу";
     case "ConnectionLost":
       return "Связь потеряна. Переподключаемся…";
+    case "LeavingOffline":
+      return "Связи нет. Выйдем из игры, как только она вернётся";
     case "OutOfDate":
       return "Игра обновилась. Перезагрузите страницу";
     case "WaitingFor": {
@@ -2279,8 +2396,6 @@ function noticeInRu(entry: Notice): string {
       return "Лабиринт не отвечает. Попробуйте ещё раз";
     case "LongNetworkName":
       return "Название сети слишком длинное";
-    case "WifiSaved":
-      return "Сеть сохранена";
     default:
       return "?";
   }
@@ -2306,6 +2421,8 @@ export type MatchEvent =
   | { kind: "TimeOut"; value: MatchTimeOutEvent }
   /** A player leaves on purpose. */
   | { kind: "Leave" }
+  /** A player asks for another match. */
+  | { kind: "Again" }
   /** A slot has become free. */
   | { kind: "Vacated" };
 
@@ -2349,6 +2466,8 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
         checkEventMember(event.value?.slot, "slot", slotMembers, "UNKNOWN_MEMBER");
         break;
       case "Leave":
+        break;
+      case "Again":
         break;
       case "Vacated":
         break;
@@ -2509,6 +2628,10 @@ const matchChart: MachineChart<Phase, MatchContext, MatchEvent, MatchHooks> = {
       },
       handle(m, event) {
         switch (event.kind) {
+          case "Again":
+            m.leave("#", event);
+            m.enter("#", "Waiting", event);
+            return true;
           case "Vacated":
             if (m.holds("nobodySeated", event)) {
               m.leave("#", event);
@@ -2657,6 +2780,7 @@ export type AnyMessage =
   | { message: "Dismissed"; value: Dismissed }
   | { message: "Status"; value: Status }
   | { message: "Say"; value: Say }
+  | { message: "PlayAgain"; value: PlayAgain }
   | { message: "Move"; value: Move }
   | { message: "DropKey"; value: DropKey }
   | { message: "View"; value: View }
@@ -2696,6 +2820,8 @@ export function messageFromBytes(bytes: Uint8Array): AnyMessage {
       return { message: "Status", value: decodeStatus(bytes) };
     case 11:
       return { message: "Say", value: decodeSay(bytes) };
+    case 12:
+      return { message: "PlayAgain", value: decodePlayAgain(bytes) };
     case 20:
       return { message: "Move", value: decodeMove(bytes) };
     case 21:
@@ -2727,7 +2853,7 @@ export function messageFromBytes(bytes: Uint8Array): AnyMessage {
 
 const wireSpec: WireSpec = {
   key: 0x4915557e,
-  digest: 0x339baf5c,
+  digest: 0x760e4ff3,
   everyMs: 1000,
   missed: 4,
   roles: [
@@ -2738,7 +2864,7 @@ const wireSpec: WireSpec = {
     { name: "installer", key: 0xac75bf49 },
   ],
   definitions: [
-    { name: "Answer", key: 1, fingerprints: [0xedceb0ab], from: ["server"], to: ["guest", "player", "observer", "installer"] },
+    { name: "Answer", key: 1, fingerprints: [0x47dae83a], from: ["server"], to: ["guest", "player", "observer", "installer"] },
     { name: "Join", key: 2, fingerprints: [0x1eadee2c], from: ["guest"], to: ["server"], reply: 1 },
     { name: "Resume", key: 3, fingerprints: [0x7b1d2c46], from: ["guest"], to: ["server"], reply: 1 },
     { name: "Observe", key: 4, fingerprints: [0x1fa4cd0a], from: ["guest"], to: ["server"], reply: 1 },
@@ -2747,11 +2873,12 @@ const wireSpec: WireSpec = {
     { name: "Leave", key: 7, fingerprints: [0xd463d73e], from: ["player", "observer", "installer"], to: ["server"], reply: 1 },
     { name: "Welcome", key: 8, fingerprints: [0xe6e593ca], from: ["server"], to: ["player"] },
     { name: "Dismissed", key: 9, fingerprints: [0xbba3c0f8], from: ["server"], to: ["guest", "player", "observer", "installer"] },
-    { name: "Status", key: 10, fingerprints: [0x2ad83d72], from: ["server"], to: ["guest", "player", "observer", "installer"] },
-    { name: "Say", key: 11, fingerprints: [0x98cfc671], from: ["server"], to: ["guest", "player", "observer", "installer"] },
+    { name: "Status", key: 10, fingerprints: [0x34869c7c], from: ["server"], to: ["guest", "player", "observer", "installer"] },
+    { name: "Say", key: 11, fingerprints: [0xf3790d17], from: ["server"], to: ["guest", "player", "observer", "installer"] },
+    { name: "PlayAgain", key: 12, fingerprints: [0x88a41a1d], from: ["player"], to: ["server"], reply: 1 },
     { name: "Move", key: 20, fingerprints: [0xe3b448d7], from: ["player"], to: ["server"] },
     { name: "DropKey", key: 21, fingerprints: [0x4c5a7059], from: ["player"], to: ["server"] },
-    { name: "View", key: 22, fingerprints: [0xd00f2add], from: ["server"], to: ["player"] },
+    { name: "View", key: 22, fingerprints: [0x172e04e3], from: ["server"], to: ["player"] },
     { name: "Blocked", key: 23, fingerprints: [0xf1a81481], from: ["server"], to: ["player"] },
     { name: "MapStart", key: 24, fingerprints: [0x10a20c9a], from: ["server"], to: ["observer"] },
     { name: "MapRow", key: 25, fingerprints: [0x553e31ff], from: ["server"], to: ["observer"] },
@@ -2786,6 +2913,7 @@ export const serverRole: WireRole<
   | { message: "Configure"; value: Configure; reply: Answer }
   | { message: "Start"; value: Start; reply: Answer }
   | { message: "Leave"; value: Leave; reply: Answer }
+  | { message: "PlayAgain"; value: PlayAgain; reply: Answer }
   | { message: "Move"; value: Move }
   | { message: "DropKey"; value: DropKey }
   | { message: "BeginSetup"; value: BeginSetup; reply: Answer }
@@ -2817,6 +2945,7 @@ export const serverRole: WireRole<
     5: decodeConfigure,
     6: decodeStart,
     7: decodeLeave,
+    12: decodePlayAgain,
     20: decodeMove,
     21: decodeDropKey,
     40: decodeBeginSetup,
@@ -2841,7 +2970,7 @@ export const guestRole: WireRole<
   partner: "server",
   spec: wireSpec,
   largestOut: 66,
-  largestIn: 207,
+  largestIn: 277,
   encoders: {
     2: writeJoin,
     3: writeResume,
@@ -2862,6 +2991,7 @@ export const playerRole: WireRole<
   | { message: "Configure"; value: Configure; reply: Answer }
   | { message: "Start"; value: Start; reply: Answer }
   | { message: "Leave"; value: Leave; reply: Answer }
+  | { message: "PlayAgain"; value: PlayAgain; reply: Answer }
   | { message: "Move"; value: Move }
   | { message: "DropKey"; value: DropKey },
   | { message: "Answer"; value: Answer }
@@ -2881,6 +3011,7 @@ export const playerRole: WireRole<
     5: writeConfigure,
     6: writeStart,
     7: writeLeave,
+    12: writePlayAgain,
     20: writeMove,
     21: writeDropKey,
   },
@@ -2911,7 +3042,7 @@ export const observerRole: WireRole<
   partner: "server",
   spec: wireSpec,
   largestOut: 1,
-  largestIn: 207,
+  largestIn: 277,
   encoders: {
     7: writeLeave,
   },
@@ -2987,6 +3118,16 @@ function slotNumber(member: string): number {
   }
 }
 
+function resultNumber(member: string): number {
+  switch (member) {
+    case "Won": return 0;
+    case "DrawAtExit": return 1;
+    case "DrawByAbsence": return 2;
+    case "Abandoned": return 3;
+    default: return 4;
+  }
+}
+
 function noticeNumber(member: string): number {
   switch (member) {
     case "BadName": return 0;
@@ -2995,43 +3136,48 @@ function noticeNumber(member: string): number {
     case "MatchInProgress": return 3;
     case "NoRoomToObserve": return 4;
     case "UnknownToken": return 5;
-    case "TooFast": return 6;
-    case "OwnerOnly": return 7;
-    case "NeedTwoPlayers": return 8;
-    case "SetupNeedsAccessPoint": return 9;
-    case "BadNetworkName": return 10;
-    case "BadPassword": return 11;
-    case "SaveFailed": return 12;
-    case "PlayerJoined": return 13;
-    case "PlayerLeft": return 14;
-    case "PlayerBack": return 15;
-    case "PlayerTimedOut": return 16;
-    case "NowOwner": return 17;
-    case "TakenOver": return 18;
-    case "Idle": return 19;
-    case "Go": return 20;
-    case "OwnKeyTaken": return 21;
-    case "RivalKeyTaken": return 22;
-    case "HandsFull": return 23;
-    case "KeyDropped": return 24;
-    case "KeyReturned": return 25;
-    case "KeySurrendered": return 26;
-    case "KeysSwapped": return 27;
-    case "ArtifactTaken": return 28;
-    case "CompassFound": return 29;
-    case "RivalCompass": return 30;
-    case "ExitLocked": return 31;
-    case "RivalExit": return 32;
-    case "ExitOpened": return 33;
-    case "ConnectionLost": return 34;
-    case "OutOfDate": return 35;
-    case "WaitingFor": return 36;
-    case "NoAnswer": return 37;
-    case "LongNetworkName": return 38;
-    case "WifiSaved": return 39;
-    default: return 40;
+    case "DrawnWhileAway": return 6;
+    case "TooFast": return 7;
+    case "OwnerOnly": return 8;
+    case "NeedTwoPlayers": return 9;
+    case "SetupNeedsAccessPoint": return 10;
+    case "BadNetworkName": return 11;
+    case "BadPassword": return 12;
+    case "SaveFailed": return 13;
+    case "PlayerJoined": return 14;
+    case "PlayerLeft": return 15;
+    case "PlayerBack": return 16;
+    case "PlayerTimedOut": return 17;
+    case "WantsAnother": return 18;
+    case "NowOwner": return 19;
+    case "TakenOver": return 20;
+    case "Idle": return 21;
+    case "Go": return 22;
+    case "WallBroken": return 23;
+    case "OwnKeyTaken": return 24;
+    case "RivalKeyTaken": return 25;
+    case "HandsFull": return 26;
+    case "KeyDropped": return 27;
+    case "KeyReturned": return 28;
+    case "KeySurrendered": return 29;
+    case "KeysSwapped": return 30;
+    case "ArtifactTaken": return 31;
+    case "CompassFound": return 32;
+    case "RivalCompass": return 33;
+    case "ExitLocked": return 34;
+    case "RivalExit": return 35;
+    case "ExitOpened": return 36;
+    case "ConnectionLost": return 37;
+    case "LeavingOffline": return 38;
+    case "OutOfDate": return 39;
+    case "WaitingFor": return 40;
+    case "NoAnswer": return 41;
+    case "LongNetworkName": return 42;
+    default: return 43;
   }
 }
+
+const resultOf: readonly Result_["kind"][] = ["Won", "DrawAtExit", "DrawByAbsence", "Abandoned"];
 
 const noticeOf: readonly Notice["kind"][] = [
   "BadName",
@@ -3040,6 +3186,7 @@ const noticeOf: readonly Notice["kind"][] = [
   "MatchInProgress",
   "NoRoomToObserve",
   "UnknownToken",
+  "DrawnWhileAway",
   "TooFast",
   "OwnerOnly",
   "NeedTwoPlayers",
@@ -3051,10 +3198,12 @@ const noticeOf: readonly Notice["kind"][] = [
   "PlayerLeft",
   "PlayerBack",
   "PlayerTimedOut",
+  "WantsAnother",
   "NowOwner",
   "TakenOver",
   "Idle",
   "Go",
+  "WallBroken",
   "OwnKeyTaken",
   "RivalKeyTaken",
   "HandsFull",
@@ -3069,11 +3218,11 @@ const noticeOf: readonly Notice["kind"][] = [
   "RivalExit",
   "ExitOpened",
   "ConnectionLost",
+  "LeavingOffline",
   "OutOfDate",
   "WaitingFor",
   "NoAnswer",
   "LongNetworkName",
-  "WifiSaved",
 ];
 
 /** A message whose size depends on its value is written here, then copied out. */
@@ -3098,17 +3247,6 @@ function phaseNumber(member: string): number {
     default: return 6;
   }
 }
-
-function resultNumber(member: string): number {
-  switch (member) {
-    case "Won": return 0;
-    case "DrawAtExit": return 1;
-    case "DrawByAbsence": return 2;
-    default: return 3;
-  }
-}
-
-const resultOf: readonly Result_["kind"][] = ["Won", "DrawAtExit", "DrawByAbsence"];
 
 function directionNumber(member: string): number {
   switch (member) {

@@ -6,6 +6,8 @@ const SHOWN_MS = 5000;
 
 export interface Line {
   notice: Notice;
+  /** A second sentence. */
+  also?: Notice;
   tone: "news" | "warning" | "pause";
 }
 
@@ -20,10 +22,26 @@ export class Rail {
   private timer = 0;
 
   say(notice: Notice, tone: Line["tone"] = "news"): void {
+    this.hold(notice, tone);
+    this.timer = window.setTimeout(() => this.clear(), SHOWN_MS);
+  }
+
+  /** Says it until there is something else to say, for a reader who may be away. */
+  hold(notice: Notice, tone: Line["tone"]): void {
     this.passing = { notice, tone };
     clearTimeout(this.timer);
-    this.timer = window.setTimeout(() => this.clear(), SHOWN_MS);
     this.render();
+  }
+
+  /** Says what follows from the latest news, without hiding that. */
+  add(notice: Notice): void {
+    if (!this.passing) return this.say(notice);
+    this.passing.also = notice;
+    this.render();
+  }
+
+  clearWarning(): void {
+    if (this.passing?.tone === "warning") this.clear();
   }
 
   clear(): void {
@@ -45,6 +63,7 @@ export class Rail {
     const line = this.pinned ?? this.passing;
     this.element.dataset.tone = line?.tone ?? "rest";
     setIcon(find("i", this.element), line?.tone === "pause" ? "pause" : "warning");
-    setText(find("span", this.element), line ? wordsOf(line.notice) : this.resting);
+    const sentences = [line?.notice, line?.also].flatMap((notice) => (notice ? wordsOf(notice) : []));
+    setText(find("span", this.element), sentences.join(". ") || this.resting);
   }
 }

@@ -18,7 +18,7 @@ export function createDoor(session: Session): (status: Status) => void {
   if (!name.value) suggest();
   name.onfocus = () => name.value === suggested && name.select();
   find("#suggest").onclick = suggest;
-  find("#observe").onclick = () => session.observe();
+  find("#observe").onclick = () => session.busy || session.observe();
   find("#join").onsubmit = async (event) => {
     event.preventDefault();
     if (!session.busy && (await session.join(name.value))) remember("name", name.value);
@@ -27,6 +27,8 @@ export function createDoor(session: Session): (status: Status) => void {
   return (status) => {
     if (name.value === suggested && !session.busy && taken().includes(suggested)) suggest();
     renderSeats(find("#door .seats"), status, () => (status.phase === "Waiting" ? "в лобби" : "в лабиринте"));
+    find("#observe").hidden = !session.fitsObserver;
+    find("#no-observing").hidden = session.fitsObserver;
     setText(find("#observe span"), `Смотреть · ${status.observers}/${MAX_OBSERVERS}`);
   };
 }

@@ -1,6 +1,13 @@
 import { MAX_MOVE_INTERVAL_MS, MAX_SIDE, MIN_MOVE_INTERVAL_MS, MIN_SIDE } from "../../../generated/maze/ts/index.ts";
-import { BREAKING_IMPACT, defaultRules, type Rules, type Status } from "../../../generated/maze/ts/index.ts";
+import {
+  BREAKING_IMPACT,
+  defaultRules,
+  type Result,
+  type Rules,
+  type Status,
+} from "../../../generated/maze/ts/index.ts";
 import { find, instantiate, setText } from "../common/dom.ts";
+import { clockText } from "./clock.ts";
 import { renderSeats, seatOf } from "./seats.ts";
 import type { Session } from "./session.ts";
 
@@ -11,6 +18,23 @@ const RANGES: Record<keyof Rules, [number, number]> = {
   height: [MIN_SIDE, MAX_SIDE],
   moveIntervalMs: [MIN_MOVE_INTERVAL_MS, MAX_MOVE_INTERVAL_MS],
 };
+
+/** What follows the name in a result, if it has one. */
+const ENDINGS: Record<Result["kind"], string> = {
+  Won: " побеждает",
+  DrawAtExit: "ничья",
+  DrawByAbsence: " пропадает со связи, ничья",
+  Abandoned: " выходит из игры, не доиграв",
+};
+
+/** A player may have had no time to read the result, or no connection. */
+function renderPrevious({ previous }: Status): void {
+  find("#last").hidden = !previous;
+  if (!previous) return;
+  const { result, elapsedMs } = previous;
+  setText(find("#last bdi"), result.kind === "DrawAtExit" ? "" : result.value.name);
+  setText(find("#last span"), `${ENDINGS[result.kind]} (${clockText(elapsedMs)})`);
+}
 
 /** The waiting lobby, whose owner chooses the maze and starts the match. */
 export function createLobby(session: Session): (status: Status) => void {
@@ -38,7 +62,7 @@ export function createLobby(session: Session): (status: Status) => void {
   });
 
   setText(find("#impacts"), String(BREAKING_IMPACT));
-  start.onclick = () => session.start();
+  start.onclick = () => session.busy || session.start();
 
   return (status) => {
     const { rules, seats } = status;
@@ -58,6 +82,7 @@ export function createLobby(session: Session): (status: Status) => void {
     for (const { input, rule } of fields) if (input !== document.activeElement) input.valueAsNumber = rules[rule];
     start.disabled = !owns || !ready;
     setText(start, !ready ? "Ждём игроков…" : owns ? "Старт!" : "Ждём старта от хозяина…");
+    renderPrevious(status);
     find("#invite").hidden = seats.every(Boolean);
     setText(find("#invite b"), location.host);
   };

@@ -29,13 +29,19 @@ const cue = createSound();
 const watch = new Watch();
 const session: Session = new Session({
   changed: render,
-  refused(notice) {
-    rail.say(notice, "warning");
+  answered(refusal) {
+    if (!refusal) return rail.clearWarning();
+    rail.say(refusal, "warning");
+    cue("refusal");
+  },
+  displaced(notice) {
+    rail.hold(notice, "warning");
     cue("refusal");
   },
   on: {
     Say({ notice }) {
-      rail.say(notice);
+      if (notice.kind === "NowOwner") rail.add(notice);
+      else rail.say(notice);
       cue(cueOf(notice));
     },
     View(view) {
@@ -60,6 +66,7 @@ let announced: Status | undefined;
 
 function restingText(): string {
   const screen = screenOf(session);
+  if (session.leaving) return "Выходим…";
   if (screen === "play" && session.racing) return play.hint;
   if (screen === "door") return "Вход бесплатный. Выход придётся поискать";
   return session.status && screen !== "opening" ? PHASES[session.status.phase] : "Подключаемся…";

@@ -1,6 +1,7 @@
 import type { Token } from "../../../generated/maze/ts/index.ts";
 
-export type Identity = { role: "guest" } | { role: "observer" } | { role: "player"; token: Token };
+/** A player who is `leaving` has confirmed that, and the server has yet to hear it. */
+export type Identity = { role: "guest" } | { role: "observer" } | { role: "player"; token: Token; leaving?: true };
 
 interface Memory {
   identity: Identity;

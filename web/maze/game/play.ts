@@ -5,7 +5,7 @@ import { listenToGestures } from "../input/gestures.ts";
 import { listenToKeyboard } from "../input/keyboard.ts";
 import { listenToPad } from "../input/pad.ts";
 import { Steering } from "../input/steering.ts";
-import { cellIn, directionBetween, hasSide, isExitOpen } from "../map/grid.ts";
+import { cellIn, directionBetween, hasSide } from "../map/grid.ts";
 import { PlayerMap } from "../map/player-map.ts";
 import { seatOf } from "./seats.ts";
 import type { Session } from "./session.ts";
@@ -31,7 +31,6 @@ export class Play {
   private readonly session: Session;
   private readonly cue: (name: CueName) => void;
   private view: View | undefined;
-  private exitOpened = false;
 
   constructor(session: Session, cue: (name: CueName) => void) {
     this.session = session;
@@ -52,7 +51,7 @@ export class Play {
   get hint(): string {
     const { view, session } = this;
     if (view?.arrow) return `Ваш выход ${BEARINGS[view.arrow]}`;
-    if (this.exitOpened) return "Ваш выход открыт: шагните наружу";
+    if (view?.exitOpen) return "Ваш выход открыт: шагните через него наружу";
     if (!view?.self.carrying) return "Цель: найти свой ключ";
     return view.self.carrying === session.slot ? "Цель: найти свой выход" : "Спрячьте чужой ключ и найдите свой";
   }
@@ -62,12 +61,10 @@ export class Play {
     if (!slot || !status) return;
     const direction = this.view && directionBetween(this.view.self.at, view.self.at);
     const broke = direction && isWalled(this.view!, direction);
-    const here = cellIn(view, view.self.at);
-    this.exitOpened ||= here.feature === `Exit${slot}` && isExitOpen(here, view.self.at, status.rules);
     this.view = view;
     this.map.show(view, slot, status.rules);
     if (broke) this.map.showBreak(direction);
-    if (direction) this.cue(broke ? "crash" : "step");
+    else if (direction) this.cue("step");
     this.renderPockets(view, slot);
   }
 
@@ -87,7 +84,6 @@ export class Play {
     this.steering.setPace(slot && racing ? status!.rules.moveIntervalMs : undefined);
     if (slot && status && status.phase !== "Waiting") return this.renderName(status, slot);
     this.view = undefined;
-    this.exitOpened = false;
     this.map.clear();
   }
 
@@ -97,12 +93,12 @@ export class Play {
     setText(find("#me bdi"), seatOf(status, slot)?.name ?? "");
   }
 
-  private renderPockets({ self: { carrying }, sight }: View, slot: Slot): void {
+  private renderPockets({ self: { carrying }, sight, exitOpen }: View, slot: Slot): void {
     for (const holder of [find("#pocket"), find("#drop")]) {
       holder.dataset.slot = carrying ?? "";
       setIcon(find("i", holder), `key${carrying ?? slot}`);
     }
-    const empty = this.exitOpened ? "Ключ в замке" : "Нет ключа";
+    const empty = exitOpen ? "Ключ в замке" : "Нет ключа";
     setText(find("#pocket span"), !carrying ? empty : carrying === slot ? "Ваш ключ" : "Чужой ключ");
     find("#vision").hidden = sight.artifactMoves === 0;
     setText(find("#vision span"), `Зоркий глаз: ${sight.artifactMoves}`);

@@ -4,7 +4,6 @@ import type { SpriteName } from "../art/sprites.ts";
 import { find, setText } from "../common/dom.ts";
 import { clockText } from "./clock.ts";
 import { recall, remember } from "./memory.ts";
-import { seatOf } from "./seats.ts";
 import type { Session } from "./session.ts";
 
 const BOASTS = ["Кусты аплодируют стоя.", "Минотавр просит автограф.", "Сусанин нервно листает карту."];
@@ -40,17 +39,15 @@ function recordLine({ rules, elapsedMs }: Status, won: boolean): string {
   return "новый рекорд!";
 }
 
-/** The card that ends a match. The other player can close it at any time, so the lobby repeats what it said. */
+/** The card that ends a match. */
 export function createResult(session: Session): (status: Status) => void {
   const card = find("#result");
 
-  find("#again").onclick = async () => {
-    const name = seatOf(session.status, session.slot)?.name;
-    if (name && !session.busy && (await session.leave())) await session.join(name);
-  };
+  find("#again").onclick = () => session.busy || session.playAgain();
 
   return (status) => {
     const { result, elapsedMs } = status;
+    const arrives = card.hidden;
     card.hidden = !result;
     if (!result) return;
     const { icon, title, name = "", story } = verdictOf(result, session.slot, elapsedMs);
@@ -62,8 +59,7 @@ export function createResult(session: Session): (status: Status) => void {
     setText(find("bdi", card), name);
     setText(find("#story"), story);
     setText(find("#time"), [`Время ${clockText(elapsedMs)}`, record].filter(Boolean).join(" · "));
-    find("#last").hidden = false;
-    setText(find("#last bdi"), winner?.name ?? "ничья");
-    setText(find("#last span"), clockText(elapsedMs));
+    // Not its button, which a last press of the space bar would push.
+    if (arrives) card.focus();
   };
 }

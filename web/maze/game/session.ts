@@ -5,6 +5,7 @@ import { refusalOf, SOCKET_URL } from "../common/requests.ts";
 import { recallIdentity, rememberIdentity, type Identity } from "./memory.ts";
 
 const ROLES = [guestRole, playerRole, observerRole] as const;
+const OBSERVER_WINDOW = matchMedia("(min-width: 1024px) and (min-height: 768px)");
 
 type ClientRole = (typeof ROLES)[number];
 
@@ -12,7 +13,10 @@ export interface SessionListener {
   /** The messages that the session does not keep itself. */
   on: WireHandlers<ClientRole>;
   changed(): void;
-  refused(notice: Notice): void;
+  /** A request of the user's was granted, or refused for this reason. */
+  answered(refusal: Notice | undefined): void;
+  /** The server no longer has a place for this tab. */
+  displaced(notice: Notice): void;
 }
 
 /** Who this tab is to the server. It claims the same place again on each new connection. */
@@ -25,6 +29,8 @@ export class Session {
   slot: Slot | undefined;
   status: Status | undefined;
   private statusAt = 0;
+  private lostAt: number | undefined;
+  private settling = false;
   private identity = recallIdentity();
   private readonly link: WireLink<ClientRole>;
   private readonly listener: SessionListener;
@@ -36,28 +42,42 @@ export class Session {
       onOutdated: () => this.halt("OutOfDate"),
       on: {
         ...listener.on,
-        Welcome: ({ slot, token }) => this.become({ role: "player", token }, slot),
+        Welcome: ({ slot, token }) => this.become({ ...this.identity, role: "player", token }, slot),
         Dismissed: ({ reason }) => this.halt(reason),
         Status: (status) => {
           this.status = status;
-          this.statusAt = performance.now();
+          [this.statusAt, this.lostAt] = [performance.now(), undefined];
           listener.changed();
         },
       },
     });
     connectWebSocket(this.link, SOCKET_URL);
+    OBSERVER_WINDOW.onchange = () => {
+      listener.changed();
+      if (this.role === "observer") void this.settle();
+    };
   }
 
   get role(): Identity["role"] {
     return this.identity.role;
   }
 
+  get leaving(): boolean {
+    return "leaving" in this.identity;
+  }
+
+  get fitsObserver(): boolean {
+    return OBSERVER_WINDOW.matches;
+  }
+
   get racing(): boolean {
     return this.status?.phase === "Running" && this.connection === "online" && !this.halted;
   }
 
+  /** It stands still without a connection. */
   get elapsedMs(): number {
-    return (this.status?.elapsedMs ?? 0) + (this.racing ? performance.now() - this.statusAt : 0);
+    const since = this.status?.phase === "Running" ? (this.lostAt ?? performance.now()) - this.statusAt : 0;
+    return (this.status?.elapsedMs ?? 0) + since;
   }
 
   join(name: string): Promise<boolean> {
@@ -76,10 +96,15 @@ export class Session {
     return this.ask(this.link.send.Start({}));
   }
 
-  async leave(): Promise<boolean> {
-    const left = await this.ask(this.link.send.Leave({}));
-    if (left) this.become({ role: "guest" });
-    return left;
+  playAgain(): Promise<boolean> {
+    return this.ask(this.link.send.PlayAgain({}));
+  }
+
+  /** Without a connection, it takes effect on the next one. */
+  leave(): Promise<void> {
+    const { identity } = this;
+    this.become(identity.role === "player" ? { ...identity, leaving: true } : { role: "guest" }, this.slot);
+    return this.settle();
   }
 
   move(direction: Direction): void {
@@ -96,7 +121,7 @@ export class Session {
     const refusal = await refusalOf(request, unfit);
     this.busy = false;
     this.listener.changed();
-    if (refusal) this.listener.refused(refusal);
+    this.listener.answered(refusal);
     return !refusal;
   }
 
@@ -104,22 +129,44 @@ export class Session {
     if (phase === "mismatch") return this.halt("OutOfDate");
     if (phase === "up") return this.reclaim();
     this.connection = "lost";
+    this.lostAt ??= performance.now();
     this.listener.changed();
   }
 
   private async reclaim(): Promise<void> {
     const { identity, link } = this;
-    let refusal: Notice | undefined;
-    if (identity.role === "observer") refusal = await refusalOf(link.send.Observe({}));
     if (identity.role === "player") {
-      refusal = await refusalOf(link.send.Resume({ token: identity.token }), { token: { kind: "UnknownToken" } });
+      const resumed = link.send.Resume({ token: identity.token });
+      if (!this.heed(await refusalOf(resumed, { token: { kind: "UnknownToken" } }))) return;
     }
-    // The place may still be ours, so keep the token for the next connection.
-    if (refusal?.kind === "NoAnswer") return link.hangUp();
     this.connection = "online";
-    if (!refusal) return this.listener.changed();
-    this.become({ role: "guest" });
-    this.listener.refused(refusal);
+    this.listener.changed();
+    return this.settle();
+  }
+
+  /** Gives up a place that this tab no longer wants. An observer has a seat only while the window can show the maze. */
+  private async settle(): Promise<void> {
+    const { link } = this;
+    while (this.connection === "online" && !this.settling && !this.halted) {
+      if (this.leaving && link.role === "guest") this.become({ role: "guest" });
+      const wanted = this.leaving || (this.role === "observer" && !this.fitsObserver) ? "guest" : this.role;
+      if (link.role === wanted) return;
+      this.settling = true;
+      const refusal = await refusalOf(wanted === "guest" ? link.send.Leave({}) : link.send.Observe({}));
+      this.settling = false;
+      if (!this.heed(refusal)) return;
+    }
+  }
+
+  /** Takes the answer to a claim. False if none came: the place may still be ours, so the next connection asks again. */
+  private heed(refusal: Notice | undefined): boolean {
+    if (refusal?.kind === "NoAnswer") {
+      this.link.hangUp();
+      return false;
+    }
+    if (refusal && !this.leaving) this.listener.displaced(refusal);
+    if (refusal) this.become({ role: "guest" });
+    return true;
   }
 
   private become(identity: Identity, slot?: Slot): void {

@@ -32,6 +32,7 @@ export type CueName = keyof typeof CUES;
 
 const NOTICE_CUES: Partial<Record<Notice["kind"], CueName>> = {
   Go: "go",
+  WallBroken: "crash",
   OwnKeyTaken: "prize",
   KeyReturned: "prize",
   KeysSwapped: "prize",

@@ -63,6 +63,7 @@ async function scan(): Promise<void> {
 function choose(network: Network): void {
   ssid.value = network.ssid;
   password.value = "";
+  find("#save").scrollIntoView({ block: "nearest" });
   if (network.secured) password.focus();
 }
 
@@ -74,7 +75,9 @@ find("form").onsubmit = async (event) => {
     ssid: { kind: "LongNetworkName" },
     password: { kind: "BadPassword" },
   });
-  if (refusal) rail.say(refusal, "warning");
-  else rail.say({ kind: "WifiSaved" });
+  if (refusal) return rail.say(refusal, "warning");
+  rail.clearWarning();
+  // A phone's keyboard would hide how the attempt goes.
+  for (const field of [ssid, password]) field.blur();
 };
 connectWebSocket(link, SOCKET_URL);

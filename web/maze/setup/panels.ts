@@ -3,7 +3,7 @@ import { fillIcons } from "../art/icons.ts";
 import { find, instantiate, setText } from "../common/dom.ts";
 
 const STATES: Record<WifiState, (ssid: string) => string> = {
-  Unconfigured: () => "Сеть ещё не выбрана.",
+  Unconfigured: () => "",
   Connecting: (ssid) => `Стучимся в «${ssid}»…`,
   Connected: (ssid) => `Готово! Перейдите в сеть «${ssid}» и откройте:`,
   WrongPassword: (ssid) => `Сеть «${ssid}» не приняла пароль.`,
@@ -17,7 +17,7 @@ const [WEAK_DBM, STRONG_DBM] = [-95, -45];
 export function renderWifiStatus({ state, ssid, address }: WifiStatus): void {
   const panel = find("#state");
   const link = find<HTMLAnchorElement>("a", panel);
-  panel.hidden = false;
+  panel.hidden = state === "Unconfigured";
   panel.dataset.state = state;
   setText(find("span", panel), STATES[state](ssid));
   link.hidden = !address;
@@ -32,7 +32,8 @@ export function renderNetworks(networks: Network[], choose: (network: Network) =
     setText(find("bdi", item), network.ssid);
     find("i", item).hidden = !network.secured;
     find(".signal", item).style.setProperty("--strength", `${strength}%`);
-    find("button", item).onclick = () => choose(network);
+    // Choosing scrolls the page, so the second half of a double tap would land on another network.
+    find("button", item).onclick = ({ detail }) => detail > 1 || choose(network);
     return item;
   });
   find("#networks").replaceChildren(...items);

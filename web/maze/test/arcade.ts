@@ -10,9 +10,16 @@ import { buildAssets } from "../build.ts";
 // Without a GPU, animation would take most of the tests' time.
 const reducedMotion = "reduce";
 export const PHONE = { viewport: { width: 412, height: 916 }, hasTouch: true, isMobile: true, reducedMotion };
+export const SMALL_PHONE = { ...PHONE, viewport: { width: 390, height: 664 } };
 export const DESKTOP = { viewport: { width: 1024, height: 768 }, reducedMotion };
 
 const TIMEOUT_MS = 60_000;
+
+const CUTTABLE_SOCKET = `window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    window.socket = super(sessionStorage.offline ? url + "/nowhere" : url);
+  }
+}`;
 
 /** A page, with what has crossed its WebSocket. */
 export class Visitor {
@@ -82,6 +89,27 @@ export class Visitor {
     await this.until(() => this.last("View").self.escaped || !samePoint(this.at, before.at));
   }
 
+  /** Whether all of each such element is on the screen, with nothing over it. */
+  showsWhole(selector: string) {
+    return this.page.$$eval(selector, (all) =>
+      all.every((each) => {
+        const { x, width, top, bottom } = each.getBoundingClientRect();
+        return [top + 1, bottom - 1].every((y) => each.contains(document.elementFromPoint(x + width / 2, y)));
+      }),
+    );
+  }
+
+  /** Closes the page's socket, and lets it open no other until `reconnect`. */
+  async disconnect() {
+    await this.page.evaluate("sessionStorage.offline = 1; socket.close()");
+    await this.sees("body[data-connection=lost]");
+  }
+
+  async reconnect() {
+    await this.page.evaluate("delete sessionStorage.offline");
+    await this.sees("body[data-connection=online]");
+  }
+
   /** The page's own scrolling, and that of the screen that is up. */
   scrolls() {
     return this.page.$$eval("html, body, main, main > section", (all) =>
@@ -131,12 +159,15 @@ export async function openArcade() {
     assets,
     close: () => browser.close(),
     async run(options: Partial<HostOptions>, test) {
-      const start = (port) => startHost({ seed: 7, wifiDelayMs: 0, assets, module, ...options, port });
+      let skippedMs = 0;
+      const now = () => performance.now() + skippedMs;
+      const start = (port) => startHost({ now, seed: 7, wifiDelayMs: 0, assets, module, ...options, port });
       let host = await start(0);
       const visitors: Visitor[] = [];
       const open = async (context: BrowserContext, path = "/") => {
         const visitor = new Visitor(await context.newPage());
         visitors.push(visitor);
+        await visitor.page.addInitScript(CUTTABLE_SOCKET);
         await visitor.page.goto(host.url + path);
         return visitor;
       };
@@ -144,6 +175,7 @@ export async function openArcade() {
         await test({
           open,
           visit: async (device: BrowserContextOptions, path?: string) => open(await browser.newContext(device), path),
+          skip: (ms) => void (skippedMs += ms),
           async reboot(meanwhile) {
             await host.close();
             await meanwhile().finally(async () => (host = await start(host.port)));

@@ -63,7 +63,7 @@ export function controlTests(test) {
   });
 
   const brisk = { rules: { ...size, moveIntervalMs: 150 } };
-  test("taps break a wall without a word, and a held key runs as far as the next one", brisk, async ({ visit }) => {
+  test("only the tap that breaks a wall is told of, and a held key runs to the next one", brisk, async ({ visit }) => {
     const player = await visit(DESKTOP);
     await startMatch(player, await visit(PHONE));
     const isInside = ({ x, y }) => x >= 0 && y >= 0 && x < size.width && y < size.height;
@@ -75,6 +75,7 @@ export function controlTests(test) {
     }
     assert.match(await player.page.textContent("#rail"), /Вперёд|Цель/);
     await player.step(wall);
+    await player.sees("#rail", "Изгородь пробита");
 
     const runsOn = (direction) =>
       !isWalled(player, direction) && !isWalled(player, direction, toward(player.at, direction));

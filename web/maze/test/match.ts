@@ -22,7 +22,10 @@ export function matchTests(test) {
       const fitsPhone = async (screen) => assert.not(await one.scrolls(), `${screen} scrolls`);
 
       await fitsPhone("the door");
+      assert.not(await one.page.isVisible("#observe"));
       await one.join(MARKUP);
+      await one.page.fill("[name=moveIntervalMs]", "21");
+      await one.page.press("[name=moveIntervalMs]", "Tab");
       await two.join("Уж");
       await Promise.all(observers.map((each) => each.observe()));
       await allSee("#lobby .seats", MARKUP);
@@ -61,8 +64,13 @@ export function matchTests(test) {
       await chart.walk(one, chart.find("ExitOne"), 1);
       await chart.walk(one, dropped);
       await chart.walk(one, chart.find("ExitOne"));
+      await chart.walk(one, dropped, 1);
+      await one.page.reload();
+      await one.sees("#pocket", "Ключ в замке");
+      await one.sees("#rail", "Ваш выход открыт");
+      await chart.walk(one, chart.find("ExitOne"));
       await one.step(outwardFrom(one.at, rules));
-      await one.sees("#result", "Победа");
+      await one.sees("#result:focus", "Победа");
       await two.sees("#result", "Поражение");
       await allSee("#result", `${MARKUP} на свободе`);
       await fitsPhone("the result");
@@ -85,11 +93,15 @@ export function matchTests(test) {
       assert.ok((await picture()) === fitted, "the whole map is back");
       await observer.page.setViewportSize({ width: 1023, height: 768 });
       await observer.sees("#too-small", "Нужен большой экран");
+      await one.until(() => one.last("Status").observers === 3);
+      await observer.page.setViewportSize(DESKTOP.viewport);
+      await one.until(() => one.last("Status").observers === 4);
 
-      await one.page.click("#again");
+      await Promise.all([one, two].map(({ page }) => page.$eval("#again", (button) => button.click())));
       await two.sees("#lobby .seats", MARKUP);
       await two.sees("#last", MARKUP);
-      await one.sees("#lobby");
+      await one.sees("#lobby [data-slot=One]", "вы, хозяин");
+      assert.is(await one.page.inputValue("[name=moveIntervalMs]"), "21");
       await fitsPhone("the next lobby");
     },
   );

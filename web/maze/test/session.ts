@@ -5,7 +5,7 @@ import { DESKTOP, PHONE, startMatch } from "./arcade.ts";
 const words = (kind) => formatNotice({ kind }, "ru");
 
 export function sessionTests(test) {
-  test("a second tab takes the match over, and leaving it needs a confirmation", {}, async ({ visit, open }) => {
+  test("a second tab takes the match over, and a confirmed exit holds even offline", {}, async ({ visit, open }) => {
     const [first, rival] = [await visit(PHONE), await visit(DESKTOP)];
     await startMatch(first, rival);
     const second = await open(first.page.context());
@@ -20,10 +20,35 @@ export function sessionTests(test) {
     await first.page.click("#leave");
     await first.page.click("#stay");
     assert.is(rival.last("Status").phase, "Running");
+    await first.page.waitForFunction(`document.querySelector("#clock").textContent >= "0:02"`);
+    await first.page.evaluate("window.shown = document.querySelector('#clock').textContent");
+    await first.disconnect();
+    assert.ok(
+      await first.page.evaluate("document.querySelector('#clock').textContent >= shown"),
+      "the clock went back",
+    );
     await first.page.click("#leave");
     await first.page.click("#quit");
+    await first.sees("#rail", words("LeavingOffline"));
+    await first.page.reload();
+    await first.reconnect();
     await first.sees("#door");
-    await rival.sees("#lobby");
+    await rival.sees("#rail", `Ёж покидает лабиринт. ${words("NowOwner")}`);
+    await rival.page.reload();
+    await rival.sees("#last", "Ёж выходит из игры");
+  });
+
+  test("a player who returns too late is told of the draw", {}, async ({ visit, skip }) => {
+    const [late, rival] = [await visit(PHONE), await visit(DESKTOP)];
+    await late.join("Ёж");
+    await rival.join("Уж");
+    await late.page.click("#start");
+    await late.sees("#countdown");
+    await late.disconnect();
+    await rival.sees("#paused");
+    skip(60_000);
+    await late.reconnect();
+    await late.sees("#rail", words("DrawnWhileAway"));
   });
 
   test("refusals and a lost connection are told on the rail", {}, async ({ visit, reboot }) => {
@@ -39,6 +64,9 @@ export function sessionTests(test) {
       await guest.page.press("#name", "Enter");
       await guest.sees("#rail[data-tone=warning]", words(refusal));
     }
+
+    await guest.join("Уж");
+    assert.is(await guest.page.getAttribute("#rail", "data-tone"), "rest");
 
     await owner.page.click("text=Разминка");
     await owner.sees("#sizes [aria-pressed=true]", "Разминка");

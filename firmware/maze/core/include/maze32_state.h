@@ -23,6 +23,9 @@ typedef struct {
     maze32_client_t *client; /**< NULL unless the player is connected. */
     maze_player_name_t name;
     maze_token_t token;
+    bool has_drawn_token;
+    maze_token_t
+        drawn_token;  /**< That of the last player here who was still away when a match was drawn for absence. */
     maze_view_t view; /**< The latest, so that only a change is sent. */
 } maze32_seat_t;
 
@@ -38,8 +41,10 @@ struct maze32_server {
     maze_status_t status; /**< The latest, with no elapsed time, so that only a change is sent. */
 
     maze_match_t match;
+    bool has_played; /**< Since the lobby was last empty. */
     maze_result_t result;
-    uint32_t decided_at; /**< The game's clock at the first exit, or at the pause that ended the match. */
+    uint32_t
+        decided_at; /**< The game's clock at the first exit, or at the pause or the leaving that ended the match. */
     maze32_game_t game;
     union {
         maze32_scratch_t generator;

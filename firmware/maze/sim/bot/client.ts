@@ -53,7 +53,7 @@ export class Bot {
     if (this.link.role === "player" && status.phase === "Running") return this.#play(status);
     this.#ask(status)?.then(
       ({ refusal }) => {
-        if (refusal?.kind === "UnknownToken") this.#session = undefined;
+        if (refusal?.kind === "UnknownToken" || refusal?.kind === "DrawnWhileAway") this.#session = undefined;
         if (refusal?.kind === "NameTaken") this.#refusals++;
       },
       // The link went down. It is asked again once it is up.
