@@ -3,9 +3,19 @@ import type { Protocol } from "../model/protocol.ts";
 import type { Described } from "../model/types.ts";
 import { own } from "../model/values.ts";
 import { CNames } from "../naming/c.ts";
-import type { Claim } from "../naming/claim.ts";
+import { GLOBAL, type Claim } from "../naming/claim.ts";
 import { TsNames } from "../naming/typescript.ts";
 import IDF_PREFIXES from "./esp-idf-prefixes.json" with { type: "json" };
+
+/** ESP-IDF's symbols that alone start with their first word. That makes it no prefix, so a protocol may have it. */
+const IDF_SYMBOLS: Claim[] = `anar_reg_t aner_reg_t anlpar_reg_t bmcr_reg_t bmsr_reg_t bridgeif_config_t ethip6_output
+  filter_cb_t gai_strerror gethostbyname_r glitch_filter_clock_source_t init_fn_t
+  input_fn_t mmdad_reg_t mmdctrl_reg_t mwdt_clock_source_t phy_802_3_t phyidr1_reg_t
+  phyidr2_reg_t psk_hint_key_t sa_family_t sample_to_rmt_t shutdown_handler_t
+  tcpwnd_size_t tls_keep_alive_cfg_t transaction_cb_t ts_target_exceed_cb_from_isr_t
+  vad_unit_handle_t vprintf_like_t wpa_crypto_funcs_t`
+  .split(/\s+/)
+  .map((symbol) => ({ scope: GLOBAL, symbol, owner: "a name in ESP-IDF", at: undefined }));
 
 /** Names that differ in the declaration must still differ in both languages. */
 export function checkNames(protocol: Protocol): Diagnostic[] {
@@ -25,7 +35,7 @@ export function checkNames(protocol: Protocol): Diagnostic[] {
       found.push(diagnostic("name-clash", claim.at, details));
     }
   };
-  report(new CNames(protocol).claims, "C");
+  report([...IDF_SYMBOLS, ...new CNames(protocol).claims], "C");
   report(new TsNames(protocol).claims, "TypeScript");
   return found;
 }
@@ -76,8 +86,8 @@ const TAKEN: [string, RegExp][] = [
 ];
 
 /**
- * The file has the first word of each type and function in the public headers of ESP-IDF 6.0 and of 5's legacy drivers,
- * and of each family of eight or more macros. Under it are the words that come second, in names of three words or more.
+ * The file has the words that start types and functions, or eight or more macros, in the public headers of ESP-IDF 6.0
+ * and of 5's legacy drivers. Under each are the words that come second, in names of three words or more.
  */
 function isIdfPrefix(name: string): boolean {
   const [first, second] = name.split("_");

@@ -32,9 +32,13 @@ for (const name of [
   refuses(`the protocol name "${name}"`, options(`name: "${name}"`), "bad-protocol-name");
 }
 test("a name may start with a word of ESP-IDF's, and a former name may be one", async () => {
-  for (const names of ['"wifi_setup"', '"esp_lamp"', '"constructor"', '"my_wifi", formerly: "wifi"']) {
+  for (const names of ['"wifi_setup"', '"esp_lamp"', '"constructor"', '"sample"', '"my_wifi", formerly: "wifi"']) {
     assert.equal((await declare(`export default protocol({ name: ${names} });`)).diagnostics, []);
   }
+});
+test("a type that would become one of ESP-IDF's lone symbols is a clash", async () => {
+  const source = `export const Handler = struct({ n: u8 }); export default protocol({ name: "shutdown" });`;
+  assert.match((await declare(source)).diagnostics[0].cause, /ESP-IDF .* both become shutdown_handler_t/);
 });
 for (const link of [
   `transports: ["serial", "serial"]`,
