@@ -19,7 +19,7 @@ export interface ProtocolOptions {
   heartbeat?: { everyMs?: number; missed?: number };
   /** The most bytes that the packet transport can carry at once. */
   maxSize?: number;
-  /** Says that the bytes already exist, and how they lie. The protocol then gets a stream parser in place of the link. */
+  /** Declares an external format, and how its bytes lie. The protocol then gets a stream parser in place of the link. */
   format?: FormatOptions;
 }
 

@@ -1,7 +1,7 @@
 import type { Position } from "./types.ts";
 import type { BitOrder, ByteOrder } from "./wire-forms.ts";
 
-/** Marks a protocol whose bytes already exist. It has no fingerprints, no bridges and no link. */
+/** Marks a protocol as an external format. It has no fingerprints, no bridges and no link. */
 export interface Format {
   byteOrder: ByteOrder;
   bitOrder: BitOrder;
