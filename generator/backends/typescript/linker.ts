@@ -109,7 +109,10 @@ export class Linker {
     const needed = referencesIn(source);
     for (const { name, isPublic } of available) if (isPublic) needed.add(name);
     const uses = new Map<string, string[]>();
-    for (const each of available) uses.set(each.name, [...(uses.get(each.name) ?? []), ...each.uses]);
+    for (const each of available) {
+      if (uses.has(each.name)) throw new Error(`The runtime declares ${each.name} twice, and it becomes one module.`);
+      uses.set(each.name, each.uses);
+    }
     // A set's loop also visits what is added on the way.
     for (const name of needed) for (const used of uses.get(name) ?? []) needed.add(used);
 
