@@ -11,7 +11,7 @@ const hex = (bytes) => Buffer.from(bytes).toString("hex");
 
 function sealed({ compiled }, text) {
   const frame = bytesOf(text);
-  sealFrame(frame, compiled.messages[0].today.decode.frame.envelope);
+  sealFrame(frame, compiled.messages[0].decode.frame.envelope);
   return frame;
 }
 

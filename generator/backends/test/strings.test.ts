@@ -208,7 +208,7 @@ test("the user's names work beside the formatter's own", async () => {
 
 test("rewording changes no fingerprint", async () => {
   const reworded = await generate(OCEAN.replace("ALREADY FIRED", "AGAIN?").replace("КРЕЙСЕР", "КОРВЕТ"));
-  assert.is(reworded.compiled.messages[0].today.fingerprint, ocean.compiled.messages[0].today.fingerprint);
+  assert.is(reworded.compiled.messages[0].current.fingerprint, ocean.compiled.messages[0].current.fingerprint);
 });
 
 for (const page of ["strings", "tables"]) {

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../../package-root.ts";
-import { canBePlanned, withForms } from "../../../../testing/arbitrary-forms.ts";
+import { canBeLowered, withForms } from "../../../../testing/arbitrary-forms.ts";
 import { anyFields, anyValue, EFFORT } from "../../../../testing/arbitrary.ts";
 import { ThreeCodecs } from "../../../../testing/codecs.ts";
 import { protocolOf } from "../../../../testing/declare.ts";
@@ -93,7 +93,7 @@ for (let seed = 0; seed < 2 * EFFORT; seed++) {
         ];
         return { old, current: { ...old, ...dice.pick(changes)() } };
       })
-      .filter(({ old, current }) => canBePlanned(old.type, orders.old) && canBePlanned(current.type, orders.current))
+      .filter(({ old, current }) => canBeLowered(old.type, orders.old) && canBeLowered(current.type, orders.current))
       .slice(0, reorders ? 20 : 60);
     const sides = {};
     for (const side of ["old", "current"]) {
