@@ -47,6 +47,19 @@ test("CRSF's frames may have more fields, and start with any device's address", 
   );
 });
 
+test("a decoder takes no more extra bytes than the envelope holds", async () => {
+  const generated = await generateDevice("crsf");
+  const jobs = [60, 61].map((size) => ({
+    message: "RcChannels",
+    bytes: sealed(generated, `c80016${"a5".repeat(size)}00`),
+  }));
+  const results = (await ThreeCodecs.of(generated)).run(jobs);
+  assert.equal(
+    results.map(({ value }) => value !== undefined),
+    [true, false],
+  );
+});
+
 test("the LD2410 can leave its configuration", async () => {
   const radar = await importGenerated(await generateDevice("ld2410"));
   assert.is(hex(radar.encodeLeaveConfiguration({})), "fdfcfbfa0200fe0004030201");

@@ -35,7 +35,7 @@ interface FrameEnvelope {
   footer?: { at: number; bytes: readonly number[] };
 }
 
-type FrameFault = "TRUNCATED" | "EXTRA_BYTES" | "WRONG_CONSTANT" | "WRONG_ID" | "DAMAGED";
+type FrameFault = "TRUNCATED" | "EXTRA_BYTES" | "WRONG_CONSTANT" | "WRONG_ID" | "DAMAGED" | "TOO_LONG";
 
 function readFrameSlot(frame: Uint8Array, at: number, { size, bigEndian }: FrameSlot): number {
   let value = 0;
@@ -94,6 +94,7 @@ function frameFault(frame: Uint8Array, envelope: FrameEnvelope, id?: number): Fr
   if (footer?.bytes.some((byte, i) => frame[size - footer.at + i] !== byte)) return "WRONG_CONSTANT";
   if (checksum && readFrameSlot(frame, size - checksum.at, checksum) !== frameChecksum(frame, checksum))
     return "DAMAGED";
+  if (size > envelope.maxSize) return "TOO_LONG";
   return id === undefined || readFrameSlot(frame, envelope.id.at, envelope.id) === id ? undefined : "WRONG_ID";
 }
 

@@ -152,7 +152,7 @@ static inline wp_err_t wire_frame_fault(const wire_envelope_t *envelope, const u
     if (sum->slot.size > 0 && wire_get_slot(frame + len - sum->slot.at, &sum->slot) != wire_checksum(sum, frame, len)) {
         return WP_ERR_DAMAGED;
     }
-    return WP_OK;
+    return len > envelope->max_size ? WP_ERR_TOO_LONG : WP_OK;
 }
 
 /* As `wire_frame_fault`, for a frame that must have this id. */
