@@ -1,4 +1,4 @@
-import { times, type Findings } from "./report.ts";
+import { meanRatio, times, type Findings } from "./report.ts";
 
 type Panel = NonNullable<Findings["chart"]>;
 
@@ -19,7 +19,8 @@ const text = (x: number, y: number, words: string, attributes = ""): string =>
 export function chartOf(panels: Panel[]): string {
   const marks: string[] = [];
   let y = 58;
-  for (const { title, bars } of panels) {
+  for (const { title, rows } of panels) {
+    const bars = rows.map((row) => ({ name: row.name, ratio: meanRatio(row, rows[0]!) }));
     marks.push(text(16, (y += ROW + 8), title, 'font-weight="bold"'));
     for (const [index, { name, ratio }] of bars.toSorted((a, b) => a.ratio - b.ratio).entries()) {
       y += index === 0 ? ROW - 2 : ROW;
@@ -46,7 +47,7 @@ export function chartOf(panels: Panel[]): string {
     text(
       16,
       48,
-      "Geometric mean over five messages in both directions. Less is better; the scale is logarithmic.",
+      "Geometric mean over ten messages of lights.ts, in both directions. Less is better; the scale is logarithmic.",
       'fill="#57606a"',
     ),
     ...grid,

@@ -6,11 +6,12 @@ import { benchC } from "./c/index.ts";
 import { chartOf } from "./chart.ts";
 import { benchGames } from "./generation/games.ts";
 import { benchGrowth } from "./generation/growth.ts";
-import { NO_BASELINE, printTable, type Findings } from "./report.ts";
-import { HAS_BASELINE } from "./tools.ts";
+import { printTable, type Findings } from "./report.ts";
+import { benchSizes } from "./sizes.ts";
 import { benchTypeScript } from "./typescript/index.ts";
 
 const PARTS = new Map<string, () => Findings | Promise<Findings>>([
+  ["sizes", benchSizes],
   ["c", benchC],
   ["typescript", benchTypeScript],
   ["generate", benchGames],
@@ -29,7 +30,6 @@ if (named.some((name) => !PARTS.has(name)) || (wantsChart && !canChart)) {
 }
 
 console.log(`${cpus()[0]?.model}, ${process.arch}, ${availableParallelism()} cores, Node ${process.versions.node}\n`);
-if (!HAS_BASELINE) console.log(`The hand-written codecs are ${NO_BASELINE}\n`);
 
 const findings: Findings[] = [];
 for (const [name, measure] of chosen) {
@@ -41,7 +41,7 @@ const targets = findings.flatMap((part) => part.targets);
 console.log("## Targets\n");
 printTable(
   ["Target", "Found", "Result"],
-  targets.map(({ what, found, met }) => [what, found, met === undefined ? "skipped" : met ? "met" : "MISSED"]),
+  targets.map(({ what, found, met }) => [what, found, met ? "met" : "MISSED"]),
   "left",
 );
 

@@ -49,7 +49,7 @@ export function python(args: string[], cwd?: string): string {
 }
 
 export function protoc(args: string[], cwd: string): void {
-  python(["-m", "grpc_tools.protoc", `-I${benchPath("schemas")}`, ...args, "bench.proto"], cwd);
+  python(["-m", "grpc_tools.protoc", `-I${benchPath("workloads")}`, ...args], cwd);
 }
 
 /**

@@ -1,45 +1,38 @@
-import { MESSAGES, type Cells } from "./values.ts";
+import type { Workload } from "./workloads/index.ts";
 
 export interface Target {
   what: string;
   /** The figure that decides it. */
   found: string;
-  /** Undefined if it could not be measured. */
-  met: boolean | undefined;
+  met: boolean;
 }
 
-/** A codec's cost as a multiple of wirepact's. */
-export interface Bar {
+export interface Measured {
   name: string;
-  ratio: number;
+  /** For each message that is timed, the figure of its encoder and then of its decoder. */
+  cells: number[];
+  /** Bytes of flash or of bundle. */
+  size: number;
+  wire: number[];
 }
 
 export interface Findings {
   targets: Target[];
-  chart?: { title: string; bars: Bar[] };
+  /** The first row is wirepact's. */
+  chart?: { title: string; rows: Measured[] };
 }
-
-export const NO_BASELINE = "skipped: needs ../shared/baseline";
 
 export const whole = (number: number): string => Math.round(number).toLocaleString("en-US");
 
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : ratio < 100 ? 1 : 0)}×`;
 
-export const ratios = (cells: Cells, base: Cells): Cells => cells.map((cell, index) => cell / base[index]!);
-
-export function geometricMean(numbers: number[]): number {
-  return Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
+/** The geometric mean of the ratios of their cells. */
+export function meanRatio({ cells }: Measured, base: Measured): number {
+  return Math.exp(cells.reduce((sum, cell, index) => sum + Math.log(cell / base.cells[index]!), 0) / cells.length);
 }
 
-/** "encode / decode" for each message. */
-export function pairs(cells: Cells, format: (cell: number) => string): string[] {
-  return MESSAGES.map((_, index) => `${format(cells[2 * index]!)} / ${format(cells[2 * index + 1]!)}`);
-}
-
-/** The least of some ratios, and which cell it is. */
-export function least(cells: Cells): string {
-  const index = cells.indexOf(Math.min(...cells));
-  return `least ${times(cells[index]!)}, ${MESSAGES[index >> 1]} ${index % 2 ? "decode" : "encode"}`;
+export function atMost(what: string, found: number, limit: number, shown = whole): Target {
+  return { what: `${what}, at most ${shown(limit)}`, found: shown(found), met: found <= limit };
 }
 
 /** Prints Markdown that also reads well in a terminal. */
@@ -52,48 +45,24 @@ export function printTable(head: string[], rows: string[][], align: "left" | "ri
   console.log(`${[head, rule, ...rows].map(line).join("\n")}\n`);
 }
 
-export interface Measured {
-  name: string;
-  cells: Cells;
-  /** Bytes of flash or of bundle. */
-  size: number;
-  wire: number[];
-}
-
-/** Prints the figures, their ratios to the first row's, and the sizes on the wire. Gives the mean ratios. */
-export function printComparison(what: string, sizeName: string, rows: Measured[]): Bar[] {
-  const [own, ...others] = rows as [Measured, ...Measured[]];
-  const mean = (cells: Cells): number => geometricMean(ratios(cells, own.cells));
+/** Prints each codec's figures, their mean ratio to the first one's, and its sizes. */
+export function printComparison({ name, values }: Workload, unit: string, sizeName: string, codecs: Measured[]): void {
+  const figure = (cell: number): string => cell.toFixed(cell < 10 ? 1 : 0);
+  const row = (label: string, cell: (codec: Measured) => string): string[] => [label, ...codecs.map(cell)];
   printTable(
-    [what, ...MESSAGES, sizeName],
-    rows.map(({ name, cells, size }) => [
-      name,
-      ...pairs(cells, (cell) => cell.toFixed(cell < 10 ? 1 : 0)),
-      whole(size),
-    ]),
+    row(`${name}: ${unit}, encode / decode`, (codec) => codec.name),
+    [
+      ...Object.keys(values("names")).map((message, at) =>
+        row(message, ({ cells }) =>
+          cells
+            .slice(2 * at, 2 * at + 2)
+            .map(figure)
+            .join(" / "),
+        ),
+      ),
+      row("Geometric mean", (codec) => times(meanRatio(codec, codecs[0]!))),
+      row(`${sizeName}, bytes`, ({ size }) => whole(size)),
+      row("Bytes on the wire", ({ wire }) => whole(wire.reduce((sum, size) => sum + size))),
+    ],
   );
-  printTable(
-    [`Times ${own.name}'s`, ...MESSAGES, "Geometric mean", sizeName],
-    others.map(({ name, cells, size }) => [
-      name,
-      ...pairs(ratios(cells, own.cells), (ratio) => ratio.toFixed(ratio < 10 ? 2 : 1)),
-      times(mean(cells)),
-      times(size / own.size),
-    ]),
-  );
-  printTable(
-    ["Bytes on the wire", ...MESSAGES],
-    rows.map(({ name, wire }) => [name, ...wire.map(whole)]),
-  );
-  return rows.map(({ name, cells }) => ({ name, ratio: mean(cells) }));
-}
-
-/** The target that holds wirepact's geometric mean against the hand-written code's. */
-export function nearHandWritten(what: string, limit: number, own: Measured, hand: Measured | undefined): Target {
-  const ratio = hand && geometricMean(ratios(own.cells, hand.cells));
-  return {
-    what: `${what}: at most ${limit}× the hand-written code's, by geometric mean`,
-    found: ratio === undefined ? NO_BASELINE : times(ratio),
-    met: ratio === undefined ? undefined : ratio <= limit,
-  };
 }

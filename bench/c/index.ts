@@ -1,54 +1,33 @@
 import { run } from "../../testing/compilers.ts";
 import { needPrograms } from "../peers.ts";
-import { geometricMean, least, nearHandWritten, printComparison, ratios, times, whole } from "../report.ts";
-import type { Findings, Measured } from "../report.ts";
-import { HAS_BASELINE } from "../tools.ts";
-import { linkedSize } from "./flash.ts";
+import { atMost, meanRatio, printComparison, times, type Findings, type Measured } from "../report.ts";
+import { workload, type Workload } from "../workloads/index.ts";
+import { compileSmall, linkedSize } from "./build.ts";
 import { countInstructions } from "./instructions.ts";
-import { bitproto, handWritten, nanopb } from "./peers.ts";
-import { wirepact, type Subject } from "./subject.ts";
+import { baseline, bitproto, nanopb, wirepact, type Subject } from "./subjects.ts";
 
-function measure(subject: Subject): Measured & { ram: number } {
-  const { flash, ram } = linkedSize(subject, "gcc");
-  return { name: subject.name, ...countInstructions(subject), size: flash, ram };
+export function measure(subject: Subject, load: Workload): Measured {
+  const objects = compileSmall(subject.sources, subject.flags);
+  const { flash } = linkedSize(objects, load.messages.flatMap(subject.symbols));
+  return { name: subject.name, ...countInstructions(subject, objects, load), size: flash };
 }
 
-export function benchC(): Findings {
-  needPrograms({ gcc: "gcc", valgrind: "valgrind", "gcc-riscv64-unknown-elf": "riscv64-unknown-elf-gcc" });
-  const peers = [bitproto(), nanopb()] as const;
-  const compilers = ["gcc", "riscv64-unknown-elf-gcc"].map(
-    (name) => `${name} ${run(name, ["-dumpfullversion"]).trim()}`,
-  );
-  console.log(`${[...compilers, ...peers.map(({ name, version }) => `${name} ${version}`)].join(", ")}\n`);
-
-  const own = measure(wirepact());
-  const hand = HAS_BASELINE ? measure(handWritten()) : undefined;
-  const [unchecked, general] = [measure(peers[0]), measure(peers[1])];
-  const rows = [own, ...(hand ? [hand] : []), unchecked, general];
-  const bars = printComparison("Instructions, encode / decode", "Flash", rows);
-
-  const overNanopb = ratios(general.cells, own.cells);
-  const overBitproto = geometricMean(ratios(unchecked.cells, own.cells));
-  const fireAlone = linkedSize(wirepact(), "gcc", ["Fire"]).flash;
+export async function benchC(): Promise<Findings> {
+  needPrograms({ "qemu-user": "qemu-riscv32", "gcc-riscv64-unknown-elf": "riscv64-unknown-elf-gcc" });
+  console.log(`riscv64-unknown-elf-gcc ${run("riscv64-unknown-elf-gcc", ["-dumpfullversion"]).trim()}\n`);
+  const compare = (load: Workload, more: Subject[]): Measured[] => {
+    const subjects = [wirepact(load), ...more, bitproto(load), nanopb(load)];
+    console.log(`${subjects.flatMap(({ name, version }) => (version ? `${name} ${version}` : [])).join(", ")}\n`);
+    const rows = subjects.map((subject) => measure(subject, load));
+    printComparison(load, "instructions", "Flash", rows);
+    return rows;
+  };
+  const lights = compare(await workload("lights"), []);
+  const five = compare(await workload("five"), [baseline()]);
+  const overNanopb = meanRatio(lights.at(-1)!, lights[0]!);
   const targets = [
-    {
-      what: "C instructions: at least 10× fewer than nanopb in all ten cells",
-      found: least(overNanopb),
-      met: Math.min(...overNanopb) >= 10,
-    },
-    {
-      what: "C instructions: fewer than bitproto -O, by geometric mean",
-      found: `${times(overBitproto)} fewer`,
-      met: overBitproto > 1,
-    },
-    nearHandWritten("C instructions", 1.1, own, hand),
-    {
-      what: "C flash: at most half of nanopb's",
-      found: `${whole(own.size)} of ${whole(general.size)} bytes`,
-      met: own.size <= general.size / 2,
-    },
-    { what: "C: no static RAM", found: `${own.ram} bytes`, met: own.ram === 0 },
-    { what: "C: unused messages link away", found: `Fire alone is ${fireAlone} bytes`, met: fireAlone < own.size / 5 },
+    { what: "lights: nanopb takes at least 10× the instructions", found: times(overNanopb), met: overNanopb >= 10 },
+    atMost("five: instructions, over the baseline's", meanRatio(five[0]!, five[1]!), 1, times),
   ];
-  return { targets, chart: { title: "C: instructions", bars } };
+  return { targets, chart: { title: "C: instructions", rows: lights } };
 }

@@ -1,33 +1,17 @@
-// The budgets are the peers' sizes, as `npm run bench` measures them, so that this test needs no peer installed.
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { linkedSize } from "../c/flash.ts";
-import * as c from "../c/subject.ts";
-import * as typescript from "../typescript/bundle.ts";
+import { measure } from "../c/index.ts";
+import { baseline, wirepact } from "../c/subjects.ts";
+import { meanRatio } from "../report.ts";
+import { benchSizes } from "../sizes.ts";
+import { workload } from "../workloads/index.ts";
 
-/** nanopb 0.4.7 in its smallest build, under clang 14. */
-const NANOPB_FLASH = 7006;
-/** pbf 5.2.1, minified and gzipped. */
-const PBF_BUNDLE = 3213;
+for (const { what, found, met } of (await benchSizes()).targets) test(what, () => assert.ok(met, `it is ${found}`));
 
-const all = linkedSize(c.wirepact(), "clang");
-
-test("the five messages take at most half of nanopb's flash on an rv32imac", () => {
-  assert.ok(all.flash > 0 && all.flash <= NANOPB_FLASH / 2, `they take ${all.flash} bytes`);
-});
-
-test("they take no static RAM", () => {
-  assert.is(all.ram, 0);
-});
-
-test("firmware that uses one small message pays for that one alone", () => {
-  const { flash } = linkedSize(c.wirepact(), "clang", ["Fire"]);
-  assert.ok(flash > 0 && flash < 200, `it takes ${flash} bytes`);
-});
-
-test("their bundle is smaller than pbf's", () => {
-  const size = typescript.bundleSize(typescript.wirepact());
-  assert.ok(size < PBF_BUNDLE, `it is ${size} bytes`);
+test("five: the C takes no more instructions than the baseline, by geometric mean", async () => {
+  const five = await workload("five");
+  const ratio = meanRatio(measure(wirepact(five), five), measure(baseline(), five));
+  assert.ok(ratio > 0.5 && ratio <= 1, `it takes ${ratio} times as many`);
 });
 
 test.run();

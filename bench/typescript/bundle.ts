@@ -2,34 +2,21 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { buildSync, type BuildOptions } from "esbuild";
 import { scratch } from "../../testing/scratch.ts";
-import { benchPath, generatedWorkload } from "../tools.ts";
+import { benchPath } from "../tools.ts";
+import type { Subject } from "./subjects.ts";
 
-/** A JavaScript codec of the workload. */
-export interface Subject {
-  name: string;
-  /** A module whose default export has `[encode, decode]` for each message. It may export `prepare(name, value)`. */
-  entry: string;
-  /** The folder that it imports as "generated". */
-  generated?: string;
-  enums: "names" | "numbers";
-}
-
-export const adapter = (name: string): string => benchPath("typescript", "subjects", `${name}.js`);
-
-export function wirepact(): Subject {
-  return { name: "wirepact", entry: adapter("wirepact"), generated: generatedWorkload(), enums: "names" };
-}
+const entryOf = ({ source }: Subject): string => join(scratch({ "entry.js": source }), "entry.js");
 
 function optionsFor({ generated }: Subject): BuildOptions {
   const alias = generated ? { generated } : undefined;
   return { bundle: true, alias, nodePaths: [benchPath("node_modules")], tsconfigRaw: {}, logLevel: "error" };
 }
 
-/** The gzipped size of the five codecs, minified for a browser. What a library needs of Node's modules is left out. */
+/** The gzipped size of the codecs, minified for a browser. What a library needs of Node's modules is left out. */
 export function bundleSize(subject: Subject): number {
   const { outputFiles } = buildSync({
     ...optionsFor(subject),
-    stdin: { contents: `export { default } from ${JSON.stringify(subject.entry)};`, resolveDir: benchPath() },
+    stdin: { contents: `export { default } from ${JSON.stringify(entryOf(subject))};`, resolveDir: benchPath() },
     format: "esm",
     minify: true,
     external: ["buffer", "util"],
@@ -41,6 +28,6 @@ export function bundleSize(subject: Subject): number {
 /** Writes the codecs as one file that Node can load. */
 export function forNode(subject: Subject): string {
   const outfile = join(scratch(), "subject.cjs");
-  buildSync({ ...optionsFor(subject), entryPoints: [subject.entry], platform: "node", outfile });
+  buildSync({ ...optionsFor(subject), entryPoints: [entryOf(subject)], platform: "node", outfile });
   return outfile;
 }

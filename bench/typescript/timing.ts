@@ -1,7 +1,8 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { benchPath } from "../tools.ts";
-import { MESSAGES, workloadValues, type Cells } from "../values.ts";
-import { forNode, type Subject } from "./bundle.ts";
+import type { Workload } from "../workloads/index.ts";
+import { forNode } from "./bundle.ts";
+import type { Subject } from "./subjects.ts";
 
 /** V8 does not optimise the same code in the same way each time, so each subject gets several processes. */
 const PROCESSES = 5;
@@ -18,22 +19,25 @@ function answer<T>(worker: ChildProcess): Promise<T> {
 }
 
 /** The nanoseconds of a call at best. Subjects take turns in short batches, so a busy machine slows them all alike. */
-export async function timeAll(subjects: Subject[]): Promise<{ cells: Cells; wire: number[] }[]> {
+export async function timeAll(
+  subjects: Subject[],
+  { values }: Workload,
+): Promise<{ cells: number[]; wire: number[] }[]> {
   const files = subjects.map(forNode);
-  const results = subjects.map(() => ({ cells: Array(2 * MESSAGES.length).fill(Infinity), wire: [] as number[] }));
+  const results = subjects.map(() => ({ cells: [] as number[], wire: [] as number[] }));
   for (let start = 0; start < PROCESSES; start++) {
     const workers: ChildProcess[] = [];
     try {
       for (const [index, { enums }] of subjects.entries()) {
-        const args = [files[index]!, JSON.stringify(workloadValues(enums))];
+        const args = [files[index]!, JSON.stringify(values(enums))];
         workers.push(fork(benchPath("typescript", "worker.js"), args, { execArgv: [] }));
         results[index]!.wire = await answer(workers[index]!);
       }
       for (let round = 0; round < ROUNDS; round++) {
         for (const [index, result] of results.entries()) {
           workers[index]!.send("time");
-          const cells = await answer<Cells>(workers[index]!);
-          result.cells = cells.map((cell, at) => Math.min(cell, result.cells[at]));
+          const cells = await answer<number[]>(workers[index]!);
+          result.cells = cells.map((cell, at) => Math.min(cell, result.cells[at] ?? Infinity));
         }
       }
     } finally {

@@ -37,7 +37,8 @@ function timer(label, call, input) {
 const wire = [];
 const timers = Object.entries(JSON.parse(json)).flatMap(([name, value]) => {
   const [encode, decode] = codecs[name];
-  const fresh = () => prepare(name, JSON.parse(JSON.stringify(value)));
+  const bytes = value.data && { data: Buffer.from(value.data) };
+  const fresh = () => prepare(name, Object.assign(JSON.parse(JSON.stringify(value)), bytes));
   const encoded = encode(fresh());
   assertHolds(decode(encoded), value);
   wire.push(encoded.length);

@@ -50,21 +50,17 @@ export class Body {
   }
 
   /** Fails if the test holds. */
-  check(test: Expr, code: ErrorCode, place?: Place, limit?: number | Range): void {
+  check(test: Expr, code: ErrorCode, place?: Place, limit?: Expr | Range): void {
     this.branch(test, [{ op: "fail", code, place, limit }]);
   }
 
   /** A loop over `count` items or, given a test, for as long as that holds. */
-  loop(until: Expr | { test: Expr }, step: number, write: (index: Variable) => void): Statement & { op: "loop" } {
+  repeat(until: Expr | { test: Expr }, step: number, write: (index: Variable) => void): void {
     const index = mutable("ijk"[this.loops] ?? `i${this.loops}`, "size");
     const test = typeof until === "object" && !("op" in until) ? until.test : binary(index, "<", until);
     this.loops++;
     const body = this.nested(() => write(index));
     this.loops--;
-    return { op: "loop", index, test, step, body };
-  }
-
-  repeat(...loop: Parameters<Body["loop"]>): void {
-    this.emit(this.loop(...loop));
+    this.emit({ op: "loop", index, test, step, body });
   }
 }

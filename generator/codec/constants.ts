@@ -77,7 +77,7 @@ export function expectConstant(body: Body, place: Place, value: unknown): void {
       const items = value as unknown[];
       if (type.kind === "list") {
         const count = variable("count", "size");
-        body.emit({ op: "measure", variable: count, place });
+        body.emit({ op: "measure", variable: count, place, max: type.max });
         refuse(binary(count, "!=", items.length));
       }
       if (!isUniform(items)) return items.forEach((item, index) => expectConstant(body, place.item(index), item));

@@ -275,15 +275,14 @@ export class Cursor extends Body {
     // An earlier check has covered the byte that the run starts in.
     if (items === 0 && bits <= (start.phase === undefined ? 0 : -start.phase & 7))
       return this.check(exact ? binary(LIMIT, ">", needed) : 0, "EXTRA_BYTES");
-    if (this.direction === "encode") {
-      const { frame } = this.routine;
-      if (frame?.limited) this.check(binary(needed, ">", frame.size.max), "TOO_LONG");
-      return this.check(binary(LIMIT, "<", needed), "NO_ROOM");
-    }
-    const size = exact ? this.keep("size", needed) : needed;
-    const isShort = this.nested(() => this.check(binary(LIMIT, "<", size), "TRUNCATED"));
-    if (exact) this.branch(binary(LIMIT, "!=", size), [...isShort, { op: "fail", code: "EXTRA_BYTES" }]);
-    else this.emit(...isShort);
+    const { frame } = this.routine;
+    if (this.direction === "encode" && frame?.limited) this.check(binary(needed, ">", frame.size.max), "TOO_LONG");
+    if (!exact) return this.emit({ op: "need", size: needed });
+    const size = this.keep("size", needed);
+    this.branch(binary(LIMIT, "!=", size), [
+      { op: "need", size },
+      { op: "fail", code: "EXTRA_BYTES" },
+    ]);
   }
 
   result(): Statement[] {

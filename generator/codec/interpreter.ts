@@ -69,9 +69,10 @@ export class Interpreter {
     return this.call(routine, value, () => "");
   }
 
-  private call(routine: Routine, value: unknown, path: () => string): unknown {
+  private call(routine: Routine, value: unknown, path: () => string, args: Expr[] = []): unknown {
     const caller = this.now;
-    this.now = { routine, path, variables: new Map(), values: new Map([[routine.root, value]]) };
+    const variables = new Map(args.map((arg, index) => [routine.parameters![index]!, this.number(arg)]));
+    this.now = { routine, path, variables, values: new Map([[routine.root, value]]) };
     const last = routine.body.at(-1)!;
     this.run(routine.body);
     let result = this.now.values.get(routine.root);
@@ -97,18 +98,20 @@ export class Interpreter {
         return;
       }
       case "read":
-        this.assign(s.variable, Number(this.bitsAt(this.number(BIT), s.bits, s.bigEndian)));
-        return this.assign(BIT, this.number(BIT) + s.bits);
+        this.assign(s.variable, Number(this.bitsAt(this.number(BIT), this.number(s.bits), s.bigEndian)));
+        return this.assign(BIT, this.number(BIT) + this.number(s.bits));
       case "write": {
-        const [start, value] = [this.number(BIT), this.number(s.value)];
-        for (let i = 0, at = start; i < s.bits; i++, at++) {
-          const bit = (value >>> (s.bigEndian ? s.bits - 1 - i : i)) & 1;
+        const [start, value, bits] = [this.number(BIT), this.number(s.value), this.number(s.bits)];
+        for (let i = 0, at = start; i < bits; i++, at++) {
+          const bit = (value >>> (s.bigEndian ? bits - 1 - i : i)) & 1;
           bytes[at >> 3] = (at % 8 === 0 ? 0 : bytes[at >> 3]!) | (bit && maskOf(at, s.bigEndian));
         }
-        return this.assign(BIT, start + s.bits);
+        return this.assign(BIT, start + bits);
       }
       case "fail":
         return this.refuse(s.code, s.place);
+      case "need":
+        return this.number(LIMIT) < this.number(s.size) ? this.refuse("TRUNCATED") : undefined;
       case "expect":
         if (bytes.length > 0 && bytes[0] !== this.now.routine.id) this.refuse("WRONG_ID");
         if (bytes.length < s.size) this.refuse("TRUNCATED");
@@ -129,7 +132,7 @@ export class Interpreter {
         const { routine, place } = s;
         const given = routine.direction === "encode" && !place.skipped ? this.fetch(place) : undefined;
         const path = this.pathOf(place);
-        const result = this.call(routine, given, () => path);
+        const result = this.call(routine, given, () => path, s.args);
         return routine.direction === "decode" && !place.skipped ? this.put(place, result) : undefined;
       }
       case "open": {

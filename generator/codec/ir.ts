@@ -3,7 +3,7 @@ import type { ErrorCode } from "../model/errors.ts";
 import { width, type Range } from "../model/integers.ts";
 import type { EnumType } from "../model/types.ts";
 import type { Frame } from "./frame.ts";
-import type { Place } from "./place.ts";
+import { Place } from "./place.ts";
 import type { Order } from "./shape.ts";
 
 export type Direction = "encode" | "decode";
@@ -34,7 +34,7 @@ export const LIMIT = variable("limit", "size");
 /** A function's own position, in bytes. It serves wherever the position within a byte is known at generation. */
 export const POS = mutable("pos", "size");
 /** The position in bits that functions share, and that `read` and `write` move. */
-export const BIT = mutable("bit", "word", 31);
+export const BIT = mutable("bit", "word", 24);
 /** Whose layout the bytes have: 0 for the current one, and higher numbers for older releases. */
 export const VERSION = variable("version", "size");
 
@@ -105,18 +105,19 @@ export type Statement =
   | { op: "assign"; variable: Variable; value: Expr }
   | { op: "store"; at: Expr; bytes: number; bigEndian: boolean; value: Expr }
   /** Up to 32 bits at `BIT`. A write keeps the earlier bits of its first byte, and clears the later bits of its last. */
-  | { op: "read"; variable: Variable; bits: number; bigEndian: boolean }
-  | { op: "write"; value: Expr; bits: number; bigEndian: boolean }
+  | { op: "read"; variable: Variable; bits: Expr; bigEndian: boolean }
+  | { op: "write"; value: Expr; bits: Expr; bigEndian: boolean }
   /** `limit` is for the error's text. */
-  | { op: "fail"; code: ErrorCode; place?: Place; limit?: number | Range }
+  | { op: "fail"; code: ErrorCode; place?: Place; limit?: Expr | Range }
+  /** Refuses a buffer of fewer bytes, as TRUNCATED or NO_ROOM. */
+  | { op: "need"; size: Expr }
   /** Refuses another id as WRONG_ID, and then fewer than `size` bytes or, if `exact`, more. */
   | { op: "expect"; size: number; exact: boolean }
   | { op: "if"; test: Expr; then: Statement[]; otherwise: Statement[] }
   | { op: "switch"; subject: Expr; cases: { labels: Expr[]; body: Statement[] }[]; otherwise: Statement[] }
-  /** `verbatim` says that it only moves little-endian numbers at `POS`, which memory may hold in just that form. */
-  | { op: "loop"; index: Variable; test: Expr; step: number; body: Statement[]; verbatim?: Verbatim }
+  | { op: "loop"; index: Variable; test: Expr; step: number; body: Statement[] }
   /** The callee starts at `BIT`, and leaves it at its own end. */
-  | { op: "call"; routine: Routine; place: Place }
+  | { op: "call"; routine: Routine; place: Place; args: Expr[] }
   /** Ends an entry with the result of another, in the current layout. */
   | { op: "forward"; routine: Routine }
   /** An encoder's entry gives its size. */
@@ -127,18 +128,12 @@ export type Statement =
   /** Fetches a value, and refuses what the language can hold there but the type cannot. It leaves enums to a check. */
   | { op: "take"; place: Place }
   /** Counts the items or bytes of what has been taken. Text that is not valid is refused as BAD_TEXT. */
-  | { op: "measure"; variable: Variable; place: Place }
+  | { op: "measure"; variable: Variable; place: Place; max: Expr }
   /** Stores text or bytes, with zeros after them up to `fixed`. */
   | { op: "copy"; place: Place; at: Expr; count: Expr; fixed?: number }
   /** Says that branches will set a place. */
   | { op: "declare"; place: Place }
   | { op: "set"; place: Place; value: Value };
-
-export interface Verbatim {
-  place: Place;
-  count: Expr;
-  bytes: number;
-}
 
 /** A function between a value and bytes. An entry has a buffer to itself; any other is called by one. */
 export interface Routine {
@@ -148,6 +143,8 @@ export interface Routine {
   root: Place;
   body: Statement[];
   entry: boolean;
+  /** What a call gives besides the value and the position. */
+  parameters?: Variable[];
   /** The byte in front of a message. */
   id?: number | undefined;
   frame?: Frame | undefined;
@@ -155,6 +152,15 @@ export interface Routine {
   fields?: Routine;
   /** If an entry serves several layouts, it is given the index of one. This is the `VERSION` of each. */
   versions?: number[] | undefined;
+}
+
+/** The places that the expressions in some statements read. */
+export function placesRead(node: unknown, found = new Set<Place>()): Set<Place> {
+  const { op, place } = (node ?? {}) as { op?: string; place: Place };
+  if (op === "bits" || op === "equals" || op === "outside") return found.add(place);
+  if (typeof node !== "object" || op === "call" || op === "note" || node instanceof Place) return found;
+  for (const inner of Object.values(node ?? {})) placesRead(inner, found);
+  return found;
 }
 
 export function typeOf(expr: Expr): NumberType {

@@ -3,7 +3,7 @@ import { width } from "../model/integers.ts";
 import { wireSize } from "../model/sizes.ts";
 import type { ListType } from "../model/types.ts";
 import { branches } from "./choices.ts";
-import { binary, convert, LIMIT, POS, select, variable, widthOf, type Expr, type Variable } from "./ir.ts";
+import { binary, BIT, convert, LIMIT, POS, select, variable, widthOf, type Expr, type Variable } from "./ir.ts";
 import { lowerLoop } from "./loops.ts";
 import type { Lowering } from "./lower.ts";
 import { fixedBits, hasCall, phaseAfter } from "./measure.ts";
@@ -103,7 +103,7 @@ function countField(l: Lowering, bits: number, codec: Count, place: Place): Vari
 
 function encodeCount(l: Lowering, count: Variable, { max, fallback, itemBits }: Count, place: Place): Expr {
   const capacity = capacityOf(place);
-  l.emit({ op: "measure", variable: count, place });
+  l.emit({ op: "measure", variable: count, place, max: capacity });
   l.check(binary(count, ">", capacity), "TOO_LONG", place, capacity);
   if (fallback !== undefined) return select(binary(count, ">", max), fallback, convert("word", count));
   if (max < capacity) l.check(binary(count, ">", max), "UNSUPPORTED", place);
@@ -174,6 +174,37 @@ function copy(l: Lowering, place: Place, count: Expr, fixed?: number): void {
   if (l.direction === "encode") l.emit({ op: "copy", place, at, count, fixed });
   else if (!place.skipped || place.type.kind === "text")
     l.emit({ op: "set", place, value: { is: "bytes", at, count } });
+}
+
+/** The parameters of the function that all ordinary text shares. */
+export const ANY_TEXT = [variable("max", "size"), variable("bits", "size", 5)] as const;
+
+export function lowerAnyText(l: Lowering, place: Place): void {
+  const [max, bits] = ANY_TEXT;
+  const count = variable("count", "size");
+  const at = l.keep("at", convert("size", binary(binary(BIT, "+", binary(bits, "+", 7)), "/", 8)));
+  const end = binary(at, "+", count);
+  if (l.direction === "encode") {
+    l.emit({ op: "take", place }, { op: "measure", variable: count, place, max });
+    l.check(binary(count, ">", max), "TOO_LONG", place, max);
+    l.emit({ op: "need", size: end }, { op: "write", value: convert("word", count), bits, bigEndian: false });
+    l.emit({ op: "copy", place, at, count });
+  } else {
+    const raw = variable("raw", "word", 16);
+    l.emit({ op: "need", size: at }, l.note("count", place, bits), {
+      op: "read",
+      variable: raw,
+      bits,
+      bigEndian: false,
+    });
+    l.assign(count, convert("size", raw));
+    l.check(binary(count, ">", max), "TOO_LONG", place, max);
+    l.emit(l.note("padding", place, binary(binary(8, "-", binary(BIT, "&", 7)), "&", 7)));
+    l.check(binary({ op: "padding", bigEndian: false }, "!=", 0), "PADDING", place);
+    l.emit({ op: "need", size: end }, { ...l.note("value", place, binary(count, "*", 8)), at: binary(at, "*", 8) });
+    l.emit({ op: "set", place, value: { is: "bytes", at, count } });
+  }
+  l.assign(BIT, binary(convert("word", end), "*", 8));
 }
 
 function fixedText(l: Lowering, max: number, place: Place): false {

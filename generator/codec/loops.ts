@@ -1,10 +1,7 @@
 // The loop over a known number of items.
-import { rangeOf, storageOf } from "../model/integers.ts";
-import type { Type } from "../model/types.ts";
 import { binary, convert, mutable, POS, type Expr, type Variable } from "./ir.ts";
 import type { Lowering } from "./lower.ts";
 import { fixedBits, hasCall, isFlat, phaseAfter, shift } from "./measure.ts";
-import { contains, integerOf } from "./numbers.ts";
 import type { Place } from "./place.ts";
 import type { Shape } from "./shape.ts";
 
@@ -32,29 +29,16 @@ export function lowerLoop(l: Lowering, item: Shape, place: Place, count: number 
     if (bits === undefined) l.endRun();
   };
   settle();
-  const loop = l.loop(count, group, (index) => {
+  l.repeat(count, group, (index) => {
     for (let offset = 0; offset < group; offset++) l.add(item, place.item(binary(index, "+", offset)));
     settle();
   });
-  const isNative = phase === 0 && l.order.byteOrder === "little" && l.order.bitOrder === "lsb";
-  const verbatim = isNative && !place.skipped && isWholeNumber(item, place.item(0).type);
-  l.emit(verbatim ? { ...loop, verbatim: { place, count, bytes: bits! / 8 } } : loop);
 }
 
 /** How many items make whole bytes within one word, if the array divides into such groups. Otherwise 1. */
 function groupSize(bits: number, length: number): number {
   const group = [2, 4, 8].find((size) => (size * bits) % 8 === 0)!;
   return group * bits <= 32 && length % group === 0 ? group : 1;
-}
-
-/** Whether any bits are a value, and the very bits that a machine holds it as. */
-function isWholeNumber(item: Shape, type: Type): boolean {
-  if (item.kind !== "scalar") return false;
-  const { codec, bits } = item;
-  if (codec.kind !== "integer") return codec.kind === "float";
-  const own = rangeOf(integerOf(type));
-  const isFull = storageOf(own).bits === bits && own.max - own.min + 1n === 2n ** BigInt(bits);
-  return isFull && codec.bias === 0n && contains(own, codec.range) && contains(codec.range, own);
 }
 
 /** Streams items through a variable, so that none needs a position of its own. A list also gets its padding. */
@@ -70,20 +54,26 @@ function throughRegister(l: Lowering, item: Shape, place: Place, count: number |
   const when = (test: Expr, write: () => void): void => l.branch(test, l.nested(write));
   const start = (first: Expr, heldFirst: number): void =>
     l.emit({ op: "let", variable: bits, value: first }, { op: "let", variable: held, value: heldFirst });
-  const drain = (bytes: number): void => {
-    store(bytes);
+  const advance = (bytes: number): void => {
     update(POS, "+", bytes);
     update(bits, ">>", bytes * 8);
   };
-  const fill = (bytes: number, at: Expr): void => {
-    update(bits, "|", binary(load(bytes), "<<", at));
-    update(POS, "+", bytes);
-  };
+  // The whole bytes move last, after any extra one. That way a compiler keeps each variable in one register.
   const write = (value: Expr): void => {
     update(bits, "|", binary(value, "<<", held));
-    if (whole > 0) drain(whole);
+    if (whole > 0) store(whole);
     update(held, "+", rest);
-    when(binary(held, ">=", 8), () => (drain(1), update(held, "-", 8)));
+    when(binary(held, ">=", 8), () => {
+      const [at, extra] = [binary(POS, "+", whole), binary(bits, ">>", whole * 8)];
+      l.emit({ op: "store", at, bytes: 1, bigEndian: false, value: extra });
+      advance(1);
+      update(held, "-", 8);
+    });
+    advance(whole);
+  };
+  const fill = (bytes: number): void => {
+    update(bits, "|", binary(load(bytes), "<<", held));
+    update(POS, "+", bytes);
   };
   const next = binary(binary(convert("word", POS), "*", 8), "-", held);
   const fields = (index: Variable): void => {
@@ -103,8 +93,8 @@ function throughRegister(l: Lowering, item: Shape, place: Place, count: number |
     start(before && binary(load(1), ">>", before), before && 8 - before);
     if (before > 0) update(POS, "+", 1);
     l.repeat(count, 1, (index) => {
-      if (whole > 0) fill(whole, held);
-      when(binary(held, "<", rest), () => (fill(1, binary(held, "+", whole * 8)), update(held, "+", 8)));
+      when(binary(held, "<", rest), () => (fill(1), update(held, "+", 8)));
+      if (whole > 0) fill(whole);
       fields(index);
       update(bits, ">>", size);
       update(held, "-", rest);

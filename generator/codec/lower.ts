@@ -1,12 +1,13 @@
+import { width } from "../model/integers.ts";
 import type { Type } from "../model/types.ts";
 import { lowerOptional, lowerSentinel, lowerTag, lowerUnion, lowerVersions, type Tags } from "./choices.ts";
 import { exactValue, expectConstant } from "./constants.ts";
 import { Cursor } from "./cursor.ts";
 import type { Frame } from "./frame.ts";
 import type { Direction, Expr, Routine, Value } from "./ir.ts";
-import { lowerArray, lowerLength, lowerList, type Lengths } from "./lists.ts";
+import { ANY_TEXT, lowerAnyText, lowerArray, lowerLength, lowerList, type Lengths } from "./lists.ts";
 import { fixedBits, isCalled, phaseAfter, type Phase } from "./measure.ts";
-import { LayoutError, Place } from "./place.ts";
+import { capacityOf, LayoutError, Place } from "./place.ts";
 import { checkMember, decodeScalar, encodeScalar, memberIn } from "./scalars.ts";
 import type { Callee, Shape } from "./shape.ts";
 import { share } from "./share.ts";
@@ -53,7 +54,9 @@ export function lower(entries: Entry[], direction: Direction, inline = false): P
     lowering.order = callee.order;
     // A caller's own length check covers a type of fixed size.
     lowering.covered = fixedBits(callee.shape) !== undefined;
-    return lowering.lower(callee.shape);
+    if (!callee.anyText) return lowering.lower(callee.shape);
+    lowerAnyText(lowering, routine.root);
+    return Object.assign(routine, { body: [...lowering.result(), { op: "return" }] });
   });
   return { entries: routines, shared: shared.reverse() };
 }
@@ -70,7 +73,7 @@ function nameOf(type: Type): string {
   if (type.name !== undefined) return type.name;
   if (type.kind === "list") return `${nameOf(type.item)}List${type.max}`;
   if (type.kind === "array") return `${nameOf(type.item)}Array${type.length}`;
-  return type.kind + (type.kind === "text" || type.kind === "bytes" ? type.max : "");
+  return type.kind + (type.kind === "text" || type.kind === "bytes" ? type.max || "" : "");
 }
 
 /** Lowers one function. */
@@ -209,14 +212,16 @@ export class Lowering extends Cursor {
 
   private call(callee: Callee, place: Place): void {
     if (!this.calls.has(callee)) {
-      const root = new Place(callee.type, callee.skipped ? { to: "skipped", name: undefined } : { to: "root" });
+      const type: Type = callee.anyText ? { kind: "text", max: 0 } : callee.type;
+      const root = new Place(type, callee.skipped ? { to: "skipped", name: undefined } : { to: "root" });
       const routine = {
-        name: nameOf(callee.type),
+        name: nameOf(type),
         direction: this.direction,
         root,
         body: [],
         entry: false,
         frame: callee.frame,
+        parameters: callee.anyText ? [...ANY_TEXT] : [],
       };
       this.calls.set(callee, { routine, phases: new Set() });
     }
@@ -225,7 +230,8 @@ export class Lowering extends Cursor {
     if (bits === undefined) this.endRun();
     else this.reserve(bits);
     this.share();
-    this.emit({ op: "call", routine, place });
+    const args = callee.anyText ? [capacityOf(place), width(capacityOf(place))] : [];
+    this.emit({ op: "call", routine, place, args });
     const { from, offset, phase } = this.position;
     phases.add(phase);
     const stays = from !== "bit" && bits !== undefined;

@@ -81,6 +81,8 @@ export interface Callee {
   /** The frame that it is in, if an encoder must keep to that one's size. */
   frame: Frame | undefined;
   shape: Shape;
+  /** Whether it serves ordinary text of any capacity. Its type and shape are then those of its first use. */
+  anyText: boolean;
   uses: number;
 }
 

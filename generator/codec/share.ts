@@ -92,15 +92,18 @@ class Sharing {
 
   private call(layouts: ByVersion, context: Context): Shape {
     const { type, skipped, order, frame } = context;
+    const anyText = [...layouts.values()].every((shape) => isOrdinaryText(shape, context));
     // What is skipped has one layout, whichever version skips it.
-    const own = skipped ? new Map([[0, first(layouts)]]) : layouts;
-    const key = JSON.stringify([skipped ? this.identity(first(own)) : spelling(type), order, frame?.size.max]);
+    const own = skipped || anyText ? new Map([[0, first(layouts)]]) : layouts;
+    const key = anyText
+      ? "text"
+      : JSON.stringify([skipped ? this.identity(first(own)) : spelling(type), order, frame?.size.max]);
     const known = this.callees.get(key) ?? this.callees.set(key, []).get(key)!;
     const agrees = (other: ByVersion): boolean =>
       [...own].every(([version, shape]) => this.identity(other.get(version) ?? shape) === this.identity(shape));
-    let found = known.find((each) => agrees(each.layouts));
+    let found = known.find((each) => anyText || agrees(each.layouts));
     if (!found) {
-      found = { callee: { type, skipped, order, frame, shape: NOTHING, uses: 0 }, layouts: new Map() };
+      found = { callee: { type, skipped, order, frame, shape: NOTHING, anyText, uses: 0 }, layouts: new Map() };
       known.push(found);
       (this.ranked[heightOf(type) + (skipped ? 0 : SKIPPED_RANKS)] ??= []).push(found);
     }
@@ -276,12 +279,19 @@ function described(shape: Shape, inner: (shape: Shape) => string | number): stri
 
 const isText = (shape: Shape): boolean => shape.kind === "list" && typeof shape.items === "string";
 
+function isOrdinaryText(shape: Shape, { type, skipped, order, frame }: Context): boolean {
+  const isOwn =
+    type.kind === "text" && shape.kind === "list" && shape.max === type.max && !shape.until && !shape.overflow;
+  return isOwn && !skipped && !frame && order.byteOrder === "little" && order.bitOrder === "lsb";
+}
+
 /** About how many plain fields' worth of code a shape takes. */
 const weightOf: (shape: Shape) => number = memoized((shape) => {
   const inside = shapesIn(shape).reduce((sum, inner) => sum + weightOf(inner), 0);
   if (shape.kind === "list" || shape.kind === "union") return inside + INLINE_WEIGHT + 1;
   if (shape.kind === "array" || shape.kind === "optional" || shape.kind === "sentinel") return inside + 1;
-  if (shape.kind !== "scalar" || shape.codec.kind !== "enum") return inside || 1;
+  if (shape.kind !== "scalar") return inside || 1;
+  if (shape.codec.kind !== "enum") return Math.max(1, shape.bits / 16);
   return 1 + shape.codec.cases.filter(({ raw }, index, cases) => raw !== (cases[index - 1]?.raw ?? -1) + 1).length / 2;
 });
 

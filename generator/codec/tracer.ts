@@ -45,7 +45,8 @@ export class Tracer extends Interpreter {
   protected override step(statement: Statement): void {
     const { op } = statement;
     if (op === "note") return this.note(statement);
-    if (op === "open" || (op === "fail" && ["TRUNCATED", "EXTRA_BYTES"].includes(statement.code))) return;
+    if (op === "open" || op === "need" || (op === "fail" && ["TRUNCATED", "EXTRA_BYTES"].includes(statement.code)))
+      return;
     if (op !== "expect") return super.step(statement);
     if (this.end === 0) return;
     this.spans.push({ path: "(id)", is: "envelope", masks: wholeBytes(0, 1), value: this.bytes[0] });

@@ -3,58 +3,17 @@
 #include "maze_wire.h"
 #include "maze_envelope.h"
 
-static maze_err_t wire_encode_password(const maze_password_t value, wire_writer_t *out)
+static maze_err_t wire_encode_text(const char *value, wire_writer_t *out, size_t max, size_t bits)
 {
     uint8_t *const buf = out->buf;
-    size_t pos = (size_t)(out->bit >> 3);
-    if (out->cap < pos + 1) return MAZE_ERR_NO_ROOM;
-    /* count: 7 bits at pos */
-    const size_t count = wire_text_size(value, 65);
+    const size_t at = (size_t)((out->bit + (bits + 7)) >> 3);
+    const size_t count = wire_text_size(value, max + 1);
     if (count == WIRE_BAD_TEXT) return MAZE_ERR_BAD_TEXT;
-    if (count > 64) return MAZE_ERR_TOO_LONG;
-    /* padding: 1 bit at pos, from bit 7 */
-    buf[pos] = (uint8_t)count;
-    if (out->cap < pos + 1 + count) return MAZE_ERR_NO_ROOM;
-    /* value: its bytes at pos + 1 */
-    memcpy(buf + pos + 1, value, count);
-    pos = pos + 1 + count;
-    out->bit = (uint32_t)pos * 8;
-    return MAZE_OK;
-}
-
-static maze_err_t wire_encode_ssid(const maze_ssid_t value, wire_writer_t *out)
-{
-    uint8_t *const buf = out->buf;
-    if (out->cap < ((out->bit + 13) >> 3)) return MAZE_ERR_NO_ROOM;
-    /* count: 6 bits */
-    const size_t count = wire_text_size(value, 33);
-    if (count == WIRE_BAD_TEXT) return MAZE_ERR_BAD_TEXT;
-    if (count > 32) return MAZE_ERR_TOO_LONG;
-    wire_write(out, 6, (uint32_t)count);
-    size_t pos = (size_t)((out->bit + 7) >> 3);
-    if (out->cap < pos + count) return MAZE_ERR_NO_ROOM;
-    /* value: its bytes at pos */
-    memcpy(buf + pos, value, count);
-    pos += count;
-    out->bit = (uint32_t)pos * 8;
-    return MAZE_OK;
-}
-
-static maze_err_t wire_encode_player_name(const maze_player_name_t value, wire_writer_t *out)
-{
-    uint8_t *const buf = out->buf;
-    if (out->cap < ((out->bit + 14) >> 3)) return MAZE_ERR_NO_ROOM;
-    /* count: 7 bits */
-    const size_t count = wire_text_size(value, 65);
-    if (count == WIRE_BAD_TEXT) return MAZE_ERR_BAD_TEXT;
-    if (count > 64) return MAZE_ERR_TOO_LONG;
-    wire_write(out, 7, (uint32_t)count);
-    size_t pos = (size_t)((out->bit + 7) >> 3);
-    if (out->cap < pos + count) return MAZE_ERR_NO_ROOM;
-    /* value: its bytes at pos */
-    memcpy(buf + pos, value, count);
-    pos += count;
-    out->bit = (uint32_t)pos * 8;
+    if (count > max) return MAZE_ERR_TOO_LONG;
+    if (out->cap < at + count) return MAZE_ERR_NO_ROOM;
+    wire_write(out, (unsigned)bits, (uint32_t)count);
+    memcpy(buf + at, value, count);
+    out->bit = (uint32_t)(at + count) * 8;
     return MAZE_OK;
 }
 
@@ -82,7 +41,7 @@ static maze_err_t wire_encode_contender(const maze_contender_t *value, wire_writ
     const uint32_t slot = (uint32_t)value->slot;
     if (slot > 1) return MAZE_ERR_UNKNOWN_MEMBER;
     wire_write(out, 1, slot);
-    if ((err = wire_encode_player_name(value->name, out)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(value->name, out, 64, 7)) != MAZE_OK) return err;
     return MAZE_OK;
 }
 
@@ -149,23 +108,23 @@ static maze_err_t wire_encode_notice(const maze_notice_t *value, wire_writer_t *
     wire_write(out, 6, kind);
     switch (kind) {
     case MAZE_NOTICE_PLAYER_JOINED: {
-        if ((err = wire_encode_player_name(value->value.player_joined.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.player_joined.name, out, 64, 7)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_PLAYER_LEFT: {
-        if ((err = wire_encode_player_name(value->value.player_left.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.player_left.name, out, 64, 7)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_PLAYER_BACK: {
-        if ((err = wire_encode_player_name(value->value.player_back.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.player_back.name, out, 64, 7)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_PLAYER_TIMED_OUT: {
-        if ((err = wire_encode_player_name(value->value.player_timed_out.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.player_timed_out.name, out, 64, 7)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_WANTS_ANOTHER: {
-        if ((err = wire_encode_player_name(value->value.wants_another.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.wants_another.name, out, 64, 7)) != MAZE_OK) return err;
         break;
     }
     case MAZE_NOTICE_ARTIFACT_TAKEN: {
@@ -178,7 +137,7 @@ static maze_err_t wire_encode_notice(const maze_notice_t *value, wire_writer_t *
         break;
     }
     case MAZE_NOTICE_WAITING_FOR: {
-        if ((err = wire_encode_player_name(value->value.waiting_for.name, out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(value->value.waiting_for.name, out, 64, 7)) != MAZE_OK) return err;
         pos = (size_t)(out->bit >> 3);
         if (out->cap < pos + 1) return MAZE_ERR_NO_ROOM;
         /* value.seconds: 8 bits at pos */
@@ -215,15 +174,15 @@ static maze_err_t wire_encode_loose_keys(const maze_loose_keys_t *value, wire_wr
         if (value->items[i].at.y > 63) return MAZE_ERR_OUT_OF_RANGE;
         bits |= (owner | ((uint32_t)value->items[i].at.x << 1) | ((uint32_t)value->items[i].at.y << 7)) << held;
         buf[pos] = (uint8_t)bits;
-        pos++;
-        bits >>= 8;
         held += 5;
         if (held >= 8) {
-            buf[pos] = (uint8_t)bits;
+            buf[pos + 1] = (uint8_t)(bits >> 8);
             pos++;
             bits >>= 8;
             held -= 8;
         }
+        pos++;
+        bits >>= 8;
     }
     if (held > 0) {
         buf[pos] = (uint8_t)bits;
@@ -233,60 +192,21 @@ static maze_err_t wire_encode_loose_keys(const maze_loose_keys_t *value, wire_wr
     return MAZE_OK;
 }
 
-static maze_err_t wire_decode_password(maze_password_t value, wire_reader_t *in)
+static maze_err_t wire_decode_text(char *value, wire_reader_t *in, size_t max, size_t bits)
 {
     const uint8_t *const buf = in->buf;
-    size_t pos = (size_t)(in->bit >> 3);
-    if (in->len < pos + 1) return MAZE_ERR_TRUNCATED;
-    /* count: 7 bits at pos */
-    const uint32_t word = (uint32_t)buf[pos];
-    const size_t count = (size_t)(word & 0x7Fu);
-    if (count > 64) return MAZE_ERR_TOO_LONG;
-    /* padding: 1 bit at pos, from bit 7 */
-    if ((word >> 7) != 0) return MAZE_ERR_PADDING;
-    if (in->len < pos + 1 + count) return MAZE_ERR_TRUNCATED;
-    /* value: its bytes at pos + 1 */
-    if (!wire_get_text(value, buf + pos + 1, count)) return MAZE_ERR_BAD_TEXT;
-    pos = pos + 1 + count;
-    in->bit = (uint32_t)pos * 8;
-    return MAZE_OK;
-}
-
-static maze_err_t wire_decode_ssid(maze_ssid_t value, wire_reader_t *in)
-{
-    const uint8_t *const buf = in->buf;
-    if (in->len < ((in->bit + 13) >> 3)) return MAZE_ERR_TRUNCATED;
-    /* count: 6 bits */
-    const uint32_t word = wire_read(in, 6);
-    const size_t count = (size_t)word;
-    if (count > 32) return MAZE_ERR_TOO_LONG;
+    const size_t at = (size_t)((in->bit + (bits + 7)) >> 3);
+    if (in->len < at) return MAZE_ERR_TRUNCATED;
+    /* count: `bits` bits */
+    const uint32_t raw = wire_read(in, (unsigned)bits);
+    const size_t count = (size_t)raw;
+    if (count > max) return MAZE_ERR_TOO_LONG;
     /* padding: up to 7 bits */
     if (wire_padding(in) != 0) return MAZE_ERR_PADDING;
-    size_t pos = (size_t)((in->bit + 7) >> 3);
-    if (in->len < pos + count) return MAZE_ERR_TRUNCATED;
-    /* value: its bytes at pos */
-    if (!wire_get_text(value, buf + pos, count)) return MAZE_ERR_BAD_TEXT;
-    pos += count;
-    in->bit = (uint32_t)pos * 8;
-    return MAZE_OK;
-}
-
-static maze_err_t wire_decode_player_name(maze_player_name_t value, wire_reader_t *in)
-{
-    const uint8_t *const buf = in->buf;
-    if (in->len < ((in->bit + 14) >> 3)) return MAZE_ERR_TRUNCATED;
-    /* count: 7 bits */
-    const uint32_t word = wire_read(in, 7);
-    const size_t count = (size_t)word;
-    if (count > 64) return MAZE_ERR_TOO_LONG;
-    /* padding: up to 7 bits */
-    if (wire_padding(in) != 0) return MAZE_ERR_PADDING;
-    size_t pos = (size_t)((in->bit + 7) >> 3);
-    if (in->len < pos + count) return MAZE_ERR_TRUNCATED;
-    /* value: its bytes at pos */
-    if (!wire_get_text(value, buf + pos, count)) return MAZE_ERR_BAD_TEXT;
-    pos += count;
-    in->bit = (uint32_t)pos * 8;
+    if (in->len < at + count) return MAZE_ERR_TRUNCATED;
+    /* value: its bytes */
+    if (!wire_get_text(value, buf + at, count)) return MAZE_ERR_BAD_TEXT;
+    in->bit = (uint32_t)(at + count) * 8;
     return MAZE_OK;
 }
 
@@ -313,7 +233,7 @@ static maze_err_t wire_decode_contender(maze_contender_t *value, wire_reader_t *
     /* slot: 1 bit */
     const uint32_t word = wire_read(in, 1);
     value->slot = (maze_slot_t)word;
-    if ((err = wire_decode_player_name(value->name, in)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(value->name, in, 64, 7)) != MAZE_OK) return err;
     return MAZE_OK;
 }
 
@@ -385,27 +305,27 @@ static maze_err_t wire_decode_notice(maze_notice_t *value, wire_reader_t *in)
     const uint32_t kind = word;
     switch (kind) {
     case MAZE_NOTICE_PLAYER_JOINED: {
-        if ((err = wire_decode_player_name(value->value.player_joined.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.player_joined.name, in, 64, 7)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_PLAYER_JOINED;
         break;
     }
     case MAZE_NOTICE_PLAYER_LEFT: {
-        if ((err = wire_decode_player_name(value->value.player_left.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.player_left.name, in, 64, 7)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_PLAYER_LEFT;
         break;
     }
     case MAZE_NOTICE_PLAYER_BACK: {
-        if ((err = wire_decode_player_name(value->value.player_back.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.player_back.name, in, 64, 7)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_PLAYER_BACK;
         break;
     }
     case MAZE_NOTICE_PLAYER_TIMED_OUT: {
-        if ((err = wire_decode_player_name(value->value.player_timed_out.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.player_timed_out.name, in, 64, 7)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_PLAYER_TIMED_OUT;
         break;
     }
     case MAZE_NOTICE_WANTS_ANOTHER: {
-        if ((err = wire_decode_player_name(value->value.wants_another.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.wants_another.name, in, 64, 7)) != MAZE_OK) return err;
         value->kind = MAZE_NOTICE_WANTS_ANOTHER;
         break;
     }
@@ -419,7 +339,7 @@ static maze_err_t wire_decode_notice(maze_notice_t *value, wire_reader_t *in)
         break;
     }
     case MAZE_NOTICE_WAITING_FOR: {
-        if ((err = wire_decode_player_name(value->value.waiting_for.name, in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(value->value.waiting_for.name, in, 64, 7)) != MAZE_OK) return err;
         pos = (size_t)(in->bit >> 3);
         if (in->len < pos + 1) return MAZE_ERR_TRUNCATED;
         /* value.seconds: 8 bits at pos */
@@ -452,13 +372,13 @@ static maze_err_t wire_decode_loose_keys(maze_loose_keys_t *value, wire_reader_t
     uint32_t bits = 0;
     size_t held = 0;
     for (size_t i = 0; i < count; i++) {
-        bits |= (uint32_t)buf[pos] << held;
-        pos++;
         if (held < 5) {
-            bits |= (uint32_t)buf[pos] << (held + 8);
+            bits |= (uint32_t)buf[pos] << held;
             pos++;
             held += 8;
         }
+        bits |= (uint32_t)buf[pos] << held;
+        pos++;
         /* [].owner: 1 bit */
         const uint32_t raw = bits & 1u;
         value->items[i].owner = (maze_slot_t)raw;
@@ -525,7 +445,7 @@ maze_err_t maze_join_encode(const maze_join_t *msg, uint8_t *buf, size_t cap, si
     if (cap < 1) return MAZE_ERR_NO_ROOM;
     buf[0] = (uint8_t)MAZE_JOIN_ID;
     out.bit = 8;
-    if ((err = wire_encode_player_name(msg->name, &out)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->name, &out, 64, 7)) != MAZE_OK) return err;
     size_t pos = (size_t)(out.bit >> 3);
     *len = pos;
     return MAZE_OK;
@@ -537,7 +457,7 @@ maze_err_t maze_join_decode(maze_join_t *msg, const uint8_t *buf, size_t len)
     maze_err_t err;
     if (len < 1 || buf[0] != MAZE_JOIN_ID) return wire_refusal(buf, len, MAZE_JOIN_ID, 1);
     in.bit = 8;
-    if ((err = wire_decode_player_name(msg->name, &in)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->name, &in, 64, 7)) != MAZE_OK) return err;
     if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
     return MAZE_OK;
 }
@@ -547,8 +467,11 @@ maze_err_t maze_resume_encode(const maze_resume_t *msg, uint8_t *buf, size_t cap
     if (cap < 17) return MAZE_ERR_NO_ROOM;
     buf[0] = (uint8_t)MAZE_RESUME_ID;
     size_t pos = 1;
-    wire_copy_numbers(buf + pos, msg->token, 16, 1);
-    pos += 16;
+    for (size_t i = 0; i < 16; i++) {
+        /* token[]: 8 bits at pos */
+        buf[pos] = (uint8_t)msg->token[i];
+        pos++;
+    }
     *len = pos;
     return MAZE_OK;
 }
@@ -557,8 +480,11 @@ maze_err_t maze_resume_decode(maze_resume_t *msg, const uint8_t *buf, size_t len
 {
     if (len != 17 || buf[0] != MAZE_RESUME_ID) return wire_refusal(buf, len, MAZE_RESUME_ID, 17);
     size_t pos = 1;
-    wire_copy_numbers(msg->token, buf + pos, 16, 1);
-    pos += 16;
+    for (size_t i = 0; i < 16; i++) {
+        /* token[]: 8 bits at pos */
+        msg->token[i] = (uint8_t)buf[pos];
+        pos++;
+    }
     return MAZE_OK;
 }
 
@@ -756,7 +682,7 @@ maze_err_t maze_status_encode(const maze_status_t *msg, uint8_t *buf, size_t cap
         /* seats[] presence: 1 bit */
         wire_write(&out, 1, (uint32_t)msg->seats[i].present);
         if (msg->seats[i].present) {
-            if ((err = wire_encode_player_name(msg->seats[i].value.name, &out)) != MAZE_OK) return err;
+            if ((err = wire_encode_text(msg->seats[i].value.name, &out, 64, 7)) != MAZE_OK) return err;
             pos = (size_t)(out.bit >> 3);
             if (cap < pos + 1) return MAZE_ERR_NO_ROOM;
             /* seats[].isOwner: 1 bit at pos */
@@ -776,7 +702,9 @@ maze_err_t maze_status_encode(const maze_status_t *msg, uint8_t *buf, size_t cap
     if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
     /* result presence: 1 bit */
     wire_write(&out, 1, (uint32_t)msg->result.present);
-    if (msg->result.present) if ((err = wire_encode_result(&msg->result.value, &out)) != MAZE_OK) return err;
+    if (msg->result.present) {
+        if ((err = wire_encode_result(&msg->result.value, &out)) != MAZE_OK) return err;
+    }
     if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
     /* previous presence: 1 bit */
     wire_write(&out, 1, (uint32_t)msg->previous.present);
@@ -831,7 +759,7 @@ maze_err_t maze_status_decode(maze_status_t *msg, const uint8_t *buf, size_t len
         /* seats[] presence: 1 bit */
         const uint32_t word3 = wire_read(&in, 1);
         if (word3 != 0) {
-            if ((err = wire_decode_player_name(msg->seats[i].value.name, &in)) != MAZE_OK) return err;
+            if ((err = wire_decode_text(msg->seats[i].value.name, &in, 64, 7)) != MAZE_OK) return err;
             pos = (size_t)(in.bit >> 3);
             if (len < pos + 1) return MAZE_ERR_TRUNCATED;
             /* seats[].isOwner: 1 bit at pos */
@@ -974,7 +902,9 @@ maze_err_t maze_view_encode(const maze_view_t *msg, uint8_t *buf, size_t cap, si
     /* opponent presence: 1 bit */
     wire_write(&out, 8, ((uint32_t)msg->sight.radius - 3u) | ((uint32_t)msg->sight.artifact_moves << 2)
             | ((uint32_t)msg->exit_open << 6) | ((uint32_t)msg->opponent.present << 7));
-    if (msg->opponent.present) if ((err = wire_encode_runner(&msg->opponent.value, &out)) != MAZE_OK) return err;
+    if (msg->opponent.present) {
+        if ((err = wire_encode_runner(&msg->opponent.value, &out)) != MAZE_OK) return err;
+    }
     if (cap < ((out.bit + 8) >> 3)) return MAZE_ERR_NO_ROOM;
     /* arrow presence: 1 bit */
     wire_write(&out, 1, (uint32_t)msg->arrow.present);
@@ -1325,8 +1255,8 @@ maze_err_t maze_save_wifi_encode(const maze_save_wifi_t *msg, uint8_t *buf, size
     if (cap < 1) return MAZE_ERR_NO_ROOM;
     buf[0] = (uint8_t)MAZE_SAVE_WIFI_ID;
     out.bit = 8;
-    if ((err = wire_encode_ssid(msg->ssid, &out)) != MAZE_OK) return err;
-    if ((err = wire_encode_password(msg->password, &out)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->ssid, &out, 32, 6)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->password, &out, 64, 7)) != MAZE_OK) return err;
     size_t pos = (size_t)(out.bit >> 3);
     *len = pos;
     return MAZE_OK;
@@ -1338,8 +1268,8 @@ maze_err_t maze_save_wifi_decode(maze_save_wifi_t *msg, const uint8_t *buf, size
     maze_err_t err;
     if (len < 1 || buf[0] != MAZE_SAVE_WIFI_ID) return wire_refusal(buf, len, MAZE_SAVE_WIFI_ID, 1);
     in.bit = 8;
-    if ((err = wire_decode_ssid(msg->ssid, &in)) != MAZE_OK) return err;
-    if ((err = wire_decode_password(msg->password, &in)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->ssid, &in, 32, 6)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->password, &in, 64, 7)) != MAZE_OK) return err;
     if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
     return MAZE_OK;
 }
@@ -1355,7 +1285,7 @@ maze_err_t maze_wifi_status_encode(const maze_wifi_status_t *msg, uint8_t *buf, 
     if (state > 5) return MAZE_ERR_UNKNOWN_MEMBER;
     buf[1] = (uint8_t)state;
     out.bit = 11;
-    if ((err = wire_encode_ssid(msg->ssid, &out)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->ssid, &out, 32, 6)) != MAZE_OK) return err;
     size_t pos = (size_t)(out.bit >> 3);
     if (cap < pos + 1) return MAZE_ERR_NO_ROOM;
     /* address presence: 1 bit at pos */
@@ -1387,7 +1317,7 @@ maze_err_t maze_wifi_status_decode(maze_wifi_status_t *msg, const uint8_t *buf, 
     if (raw > 5) return MAZE_ERR_UNKNOWN_MEMBER;
     msg->state = (maze_wifi_state_t)raw;
     in.bit = 11;
-    if ((err = wire_decode_ssid(msg->ssid, &in)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->ssid, &in, 32, 6)) != MAZE_OK) return err;
     size_t pos = (size_t)(in.bit >> 3);
     if (len < pos + 1) return MAZE_ERR_TRUNCATED;
     /* address presence: 1 bit at pos */
@@ -1428,7 +1358,7 @@ maze_err_t maze_networks_encode(const maze_networks_t *msg, uint8_t *buf, size_t
     buf[1] = (uint8_t)count;
     out.bit = 16;
     for (size_t i = 0; i < count; i++) {
-        if ((err = wire_encode_ssid(msg->networks.items[i].ssid, &out)) != MAZE_OK) return err;
+        if ((err = wire_encode_text(msg->networks.items[i].ssid, &out, 32, 6)) != MAZE_OK) return err;
         pos = (size_t)(out.bit >> 3);
         if (cap < pos + 1) return MAZE_ERR_NO_ROOM;
         /* networks[].signalDbm: 7 bits at pos */
@@ -1460,7 +1390,7 @@ maze_err_t maze_networks_decode(maze_networks_t *msg, const uint8_t *buf, size_t
     msg->networks.count = (uint8_t)count;
     in.bit = 16;
     for (size_t i = 0; i < count; i++) {
-        if ((err = wire_decode_ssid(msg->networks.items[i].ssid, &in)) != MAZE_OK) return err;
+        if ((err = wire_decode_text(msg->networks.items[i].ssid, &in, 32, 6)) != MAZE_OK) return err;
         pos = (size_t)(in.bit >> 3);
         if (len < pos + 1) return MAZE_ERR_TRUNCATED;
         /* networks[].signalDbm: 7 bits at pos */
@@ -1478,8 +1408,8 @@ static maze_err_t wire_encode_wifi_settings(const maze_wifi_settings_t *msg, uin
 {
     wire_writer_t out = {buf, cap, 0, 0};
     maze_err_t err;
-    if ((err = wire_encode_ssid(msg->ssid, &out)) != MAZE_OK) return err;
-    if ((err = wire_encode_password(msg->password, &out)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->ssid, &out, 32, 6)) != MAZE_OK) return err;
+    if ((err = wire_encode_text(msg->password, &out, 64, 7)) != MAZE_OK) return err;
     size_t pos = (size_t)(out.bit >> 3);
     *len = pos;
     return MAZE_OK;
@@ -1489,8 +1419,8 @@ static maze_err_t wire_decode_wifi_settings(maze_wifi_settings_t *msg, const uin
 {
     wire_reader_t in = {buf, len, 0, 0};
     maze_err_t err;
-    if ((err = wire_decode_ssid(msg->ssid, &in)) != MAZE_OK) return err;
-    if ((err = wire_decode_password(msg->password, &in)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->ssid, &in, 32, 6)) != MAZE_OK) return err;
+    if ((err = wire_decode_text(msg->password, &in, 64, 7)) != MAZE_OK) return err;
     if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
     return MAZE_OK;
 }

@@ -547,14 +547,14 @@ export function encodeAnswerInto(value: Answer, buffer: Uint8Array, offset = 0):
 function writeAnswer(value: Answer, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   let pos = 0;
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 1;
   if (!value) throw wrongType("", "an object");
   const refusal2 = value.refusal;
   bytes[1] = refusal2 != null ? 1 : 0;
   if (refusal2 != null) {
     stream.bit = 9;
-    try { writeNotice(refusal2, stream); } catch (error) { throw inside("refusal", error); }
+    within(() => writeNotice(refusal2, stream), "refusal");
     pos = (stream.bit + 7) >>> 3;
   } else {
     pos = 2;
@@ -568,8 +568,7 @@ export function decodeAnswer(bytes: Uint8Array): Answer {
   let refusal2: Notice | undefined;
   if ((bytes[1]! & 1) !== 0) {
     stream.bit = 9;
-    let refusal3!: Notice;
-    try { refusal3 = readNotice(stream); } catch (error) { throw inside("refusal", error); }
+    const refusal3 = within(() => readNotice(stream), "refusal");
     if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
     refusal2 = refusal3;
     if (readPadding(stream) !== 0) throw new WireError("PADDING");
@@ -597,11 +596,11 @@ export function encodeJoinInto(value: Join, buffer: Uint8Array, offset = 0): num
 
 function writeJoin(value: Join, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 2;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writePlayerName(value.name, stream); } catch (error) { throw inside("name", error); }
+  within(() => writeText(value.name, stream, 64, 7), "name");
   let pos = stream.bit >>> 3;
   return pos;
 }
@@ -610,8 +609,7 @@ export function decodeJoin(bytes: Uint8Array): Join {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 2) throw refusal(bytes, 2, 1);
   stream.bit = 8;
-  let name!: PlayerName;
-  try { name = readPlayerName(stream); } catch (error) { throw inside("name", error); }
+  const name = within(() => readText(stream, 64, 7), "name");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { name };
 }
@@ -632,15 +630,14 @@ export function encodeResumeInto(value: Resume, buffer: Uint8Array, offset = 0):
 }
 
 function writeResume(value: Resume, bytes: Uint8Array): number {
-  if (bytes.length < 17) throw new WireError("NO_ROOM");
+  needRoom(bytes, 17);
   bytes[0] = 3;
   if (!value) throw wrongType("", "an object");
   const token = value.token;
   if (!Array.isArray(token) || token.length !== 16) throw wrongType("token", "16 items");
   let pos = 1;
   for (let i = 0; i < 16; i++) {
-    const item = token[i]!;
-    if (!isIntegerIn(item, 0, 255)) throw outOfRange(`token[${i}]`, 0, 255);
+    const item = integerIn(token[i]!, 0, 255, "token[]", i);
     bytes[pos] = item;
     pos++;
   }
@@ -674,7 +671,7 @@ export function encodeObserveInto(value: Observe, buffer: Uint8Array, offset = 0
 }
 
 function writeObserve(value: Observe, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 4;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -701,17 +698,14 @@ export function encodeConfigureInto(value: Configure, buffer: Uint8Array, offset
 }
 
 function writeConfigure(value: Configure, bytes: Uint8Array): number {
-  if (bytes.length < 4) throw new WireError("NO_ROOM");
+  needRoom(bytes, 4);
   bytes[0] = 5;
   if (!value) throw wrongType("", "an object");
   const rules = value.rules;
   if (!rules) throw wrongType("rules", "an object");
-  const width = rules.width;
-  if (!isIntegerIn(width, 12, 64)) throw outOfRange("rules.width", 12, 64);
-  const height = rules.height;
-  if (!isIntegerIn(height, 12, 64)) throw outOfRange("rules.height", 12, 64);
-  const moveIntervalMs = rules.moveIntervalMs;
-  if (!isIntegerIn(moveIntervalMs, 20, 1000)) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  const width = integerIn(rules.width, 12, 64, "rules.width");
+  const height = integerIn(rules.height, 12, 64, "rules.height");
+  const moveIntervalMs = integerIn(rules.moveIntervalMs, 20, 1000, "rules.moveIntervalMs");
   put24(bytes, 1, (width - 12) | ((height - 12) << 6) | ((moveIntervalMs - 20) << 12));
   return 4;
 }
@@ -721,15 +715,12 @@ export function decodeConfigure(bytes: Uint8Array): Configure {
   const word = get24(bytes, 1);
   const raw = word & 0x3f;
   if (raw > 52) throw outOfRange("rules.width", 12, 64);
-  const width = raw + 12;
   const raw2 = (word >>> 6) & 0x3f;
   if (raw2 > 52) throw outOfRange("rules.height", 12, 64);
-  const height = raw2 + 12;
   const raw3 = (word >>> 12) & 0x3ff;
   if (raw3 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
-  const moveIntervalMs = raw3 + 20;
   if ((word >>> 22) !== 0) throw new WireError("PADDING");
-  return { rules: { width, height, moveIntervalMs } };
+  return { rules: { width: raw + 12, height: raw2 + 12, moveIntervalMs: raw3 + 20 } };
 }
 
 export const startId = 6;
@@ -748,7 +739,7 @@ export function encodeStartInto(value: Start, buffer: Uint8Array, offset = 0): n
 }
 
 function writeStart(value: Start, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 6;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -775,7 +766,7 @@ export function encodeLeaveInto(value: Leave, buffer: Uint8Array, offset = 0): n
 }
 
 function writeLeave(value: Leave, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 7;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -802,7 +793,7 @@ export function encodePlayAgainInto(value: PlayAgain, buffer: Uint8Array, offset
 }
 
 function writePlayAgain(value: PlayAgain, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 12;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -829,7 +820,7 @@ export function encodeWelcomeInto(value: Welcome, buffer: Uint8Array, offset = 0
 }
 
 function writeWelcome(value: Welcome, bytes: Uint8Array): number {
-  if (bytes.length < 18) throw new WireError("NO_ROOM");
+  needRoom(bytes, 18);
   bytes[0] = 8;
   if (!value) throw wrongType("", "an object");
   const slot = slotNumber(value.slot);
@@ -839,8 +830,7 @@ function writeWelcome(value: Welcome, bytes: Uint8Array): number {
   if (!Array.isArray(token) || token.length !== 16) throw wrongType("token", "16 items");
   let pos = 1;
   for (let i = 0; i < 16; i++) {
-    const item = token[i]!;
-    if (!isIntegerIn(item, 0, 255)) throw outOfRange(`token[${i}]`, 0, 255);
+    const item = integerIn(token[i]!, 0, 255, "token[]", i);
     put16(bytes, pos, bytes[pos]! | (item << 1));
     pos++;
   }
@@ -850,7 +840,6 @@ function writeWelcome(value: Welcome, bytes: Uint8Array): number {
 export function decodeWelcome(bytes: Uint8Array): Welcome {
   if (bytes.length !== 18 || bytes[0] !== 8) throw refusal(bytes, 8, 18);
   const raw = bytes[1]! & 1;
-  const slot = slotMembers[raw]!;
   const token = new Array<number>(16);
   let pos = 1;
   for (let i = 0; i < 16; i++) {
@@ -858,7 +847,7 @@ export function decodeWelcome(bytes: Uint8Array): Welcome {
     pos++;
   }
   if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
-  return { slot, token };
+  return { slot: slotMembers[raw]!, token };
 }
 
 export const dismissedId = 9;
@@ -877,7 +866,7 @@ export function encodeDismissedInto(value: Dismissed, buffer: Uint8Array, offset
 }
 
 function writeDismissed(value: Dismissed, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 9;
   if (!value) throw wrongType("", "an object");
   const reason = dismissalReasonNumber(value.reason);
@@ -890,9 +879,8 @@ export function decodeDismissed(bytes: Uint8Array): Dismissed {
   if (bytes.length !== 2 || bytes[0] !== 9) throw refusal(bytes, 9, 2);
   const word = bytes[1]!;
   const raw = word & 1;
-  const reason = dismissalReasonMembers[raw]!;
   if ((word >>> 1) !== 0) throw new WireError("PADDING");
-  return { reason };
+  return { reason: dismissalReasonMembers[raw]! };
 }
 
 export const statusId = 10;
@@ -911,65 +899,58 @@ export function encodeStatusInto(value: Status, buffer: Uint8Array, offset = 0):
 function writeStatus(value: Status, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   let pos = 0;
-  if (bytes.length < 9) throw new WireError("NO_ROOM");
+  needRoom(bytes, 9);
   bytes[0] = 10;
   if (!value) throw wrongType("", "an object");
   const phase = phaseNumber(value.phase);
   if (phase >>> 0 > 5) throw new WireError("UNKNOWN_MEMBER", "phase");
-  const countdown = value.countdown;
-  if (!isIntegerIn(countdown, 0, 3)) throw outOfRange("countdown", 0, 3);
-  const elapsedMs = value.elapsedMs;
-  if (!isIntegerIn(elapsedMs, 0, 4294967295)) throw outOfRange("elapsedMs", 0, 4294967295);
+  const countdown = integerIn(value.countdown, 0, 3, "countdown");
+  const elapsedMs = integerIn(value.elapsedMs, 0, 4294967295, "elapsedMs");
   put32(bytes, 1, phase | (countdown << 3) | (elapsedMs << 5));
   const rules = value.rules;
   if (!rules) throw wrongType("rules", "an object");
-  const width = rules.width;
-  if (!isIntegerIn(width, 12, 64)) throw outOfRange("rules.width", 12, 64);
-  const height = rules.height;
-  if (!isIntegerIn(height, 12, 64)) throw outOfRange("rules.height", 12, 64);
-  const moveIntervalMs = rules.moveIntervalMs;
-  if (!isIntegerIn(moveIntervalMs, 20, 1000)) throw outOfRange("rules.moveIntervalMs", 20, 1000);
-  const observers = value.observers;
-  if (!isIntegerIn(observers, 0, 4)) throw outOfRange("observers", 0, 4);
+  const width = integerIn(rules.width, 12, 64, "rules.width");
+  const height = integerIn(rules.height, 12, 64, "rules.height");
+  const moveIntervalMs = integerIn(rules.moveIntervalMs, 20, 1000, "rules.moveIntervalMs");
+  const observers = integerIn(value.observers, 0, 4, "observers");
   put32(bytes, 5, (elapsedMs >>> 27) | ((width - 12) << 5) | ((height - 12) << 11) | ((moveIntervalMs - 20) << 17) | (observers << 27));
   const seats = value.seats;
   if (!Array.isArray(seats) || seats.length !== 2) throw wrongType("seats", "2 items");
   stream.bit = 70;
   for (let i = 0; i < 2; i++) {
-    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+    needRoom(bytes, (stream.bit + 8) >>> 3);
     const item = seats[i];
     writeBits(stream, 1, item != null ? 1 : 0);
     if (item != null) {
       if (!item) throw wrongType(`seats[${i}]`, "an object");
-      try { writePlayerName(item.name, stream); } catch (error) { throw inside(`seats[${i}].name`, error); }
+      within(() => writeText(item.name, stream, 64, 7), "seats[].name", i);
       pos = stream.bit >>> 3;
-      if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+      needRoom(bytes, pos + 1);
       const isOwner = item.isOwner;
       if (typeof isOwner !== "boolean") throw wrongType(`seats[${i}].isOwner`, "a boolean");
       const secondsToReturn = item.secondsToReturn;
       bytes[pos] = (isOwner ? 1 : 0) | ((secondsToReturn != null ? 1 : 0) << 1);
       if (secondsToReturn != null) {
-        if (!isIntegerIn(secondsToReturn, 0, 60)) throw outOfRange(`seats[${i}].secondsToReturn`, 0, 60);
-        bytes[pos] = bytes[pos]! | (secondsToReturn << 2);
+        const secondsToReturn2 = integerIn(secondsToReturn, 0, 60, "seats[].secondsToReturn", i);
+        bytes[pos] = bytes[pos]! | (secondsToReturn2 << 2);
         stream.bit = pos * 8 + 8;
       } else {
         stream.bit = pos * 8 + 2;
       }
     }
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 8) >>> 3);
   const result = value.result;
   writeBits(stream, 1, result != null ? 1 : 0);
-  if (result != null) try { writeResult(result, stream); } catch (error) { throw inside("result", error); }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  if (result != null) within(() => writeResult(result, stream), "result");
+  needRoom(bytes, (stream.bit + 8) >>> 3);
   const previous = value.previous;
   writeBits(stream, 1, previous != null ? 1 : 0);
   if (previous != null) {
     if (!previous) throw wrongType("previous", "an object");
-    try { writeResult(previous.result, stream); } catch (error) { throw inside("previous.result", error); }
-    if (bytes.length < ((stream.bit + 39) >>> 3)) throw new WireError("NO_ROOM");
-    const elapsedMs2 = previous.elapsedMs;
-    if (!isIntegerIn(elapsedMs2, 0, 4294967295)) throw outOfRange("previous.elapsedMs", 0, 4294967295);
+    within(() => writeResult(previous.result, stream), "previous.result");
+    needRoom(bytes, (stream.bit + 39) >>> 3);
+    const elapsedMs2 = integerIn(previous.elapsedMs, 0, 4294967295, "previous.elapsedMs");
     writeBits(stream, 32, elapsedMs2);
     pos = (stream.bit + 7) >>> 3;
   } else {
@@ -985,33 +966,25 @@ export function decodeStatus(bytes: Uint8Array): Status {
   const word = get32(bytes, 1);
   const raw = word & 7;
   if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "phase");
-  const phase = phaseMembers[raw]!;
-  const countdown = (word >>> 3) & 3;
   const word2 = get32(bytes, 5);
-  const elapsedMs = ((word >>> 5) | ((word2 & 0x1f) << 27)) >>> 0;
   const raw2 = (word2 >>> 5) & 0x3f;
   if (raw2 > 52) throw outOfRange("rules.width", 12, 64);
-  const width = raw2 + 12;
   const raw3 = (word2 >>> 11) & 0x3f;
   if (raw3 > 52) throw outOfRange("rules.height", 12, 64);
-  const height = raw3 + 12;
   const raw4 = (word2 >>> 17) & 0x3ff;
   if (raw4 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
-  const moveIntervalMs = raw4 + 20;
   const raw5 = (word2 >>> 27) & 7;
   if (raw5 > 4) throw outOfRange("observers", 0, 4);
   const seats = new Array<Seat | undefined>(2);
   stream.bit = 70;
   for (let i = 0; i < 2; i++) {
-    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+    needBytes(bytes, (stream.bit + 8) >>> 3);
     const word3 = readBits(stream, 1);
     if (word3 !== 0) {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside(`seats[${i}].name`, error); }
+      const name = within(() => readText(stream, 64, 7), "seats[].name", i);
       pos = stream.bit >>> 3;
-      if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+      needBytes(bytes, pos + 1);
       const word4 = bytes[pos]!;
-      const isOwner = (word4 & 1) !== 0;
       let secondsToReturn: number | undefined;
       if (((word4 >>> 1) & 1) !== 0) {
         const raw6 = bytes[pos]! >>> 2;
@@ -1021,35 +994,32 @@ export function decodeStatus(bytes: Uint8Array): Status {
       } else {
         stream.bit = pos * 8 + 2;
       }
-      const item: Seat = { name, isOwner };
+      const item: Seat = { name, isOwner: (word4 & 1) !== 0 };
       if (secondsToReturn !== undefined) item.secondsToReturn = secondsToReturn;
       seats[i] = item;
     } else {
       seats[i] = undefined;
     }
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
   const word3 = readBits(stream, 1);
   let result: Result_ | undefined;
   if (word3 !== 0) {
-    let result2!: Result_;
-    try { result2 = readResult(stream); } catch (error) { throw inside("result", error); }
+    const result2 = within(() => readResult(stream), "result");
     result = result2;
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
   const word4 = readBits(stream, 1);
   let previous: PastMatch | undefined;
   if (word4 !== 0) {
-    let result2!: Result_;
-    try { result2 = readResult(stream); } catch (error) { throw inside("previous.result", error); }
+    const result2 = within(() => readResult(stream), "previous.result");
     const size = (stream.bit + 39) >>> 3;
     if (bytes.length !== size) {
-      if (bytes.length < size) throw new WireError("TRUNCATED");
+      needBytes(bytes, size);
       throw new WireError("EXTRA_BYTES");
     }
     const word5 = readBits(stream, 32);
-    const elapsedMs2 = word5 >>> 0;
-    previous = { result: result2, elapsedMs: elapsedMs2 };
+    previous = { result: result2, elapsedMs: word5 >>> 0 };
     if (readPadding(stream) !== 0) throw new WireError("PADDING");
     pos = (stream.bit + 7) >>> 3;
   } else {
@@ -1057,7 +1027,14 @@ export function decodeStatus(bytes: Uint8Array): Status {
     if (readPadding(stream) !== 0) throw new WireError("PADDING");
     pos = (stream.bit + 7) >>> 3;
   }
-  const value2: Status = { phase, countdown, elapsedMs, rules: { width, height, moveIntervalMs }, observers: raw5, seats };
+  const value2: Status = {
+    phase: phaseMembers[raw]!,
+    countdown: (word >>> 3) & 3,
+    elapsedMs: ((word >>> 5) | ((word2 & 0x1f) << 27)) >>> 0,
+    rules: { width: raw2 + 12, height: raw3 + 12, moveIntervalMs: raw4 + 20 },
+    observers: raw5,
+    seats,
+  };
   if (result !== undefined) value2.result = result;
   if (previous !== undefined) value2.previous = previous;
   return value2;
@@ -1078,11 +1055,11 @@ export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): numbe
 
 function writeSay(value: Say, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 11;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeNotice(value.notice, stream); } catch (error) { throw inside("notice", error); }
+  within(() => writeNotice(value.notice, stream), "notice");
   let pos = (stream.bit + 7) >>> 3;
   return pos;
 }
@@ -1091,8 +1068,7 @@ export function decodeSay(bytes: Uint8Array): Say {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 11) throw refusal(bytes, 11, 1);
   stream.bit = 8;
-  let notice!: Notice;
-  try { notice = readNotice(stream); } catch (error) { throw inside("notice", error); }
+  const notice = within(() => readNotice(stream), "notice");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   if (readPadding(stream) !== 0) throw new WireError("PADDING");
   return { notice };
@@ -1114,7 +1090,7 @@ export function encodeMoveInto(value: Move, buffer: Uint8Array, offset = 0): num
 }
 
 function writeMove(value: Move, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 20;
   if (!value) throw wrongType("", "an object");
   const direction = directionNumber(value.direction);
@@ -1127,9 +1103,8 @@ export function decodeMove(bytes: Uint8Array): Move {
   if (bytes.length !== 2 || bytes[0] !== 20) throw refusal(bytes, 20, 2);
   const word = bytes[1]!;
   const raw = word & 3;
-  const direction = directionMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
-  return { direction };
+  return { direction: directionMembers[raw]! };
 }
 
 export const dropKeyId = 21;
@@ -1148,7 +1123,7 @@ export function encodeDropKeyInto(value: DropKey, buffer: Uint8Array, offset = 0
 }
 
 function writeDropKey(value: DropKey, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 21;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -1174,57 +1149,51 @@ export function encodeViewInto(value: View, buffer: Uint8Array, offset = 0): num
 
 function writeView(value: View, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 22;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeRunner(value.self, stream); } catch (error) { throw inside("self", error); }
-  if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("NO_ROOM");
+  within(() => writeRunner(value.self, stream), "self");
+  needRoom(bytes, (stream.bit + 15) >>> 3);
   const sight = value.sight;
   if (!sight) throw wrongType("sight", "an object");
-  const radius = sight.radius;
-  if (!isIntegerIn(radius, 3, 6)) throw outOfRange("sight.radius", 3, 6);
-  const artifactMoves = sight.artifactMoves;
-  if (!isIntegerIn(artifactMoves, 0, 10)) throw outOfRange("sight.artifactMoves", 0, 10);
+  const radius = integerIn(sight.radius, 3, 6, "sight.radius");
+  const artifactMoves = integerIn(sight.artifactMoves, 0, 10, "sight.artifactMoves");
   const exitOpen = value.exitOpen;
   if (typeof exitOpen !== "boolean") throw wrongType("exitOpen", "a boolean");
   const opponent = value.opponent;
   writeBits(stream, 8, (radius - 3) | (artifactMoves << 2) | ((exitOpen ? 1 : 0) << 6) | ((opponent != null ? 1 : 0) << 7));
-  if (opponent != null) try { writeRunner(opponent, stream); } catch (error) { throw inside("opponent", error); }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  if (opponent != null) within(() => writeRunner(opponent, stream), "opponent");
+  needRoom(bytes, (stream.bit + 8) >>> 3);
   const arrow = value.arrow;
   writeBits(stream, 1, arrow != null ? 1 : 0);
   if (arrow != null) {
-    if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("NO_ROOM");
+    needRoom(bytes, (stream.bit + 10) >>> 3);
     const arrow2 = bearingNumber(arrow);
     if (arrow2 >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", "arrow");
     writeBits(stream, 3, arrow2);
   }
-  if (bytes.length < ((stream.bit + 35) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 35) >>> 3);
   const area = value.area;
   if (!area) throw wrongType("area", "an object");
   const corner = area.corner;
   if (!corner) throw wrongType("area.corner", "an object");
-  const x = corner.x;
-  if (!isIntegerIn(x, 0, 63)) throw outOfRange("area.corner.x", 0, 63);
-  const y = corner.y;
-  if (!isIntegerIn(y, 0, 63)) throw outOfRange("area.corner.y", 0, 63);
-  const columns = area.columns;
-  if (!isIntegerIn(columns, 1, 13)) throw outOfRange("area.columns", 1, 13);
-  const rows = area.rows;
-  if (!isIntegerIn(rows, 1, 13)) throw outOfRange("area.rows", 1, 13);
+  const x = integerIn(corner.x, 0, 63, "area.corner.x");
+  const y = integerIn(corner.y, 0, 63, "area.corner.y");
+  const columns = integerIn(area.columns, 1, 13, "area.columns");
+  const rows = integerIn(area.rows, 1, 13, "area.rows");
   const cells = value.cells;
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 169) throw tooLong("cells", 169);
   writeBits(stream, 28, x | (y << 6) | ((columns - 1) << 12) | ((rows - 1) << 16) | (count << 20));
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count * 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + count * 2);
   stream.bit = pos * 8;
   for (let i = 0; i < count; i++) {
-    try { writeCell(cells[i]!, stream); } catch (error) { throw inside(`cells[${i}]`, error); }
+    within(() => writeCell(cells[i]!, stream), "cells[]", i);
   }
-  try { writeLooseKeys(value.keys, stream); } catch (error) { throw inside("keys", error); }
+  within(() => writeLooseKeys(value.keys, stream), "keys");
   pos = stream.bit >>> 3;
   return pos;
 }
@@ -1233,53 +1202,54 @@ export function decodeView(bytes: Uint8Array): View {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 22) throw refusal(bytes, 22, 1);
   stream.bit = 8;
-  let self!: Runner;
-  try { self = readRunner(stream); } catch (error) { throw inside("self", error); }
-  if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("TRUNCATED");
+  const self = within(() => readRunner(stream), "self");
+  needBytes(bytes, (stream.bit + 15) >>> 3);
   const word = readBits(stream, 8);
-  const radius = (word & 3) + 3;
   const raw = (word >>> 2) & 0xf;
   if (raw > 10) throw outOfRange("sight.artifactMoves", 0, 10);
-  const exitOpen = ((word >>> 6) & 1) !== 0;
   let opponent: Runner | undefined;
   if ((word >>> 7) !== 0) {
-    let opponent2!: Runner;
-    try { opponent2 = readRunner(stream); } catch (error) { throw inside("opponent", error); }
+    const opponent2 = within(() => readRunner(stream), "opponent");
     opponent = opponent2;
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
   const word2 = readBits(stream, 1);
   let arrow: Bearing | undefined;
   if (word2 !== 0) {
-    if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("TRUNCATED");
+    needBytes(bytes, (stream.bit + 10) >>> 3);
     const word3 = readBits(stream, 3);
-    const arrow2 = bearingMembers[word3]!;
-    arrow = arrow2;
+    arrow = bearingMembers[word3]!;
   }
-  if (bytes.length < ((stream.bit + 35) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 35) >>> 3);
   const word3 = readBits(stream, 28);
-  const x = word3 & 0x3f;
-  const y = (word3 >>> 6) & 0x3f;
   const raw2 = (word3 >>> 12) & 0xf;
   if (raw2 > 12) throw outOfRange("area.columns", 1, 13);
-  const columns = raw2 + 1;
   const raw3 = (word3 >>> 16) & 0xf;
   if (raw3 > 12) throw outOfRange("area.rows", 1, 13);
-  const rows = raw3 + 1;
   const count = word3 >>> 20;
   if (count > 169) throw tooLong("cells", 169);
   if (readPadding(stream) !== 0) throw new WireError("PADDING", "cells");
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count * 2) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + count * 2);
   const cells = new Array<Cell>(count);
   stream.bit = pos * 8;
   for (let i = 0; i < count; i++) {
-    try { cells[i] = readCell(stream); } catch (error) { throw inside(`cells[${i}]`, error); }
+    cells[i] = within(() => readCell(stream), "cells[]", i);
   }
-  let keys!: LooseKeys;
-  try { keys = readLooseKeys(stream); } catch (error) { throw inside("keys", error); }
+  const keys = within(() => readLooseKeys(stream), "keys");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-  const value2: View = { self, sight: { radius, artifactMoves: raw }, exitOpen, area: { corner: { x, y }, columns, rows }, cells, keys };
+  const value2: View = {
+    self,
+    sight: { radius: (word & 3) + 3, artifactMoves: raw },
+    exitOpen: ((word >>> 6) & 1) !== 0,
+    area: {
+      corner: { x: word3 & 0x3f, y: (word3 >>> 6) & 0x3f },
+      columns: raw2 + 1,
+      rows: raw3 + 1,
+    },
+    cells,
+    keys,
+  };
   if (opponent !== undefined) value2.opponent = opponent;
   if (arrow !== undefined) value2.arrow = arrow;
   return value2;
@@ -1301,15 +1271,14 @@ export function encodeBlockedInto(value: Blocked, buffer: Uint8Array, offset = 0
 }
 
 function writeBlocked(value: Blocked, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 23;
   if (!value) throw wrongType("", "an object");
   const direction = directionNumber(value.direction);
   if (direction >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "direction");
   const cause = obstacleNumber(value.cause);
   if (cause >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "cause");
-  const impacts = value.impacts;
-  if (!isIntegerIn(impacts, 0, 4)) throw outOfRange("impacts", 0, 4);
+  const impacts = integerIn(value.impacts, 0, 4, "impacts");
   bytes[1] = direction | (cause << 2) | (impacts << 4);
   return 2;
 }
@@ -1318,13 +1287,15 @@ export function decodeBlocked(bytes: Uint8Array): Blocked {
   if (bytes.length !== 2 || bytes[0] !== 23) throw refusal(bytes, 23, 2);
   const word = bytes[1]!;
   const raw = word & 3;
-  const direction = directionMembers[raw]!;
   const raw2 = (word >>> 2) & 3;
-  const cause = obstacleMembers[raw2]!;
   const raw3 = (word >>> 4) & 7;
   if (raw3 > 4) throw outOfRange("impacts", 0, 4);
   if ((word >>> 7) !== 0) throw new WireError("PADDING");
-  return { direction, cause, impacts: raw3 };
+  return {
+    direction: directionMembers[raw]!,
+    cause: obstacleMembers[raw2]!,
+    impacts: raw3,
+  };
 }
 
 export const mapStartId = 24;
@@ -1343,13 +1314,11 @@ export function encodeMapStartInto(value: MapStart, buffer: Uint8Array, offset =
 }
 
 function writeMapStart(value: MapStart, bytes: Uint8Array): number {
-  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  needRoom(bytes, 3);
   bytes[0] = 24;
   if (!value) throw wrongType("", "an object");
-  const width = value.width;
-  if (!isIntegerIn(width, 12, 64)) throw outOfRange("width", 12, 64);
-  const height = value.height;
-  if (!isIntegerIn(height, 12, 64)) throw outOfRange("height", 12, 64);
+  const width = integerIn(value.width, 12, 64, "width");
+  const height = integerIn(value.height, 12, 64, "height");
   put16(bytes, 1, (width - 12) | ((height - 12) << 6));
   return 3;
 }
@@ -1359,12 +1328,10 @@ export function decodeMapStart(bytes: Uint8Array): MapStart {
   const word = get16(bytes, 1);
   const raw = word & 0x3f;
   if (raw > 52) throw outOfRange("width", 12, 64);
-  const width = raw + 12;
   const raw2 = (word >>> 6) & 0x3f;
   if (raw2 > 52) throw outOfRange("height", 12, 64);
-  const height = raw2 + 12;
   if ((word >>> 12) !== 0) throw new WireError("PADDING");
-  return { width, height };
+  return { width: raw + 12, height: raw2 + 12 };
 }
 
 export const mapRowId = 25;
@@ -1382,20 +1349,19 @@ export function encodeMapRowInto(value: MapRow, buffer: Uint8Array, offset = 0):
 
 function writeMapRow(value: MapRow, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  needRoom(bytes, 3);
   bytes[0] = 25;
   if (!value) throw wrongType("", "an object");
-  const y = value.y;
-  if (!isIntegerIn(y, 0, 63)) throw outOfRange("y", 0, 63);
+  const y = integerIn(value.y, 0, 63, "y");
   const cells = value.cells;
   if (!Array.isArray(cells)) throw wrongType("cells", "an array");
   const count = cells.length;
   if (count > 64) throw tooLong("cells", 64);
   put16(bytes, 1, y | (count << 6));
-  if (bytes.length < 3 + count * 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 3 + count * 2);
   stream.bit = 24;
   for (let i = 0; i < count; i++) {
-    try { writeCell(cells[i]!, stream); } catch (error) { throw inside(`cells[${i}]`, error); }
+    within(() => writeCell(cells[i]!, stream), "cells[]", i);
   }
   let pos = stream.bit >>> 3;
   return pos;
@@ -1405,21 +1371,20 @@ export function decodeMapRow(bytes: Uint8Array): MapRow {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 3 || bytes[0] !== 25) throw refusal(bytes, 25, 3);
   const word = get16(bytes, 1);
-  const y = word & 0x3f;
   const count = (word >>> 6) & 0x7f;
   if (count > 64) throw tooLong("cells", 64);
   if ((word >>> 13) !== 0) throw new WireError("PADDING", "cells");
   const size = 3 + count * 2;
   if (bytes.length !== size) {
-    if (bytes.length < size) throw new WireError("TRUNCATED");
+    needBytes(bytes, size);
     throw new WireError("EXTRA_BYTES");
   }
   const cells = new Array<Cell>(count);
   stream.bit = 24;
   for (let i = 0; i < count; i++) {
-    try { cells[i] = readCell(stream); } catch (error) { throw inside(`cells[${i}]`, error); }
+    cells[i] = within(() => readCell(stream), "cells[]", i);
   }
-  return { y, cells };
+  return { y: word & 0x3f, cells };
 }
 
 export const mapUpdateId = 26;
@@ -1437,48 +1402,44 @@ export function encodeMapUpdateInto(value: MapUpdate, buffer: Uint8Array, offset
 
 function writeMapUpdate(value: MapUpdate, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 26;
   if (!value) throw wrongType("", "an object");
   const runners = value.runners;
   if (!Array.isArray(runners) || runners.length !== 2) throw wrongType("runners", "2 items");
   stream.bit = 8;
   for (let i = 0; i < 2; i++) {
-    try { writeRunner(runners[i]!, stream); } catch (error) { throw inside(`runners[${i}]`, error); }
+    within(() => writeRunner(runners[i]!, stream), "runners[]", i);
   }
-  if (bytes.length < ((stream.bit + 19) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 19) >>> 3);
   const sights = value.sights;
   if (!Array.isArray(sights) || sights.length !== 2) throw wrongType("sights", "2 items");
   for (let i = 0; i < 2; i++) {
     const item = sights[i]!;
     if (!item) throw wrongType(`sights[${i}]`, "an object");
-    const radius = item.radius;
-    if (!isIntegerIn(radius, 3, 6)) throw outOfRange(`sights[${i}].radius`, 3, 6);
-    const artifactMoves = item.artifactMoves;
-    if (!isIntegerIn(artifactMoves, 0, 10)) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
+    const radius = integerIn(item.radius, 3, 6, "sights[].radius", i);
+    const artifactMoves = integerIn(item.artifactMoves, 0, 10, "sights[].artifactMoves", i);
     writeBits(stream, 6, (radius - 3) | (artifactMoves << 2));
   }
-  try { writeLooseKeys(value.keys, stream); } catch (error) { throw inside("keys", error); }
+  within(() => writeLooseKeys(value.keys, stream), "keys");
   const changed = value.changed;
   if (!Array.isArray(changed)) throw wrongType("changed", "an array");
   let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + 1);
   const count = changed.length;
   if (count > 2) throw tooLong("changed", 2);
   bytes[pos] = count;
-  if (bytes.length < pos + 1 + ((count * 28 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + 1 + ((count * 28 + 7) >>> 3));
   stream.bit = pos * 8 + 8;
   for (let i = 0; i < count; i++) {
     const item = changed[i]!;
     if (!item) throw wrongType(`changed[${i}]`, "an object");
     const at = item.at;
     if (!at) throw wrongType(`changed[${i}].at`, "an object");
-    const x = at.x;
-    if (!isIntegerIn(x, 0, 63)) throw outOfRange(`changed[${i}].at.x`, 0, 63);
-    const y = at.y;
-    if (!isIntegerIn(y, 0, 63)) throw outOfRange(`changed[${i}].at.y`, 0, 63);
+    const x = integerIn(at.x, 0, 63, "changed[].at.x", i);
+    const y = integerIn(at.y, 0, 63, "changed[].at.y", i);
     writeBits(stream, 12, x | (y << 6));
-    try { writeCell(item.cell, stream); } catch (error) { throw inside(`changed[${i}].cell`, error); }
+    within(() => writeCell(item.cell, stream), "changed[].cell", i);
   }
   pos = (stream.bit + 7) >>> 3;
   return pos;
@@ -1490,39 +1451,34 @@ export function decodeMapUpdate(bytes: Uint8Array): MapUpdate {
   const runners = new Array<Runner>(2);
   stream.bit = 8;
   for (let i = 0; i < 2; i++) {
-    try { runners[i] = readRunner(stream); } catch (error) { throw inside(`runners[${i}]`, error); }
+    runners[i] = within(() => readRunner(stream), "runners[]", i);
   }
-  if (bytes.length < ((stream.bit + 19) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 19) >>> 3);
   const sights = new Array<Sight>(2);
   for (let i = 0; i < 2; i++) {
     const word = readBits(stream, 6);
-    const radius = (word & 3) + 3;
     const raw = word >>> 2;
     if (raw > 10) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
-    sights[i] = { radius, artifactMoves: raw };
+    sights[i] = { radius: (word & 3) + 3, artifactMoves: raw };
   }
-  let keys!: LooseKeys;
-  try { keys = readLooseKeys(stream); } catch (error) { throw inside("keys", error); }
+  const keys = within(() => readLooseKeys(stream), "keys");
   let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + 1);
   const word = bytes[pos]!;
   const count = word & 3;
   if (count > 2) throw tooLong("changed", 2);
   if ((word >>> 2) !== 0) throw new WireError("PADDING", "changed");
   const size = pos + 1 + ((count * 28 + 7) >>> 3);
   if (bytes.length !== size) {
-    if (bytes.length < size) throw new WireError("TRUNCATED");
+    needBytes(bytes, size);
     throw new WireError("EXTRA_BYTES");
   }
   const changed = new Array<ChangedCell>(count);
   stream.bit = pos * 8 + 8;
   for (let i = 0; i < count; i++) {
     const word2 = readBits(stream, 12);
-    const x = word2 & 0x3f;
-    const y = word2 >>> 6;
-    let cell!: Cell;
-    try { cell = readCell(stream); } catch (error) { throw inside(`changed[${i}].cell`, error); }
-    changed[i] = { at: { x, y }, cell };
+    const cell = within(() => readCell(stream), "changed[].cell", i);
+    changed[i] = { at: { x: word2 & 0x3f, y: word2 >>> 6 }, cell };
   }
   if (readPadding(stream) !== 0) throw new WireError("PADDING", "changed");
   pos = (stream.bit + 7) >>> 3;
@@ -1545,7 +1501,7 @@ export function encodeBeginSetupInto(value: BeginSetup, buffer: Uint8Array, offs
 }
 
 function writeBeginSetup(value: BeginSetup, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 40;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -1572,7 +1528,7 @@ export function encodeScanWifiInto(value: ScanWifi, buffer: Uint8Array, offset =
 }
 
 function writeScanWifi(value: ScanWifi, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 41;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -1598,12 +1554,12 @@ export function encodeSaveWifiInto(value: SaveWifi, buffer: Uint8Array, offset =
 
 function writeSaveWifi(value: SaveWifi, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 42;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
-  try { writePassword(value.password, stream); } catch (error) { throw inside("password", error); }
+  within(() => writeText(value.ssid, stream, 32, 6), "ssid");
+  within(() => writeText(value.password, stream, 64, 7), "password");
   let pos = stream.bit >>> 3;
   return pos;
 }
@@ -1612,10 +1568,8 @@ export function decodeSaveWifi(bytes: Uint8Array): SaveWifi {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 42) throw refusal(bytes, 42, 1);
   stream.bit = 8;
-  let ssid!: Ssid;
-  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
-  let password!: Password;
-  try { password = readPassword(stream); } catch (error) { throw inside("password", error); }
+  const ssid = within(() => readText(stream, 32, 6), "ssid");
+  const password = within(() => readText(stream, 64, 7), "password");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ssid, password };
 }
@@ -1635,24 +1589,23 @@ export function encodeWifiStatusInto(value: WifiStatus, buffer: Uint8Array, offs
 
 function writeWifiStatus(value: WifiStatus, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 43;
   if (!value) throw wrongType("", "an object");
   const state = wifiStateNumber(value.state);
   if (state >>> 0 > 5) throw new WireError("UNKNOWN_MEMBER", "state");
   bytes[1] = state;
   stream.bit = 11;
-  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
+  within(() => writeText(value.ssid, stream, 32, 6), "ssid");
   const address = value.address;
   let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + 1);
   bytes[pos] = address != null ? 1 : 0;
   if (address != null) {
-    if (bytes.length < pos + 5) throw new WireError("NO_ROOM");
+    needRoom(bytes, pos + 5);
     if (!Array.isArray(address) || address.length !== 4) throw wrongType("address", "4 items");
     for (let i = 0; i < 4; i++) {
-      const item = address[i]!;
-      if (!isIntegerIn(item, 0, 255)) throw outOfRange(`address[${i}]`, 0, 255);
+      const item = integerIn(address[i]!, 0, 255, "address[]", i);
       put16(bytes, pos, bytes[pos]! | (item << 1));
       pos++;
     }
@@ -1668,17 +1621,15 @@ export function decodeWifiStatus(bytes: Uint8Array): WifiStatus {
   if (bytes.length < 2 || bytes[0] !== 43) throw refusal(bytes, 43, 2);
   const raw = bytes[1]! & 7;
   if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "state");
-  const state = wifiStateMembers[raw]!;
   stream.bit = 11;
-  let ssid!: Ssid;
-  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
+  const ssid = within(() => readText(stream, 32, 6), "ssid");
   let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + 1);
   let address: number[] | undefined;
   if ((bytes[pos]! & 1) !== 0) {
     const size = pos + 5;
     if (bytes.length !== size) {
-      if (bytes.length < size) throw new WireError("TRUNCATED");
+      needBytes(bytes, size);
       throw new WireError("EXTRA_BYTES");
     }
     const address2 = new Array<number>(4);
@@ -1692,7 +1643,7 @@ export function decodeWifiStatus(bytes: Uint8Array): WifiStatus {
     if (bytes.length > pos + 1) throw new WireError("EXTRA_BYTES");
     if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
   }
-  const value2: WifiStatus = { state, ssid };
+  const value2: WifiStatus = { state: wifiStateMembers[raw]!, ssid };
   if (address !== undefined) value2.address = address;
   return value2;
 }
@@ -1713,7 +1664,7 @@ export function encodeNetworksInto(value: Networks, buffer: Uint8Array, offset =
 function writeNetworks(value: Networks, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   let pos = 0;
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 44;
   if (!value) throw wrongType("", "an object");
   const networks = value.networks;
@@ -1725,11 +1676,10 @@ function writeNetworks(value: Networks, bytes: Uint8Array): number {
   for (let i = 0; i < count; i++) {
     const item = networks[i]!;
     if (!item) throw wrongType(`networks[${i}]`, "an object");
-    try { writeSsid(item.ssid, stream); } catch (error) { throw inside(`networks[${i}].ssid`, error); }
+    within(() => writeText(item.ssid, stream, 32, 6), "networks[].ssid", i);
     pos = stream.bit >>> 3;
-    if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
-    const signalDbm = item.signalDbm;
-    if (!isIntegerIn(signalDbm, -127, 0)) throw outOfRange(`networks[${i}].signalDbm`, -127, 0);
+    needRoom(bytes, pos + 1);
+    const signalDbm = integerIn(item.signalDbm, -127, 0, "networks[].signalDbm", i);
     const secured = item.secured;
     if (typeof secured !== "boolean") throw wrongType(`networks[${i}].secured`, "a boolean");
     bytes[pos] = (signalDbm + 127) | ((secured ? 1 : 0) << 7);
@@ -1750,107 +1700,67 @@ export function decodeNetworks(bytes: Uint8Array): Networks {
   const networks = new Array<Network>(count);
   stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    let ssid!: Ssid;
-    try { ssid = readSsid(stream); } catch (error) { throw inside(`networks[${i}].ssid`, error); }
+    const ssid = within(() => readText(stream, 32, 6), "networks[].ssid", i);
     pos = stream.bit >>> 3;
-    if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+    needBytes(bytes, pos + 1);
     const word2 = bytes[pos]!;
-    const signalDbm = (word2 & 0x7f) - 127;
-    const secured = (word2 >>> 7) !== 0;
-    networks[i] = { ssid, signalDbm, secured };
+    networks[i] = { ssid, signalDbm: (word2 & 0x7f) - 127, secured: (word2 >>> 7) !== 0 };
     stream.bit = pos * 8 + 8;
   }
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { networks };
 }
 
-function writePassword(value: Password, stream: WireCursor): void {
+function writeText(value: string, stream: WireCursor, max: number, bits: number): void {
   const { bytes } = stream;
-  if (typeof value !== "string") throw wrongType("", "a string");
-  let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
-  const count = utf8Size(value);
-  if (count < 0) throw new WireError("BAD_TEXT");
-  if (count > 64) throw tooLong("", 64);
-  bytes[pos] = count;
-  if (bytes.length < pos + 1 + count) throw new WireError("NO_ROOM");
-  putText(bytes, pos + 1, value, count);
-  pos = pos + 1 + count;
-  stream.bit = pos * 8;
-}
-
-function writeSsid(value: Ssid, stream: WireCursor): void {
-  const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("NO_ROOM");
+  const at = (stream.bit + (bits + 7)) >>> 3;
   if (typeof value !== "string") throw wrongType("", "a string");
   const count = utf8Size(value);
   if (count < 0) throw new WireError("BAD_TEXT");
-  if (count > 32) throw tooLong("", 32);
-  writeBits(stream, 6, count);
-  let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count) throw new WireError("NO_ROOM");
-  putText(bytes, pos, value, count);
-  pos += count;
-  stream.bit = pos * 8;
-}
-
-function writePlayerName(value: PlayerName, stream: WireCursor): void {
-  const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("NO_ROOM");
-  if (typeof value !== "string") throw wrongType("", "a string");
-  const count = utf8Size(value);
-  if (count < 0) throw new WireError("BAD_TEXT");
-  if (count > 64) throw tooLong("", 64);
-  writeBits(stream, 7, count);
-  let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count) throw new WireError("NO_ROOM");
-  putText(bytes, pos, value, count);
-  pos += count;
-  stream.bit = pos * 8;
+  if (count > max) throw tooLong("", max);
+  needRoom(bytes, at + count);
+  writeBits(stream, bits, count);
+  putText(bytes, at, value, count);
+  stream.bit = (at + count) * 8;
 }
 
 function writeCell(value: Cell, stream: WireCursor): void {
   if (!value) throw wrongType("", "an object");
-  const walls = value.walls;
-  if (!isIntegerIn(walls, 0, 15)) throw outOfRange("walls", 0, 15);
+  const walls = integerIn(value.walls, 0, 15, "walls");
   const feature = featureNumber(value.feature);
   if (feature >>> 0 > 13) throw new WireError("UNKNOWN_MEMBER", "feature");
-  const trailOne = value.trailOne;
-  if (!isIntegerIn(trailOne, 0, 15)) throw outOfRange("trailOne", 0, 15);
-  const trailTwo = value.trailTwo;
-  if (!isIntegerIn(trailTwo, 0, 15)) throw outOfRange("trailTwo", 0, 15);
+  const trailOne = integerIn(value.trailOne, 0, 15, "trailOne");
+  const trailTwo = integerIn(value.trailTwo, 0, 15, "trailTwo");
   writeBits(stream, 16, walls | (feature << 4) | (trailOne << 8) | (trailTwo << 12));
 }
 
 function writeContender(value: Contender, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 8) >>> 3);
   if (!value) throw wrongType("", "an object");
   const slot = slotNumber(value.slot);
   if (slot >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "slot");
   writeBits(stream, 1, slot);
-  try { writePlayerName(value.name, stream); } catch (error) { throw inside("name", error); }
+  within(() => writeText(value.name, stream, 64, 7), "name");
 }
 
 function writeRunner(value: Runner, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 20) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 20) >>> 3);
   if (!value) throw wrongType("", "an object");
   const at = value.at;
   if (!at) throw wrongType("at", "an object");
-  const x = at.x;
-  if (!isIntegerIn(x, 0, 63)) throw outOfRange("at.x", 0, 63);
-  const y = at.y;
-  if (!isIntegerIn(y, 0, 63)) throw outOfRange("at.y", 0, 63);
+  const x = integerIn(at.x, 0, 63, "at.x");
+  const y = integerIn(at.y, 0, 63, "at.y");
   const carrying = value.carrying;
   writeBits(stream, 13, x | (y << 6) | ((carrying != null ? 1 : 0) << 12));
   if (carrying != null) {
-    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+    needRoom(bytes, (stream.bit + 8) >>> 3);
     const carrying2 = slotNumber(carrying);
     if (carrying2 >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", "carrying");
     writeBits(stream, 1, carrying2);
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 8) >>> 3);
   const escaped = value.escaped;
   if (typeof escaped !== "boolean") throw wrongType("escaped", "a boolean");
   writeBits(stream, 1, escaped ? 1 : 0);
@@ -1858,34 +1768,22 @@ function writeRunner(value: Runner, stream: WireCursor): void {
 
 function writeResult(value: Result_, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 9) >>> 3);
   if (!value) throw wrongType("", "an object");
   const kind = resultNumber(value.kind);
   if (kind >>> 0 > 3) throw new WireError("UNKNOWN_ARM", "kind");
   writeBits(stream, 2, kind);
   switch (kind) {
     case 0: {
-      try {
-        writeContender((value as { value: Contender }).value, stream);
-      } catch (error) {
-        throw inside("value", error);
-      }
+      within(() => writeContender((value as { value: Contender }).value, stream), "value");
       break;
     }
     case 2: {
-      try {
-        writeContender((value as { value: Contender }).value, stream);
-      } catch (error) {
-        throw inside("value", error);
-      }
+      within(() => writeContender((value as { value: Contender }).value, stream), "value");
       break;
     }
     case 3: {
-      try {
-        writeContender((value as { value: Contender }).value, stream);
-      } catch (error) {
-        throw inside("value", error);
-      }
+      within(() => writeContender((value as { value: Contender }).value, stream), "value");
       break;
     }
     default: {
@@ -1897,7 +1795,7 @@ function writeResult(value: Result_, stream: WireCursor): void {
 function writeNotice(value: Notice, stream: WireCursor): void {
   const { bytes } = stream;
   let pos = 0;
-  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 13) >>> 3);
   if (!value) throw wrongType("", "an object");
   const kind = noticeNumber(value.kind);
   if (kind >>> 0 > 42) throw new WireError("UNKNOWN_ARM", "kind");
@@ -1906,50 +1804,48 @@ function writeNotice(value: Notice, stream: WireCursor): void {
     case 14: {
       const PlayerJoined = (value as { value: NoticePlayerJoined }).value;
       if (!PlayerJoined) throw wrongType("value", "an object");
-      try { writePlayerName(PlayerJoined.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(PlayerJoined.name, stream, 64, 7), "value.name");
       break;
     }
     case 15: {
       const PlayerLeft = (value as { value: NoticePlayerLeft }).value;
       if (!PlayerLeft) throw wrongType("value", "an object");
-      try { writePlayerName(PlayerLeft.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(PlayerLeft.name, stream, 64, 7), "value.name");
       break;
     }
     case 16: {
       const PlayerBack = (value as { value: NoticePlayerBack }).value;
       if (!PlayerBack) throw wrongType("value", "an object");
-      try { writePlayerName(PlayerBack.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(PlayerBack.name, stream, 64, 7), "value.name");
       break;
     }
     case 17: {
       const PlayerTimedOut = (value as { value: NoticePlayerTimedOut }).value;
       if (!PlayerTimedOut) throw wrongType("value", "an object");
-      try { writePlayerName(PlayerTimedOut.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(PlayerTimedOut.name, stream, 64, 7), "value.name");
       break;
     }
     case 18: {
       const WantsAnother = (value as { value: NoticeWantsAnother }).value;
       if (!WantsAnother) throw wrongType("value", "an object");
-      try { writePlayerName(WantsAnother.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(WantsAnother.name, stream, 64, 7), "value.name");
       break;
     }
     case 31: {
-      if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+      needRoom(bytes, (stream.bit + 11) >>> 3);
       const ArtifactTaken = (value as { value: NoticeArtifactTaken }).value;
       if (!ArtifactTaken) throw wrongType("value", "an object");
-      const moves = ArtifactTaken.moves;
-      if (!isIntegerIn(moves, 1, 10)) throw outOfRange("value.moves", 1, 10);
+      const moves = integerIn(ArtifactTaken.moves, 1, 10, "value.moves");
       writeBits(stream, 4, moves - 1);
       break;
     }
     case 40: {
       const WaitingFor = (value as { value: NoticeWaitingFor }).value;
       if (!WaitingFor) throw wrongType("value", "an object");
-      try { writePlayerName(WaitingFor.name, stream); } catch (error) { throw inside("value.name", error); }
+      within(() => writeText(WaitingFor.name, stream, 64, 7), "value.name");
       pos = stream.bit >>> 3;
-      if (bytes.length < pos + 1) throw new WireError("NO_ROOM");
-      const seconds = WaitingFor.seconds;
-      if (!isIntegerIn(seconds, 0, 255)) throw outOfRange("value.seconds", 0, 255);
+      needRoom(bytes, pos + 1);
+      const seconds = integerIn(WaitingFor.seconds, 0, 255, "value.seconds");
       bytes[pos] = seconds;
       stream.bit = pos * 8 + 8;
       break;
@@ -1962,13 +1858,13 @@ function writeNotice(value: Notice, stream: WireCursor): void {
 
 function writeLooseKeys(value: LooseKeys, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 9) >>> 3);
   if (!Array.isArray(value)) throw wrongType("", "an array");
   const count = value.length;
   if (count > 2) throw tooLong("", 2);
   writeBits(stream, 2, count);
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 13 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + ((count * 13 + 7) >>> 3));
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
@@ -1978,21 +1874,19 @@ function writeLooseKeys(value: LooseKeys, stream: WireCursor): void {
     if (owner >>> 0 > 1) throw new WireError("UNKNOWN_MEMBER", `[${i}].owner`);
     const at = item.at;
     if (!at) throw wrongType(`[${i}].at`, "an object");
-    const x = at.x;
-    if (!isIntegerIn(x, 0, 63)) throw outOfRange(`[${i}].at.x`, 0, 63);
-    const y = at.y;
-    if (!isIntegerIn(y, 0, 63)) throw outOfRange(`[${i}].at.y`, 0, 63);
+    const x = integerIn(at.x, 0, 63, "[].at.x", i);
+    const y = integerIn(at.y, 0, 63, "[].at.y", i);
     bits |= (owner | (x << 1) | (y << 7)) << held;
     bytes[pos] = bits;
-    pos++;
-    bits >>>= 8;
     held += 5;
     if (held >= 8) {
-      bytes[pos] = bits;
+      bytes[pos + 1] = bits >>> 8;
       pos++;
       bits >>>= 8;
       held -= 8;
     }
+    pos++;
+    bits >>>= 8;
   }
   if (held > 0) {
     bytes[pos] = bits;
@@ -2001,118 +1895,77 @@ function writeLooseKeys(value: LooseKeys, stream: WireCursor): void {
   stream.bit = pos * 8;
 }
 
-function readPassword(stream: WireCursor): Password {
+function readText(stream: WireCursor, max: number, bits: number): string {
   const { bytes } = stream;
-  let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
-  const word = bytes[pos]!;
-  const count = word & 0x7f;
-  if (count > 64) throw tooLong("", 64);
-  if ((word >>> 7) !== 0) throw new WireError("PADDING");
-  if (bytes.length < pos + 1 + count) throw new WireError("TRUNCATED");
-  const value2 = getText(bytes, pos + 1, count);
-  if (value2 === undefined) throw new WireError("BAD_TEXT");
-  pos = pos + 1 + count;
-  stream.bit = pos * 8;
-  return value2;
-}
-
-function readSsid(stream: WireCursor): Ssid {
-  const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("TRUNCATED");
-  const word = readBits(stream, 6);
-  const count = word;
-  if (count > 32) throw tooLong("", 32);
+  const at = (stream.bit + (bits + 7)) >>> 3;
+  needBytes(bytes, at);
+  const raw = readBits(stream, bits);
+  const count = raw;
+  if (count > max) throw tooLong("", max);
   if (readPadding(stream) !== 0) throw new WireError("PADDING");
-  let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count) throw new WireError("TRUNCATED");
-  const value2 = getText(bytes, pos, count);
+  needBytes(bytes, at + count);
+  const value2 = getText(bytes, at, count);
   if (value2 === undefined) throw new WireError("BAD_TEXT");
-  pos += count;
-  stream.bit = pos * 8;
-  return value2;
-}
-
-function readPlayerName(stream: WireCursor): PlayerName {
-  const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 14) >>> 3)) throw new WireError("TRUNCATED");
-  const word = readBits(stream, 7);
-  const count = word;
-  if (count > 64) throw tooLong("", 64);
-  if (readPadding(stream) !== 0) throw new WireError("PADDING");
-  let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + count) throw new WireError("TRUNCATED");
-  const value2 = getText(bytes, pos, count);
-  if (value2 === undefined) throw new WireError("BAD_TEXT");
-  pos += count;
-  stream.bit = pos * 8;
+  stream.bit = (at + count) * 8;
   return value2;
 }
 
 function readCell(stream: WireCursor): Cell {
   const word = readBits(stream, 16);
-  const walls = word & 0xf;
   const raw = (word >>> 4) & 0xf;
   if (raw > 13) throw new WireError("UNKNOWN_MEMBER", "feature");
-  const feature = featureMembers[raw]!;
-  const trailOne = (word >>> 8) & 0xf;
-  const trailTwo = word >>> 12;
-  return { walls, feature, trailOne, trailTwo };
+  return {
+    walls: word & 0xf,
+    feature: featureMembers[raw]!,
+    trailOne: (word >>> 8) & 0xf,
+    trailTwo: word >>> 12,
+  };
 }
 
 function readContender(stream: WireCursor): Contender {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
   const word = readBits(stream, 1);
-  const slot = slotMembers[word]!;
-  let name!: PlayerName;
-  try { name = readPlayerName(stream); } catch (error) { throw inside("name", error); }
-  return { slot, name };
+  const name = within(() => readText(stream, 64, 7), "name");
+  return { slot: slotMembers[word]!, name };
 }
 
 function readRunner(stream: WireCursor): Runner {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 20) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 20) >>> 3);
   const word = readBits(stream, 13);
-  const x = word & 0x3f;
-  const y = (word >>> 6) & 0x3f;
   let carrying: Slot | undefined;
   if ((word >>> 12) !== 0) {
-    if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+    needBytes(bytes, (stream.bit + 8) >>> 3);
     const word2 = readBits(stream, 1);
-    const carrying2 = slotMembers[word2]!;
-    carrying = carrying2;
+    carrying = slotMembers[word2]!;
   }
-  if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
   const word2 = readBits(stream, 1);
-  const escaped = word2 !== 0;
-  const value2: Runner = { at: { x, y }, escaped };
+  const value2: Runner = { at: { x: word & 0x3f, y: (word >>> 6) & 0x3f }, escaped: word2 !== 0 };
   if (carrying !== undefined) value2.carrying = carrying;
   return value2;
 }
 
 function readResult(stream: WireCursor): Result_ {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 9) >>> 3);
   const word = readBits(stream, 2);
   const kind = word;
   let value2!: Result_;
   switch (kind) {
     case 0: {
-      let Won!: Contender;
-      try { Won = readContender(stream); } catch (error) { throw inside("value", error); }
+      const Won = within(() => readContender(stream), "value");
       value2 = { kind: "Won", value: Won };
       break;
     }
     case 2: {
-      let DrawByAbsence!: Contender;
-      try { DrawByAbsence = readContender(stream); } catch (error) { throw inside("value", error); }
+      const DrawByAbsence = within(() => readContender(stream), "value");
       value2 = { kind: "DrawByAbsence", value: DrawByAbsence };
       break;
     }
     case 3: {
-      let Abandoned!: Contender;
-      try { Abandoned = readContender(stream); } catch (error) { throw inside("value", error); }
+      const Abandoned = within(() => readContender(stream), "value");
       value2 = { kind: "Abandoned", value: Abandoned };
       break;
     }
@@ -2127,55 +1980,48 @@ function readResult(stream: WireCursor): Result_ {
 function readNotice(stream: WireCursor): Notice {
   const { bytes } = stream;
   let pos = 0;
-  if (bytes.length < ((stream.bit + 13) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 13) >>> 3);
   const word = readBits(stream, 6);
   if (word > 42) throw new WireError("UNKNOWN_ARM", "kind");
   const kind = word;
   let value2!: Notice;
   switch (kind) {
     case 14: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       value2 = { kind: "PlayerJoined", value: { name } };
       break;
     }
     case 15: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       value2 = { kind: "PlayerLeft", value: { name } };
       break;
     }
     case 16: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       value2 = { kind: "PlayerBack", value: { name } };
       break;
     }
     case 17: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       value2 = { kind: "PlayerTimedOut", value: { name } };
       break;
     }
     case 18: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       value2 = { kind: "WantsAnother", value: { name } };
       break;
     }
     case 31: {
-      if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+      needBytes(bytes, (stream.bit + 11) >>> 3);
       const word2 = readBits(stream, 4);
       if (word2 > 9) throw outOfRange("value.moves", 1, 10);
-      const moves = word2 + 1;
-      value2 = { kind: "ArtifactTaken", value: { moves } };
+      value2 = { kind: "ArtifactTaken", value: { moves: word2 + 1 } };
       break;
     }
     case 40: {
-      let name!: PlayerName;
-      try { name = readPlayerName(stream); } catch (error) { throw inside("value.name", error); }
+      const name = within(() => readText(stream, 64, 7), "value.name");
       pos = stream.bit >>> 3;
-      if (bytes.length < pos + 1) throw new WireError("TRUNCATED");
+      needBytes(bytes, pos + 1);
       const seconds = bytes[pos]!;
       value2 = { kind: "WaitingFor", value: { name, seconds } };
       stream.bit = pos * 8 + 8;
@@ -2191,29 +2037,28 @@ function readNotice(stream: WireCursor): Notice {
 
 function readLooseKeys(stream: WireCursor): LooseKeys {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 9) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 9) >>> 3);
   const word = readBits(stream, 2);
   const count = word;
   if (count > 2) throw tooLong("", 2);
   if (readPadding(stream) !== 0) throw new WireError("PADDING");
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 13 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + ((count * 13 + 7) >>> 3));
   const value2 = new Array<LooseKey>(count);
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
-    bits |= bytes[pos]! << held;
-    pos++;
     if (held < 5) {
-      bits |= bytes[pos]! << (held + 8);
+      bits |= bytes[pos]! << held;
       pos++;
       held += 8;
     }
+    bits |= bytes[pos]! << held;
+    pos++;
     const raw = bits & 1;
-    const owner = slotMembers[raw]!;
     const x = (bits >>> 1) & 0x3f;
     const y = (bits >>> 7) & 0x3f;
-    value2[i] = { owner, at: { x, y } };
+    value2[i] = { owner: slotMembers[raw]!, at: { x, y } };
     bits >>>= 13;
     held -= 5;
   }
@@ -2246,18 +2091,16 @@ export function decodeWifiSettings(bytes: Uint8Array): WifiSettings {
 function writeWifiSettings(value: WifiSettings, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (!value) throw wrongType("", "an object");
-  try { writeSsid(value.ssid, stream); } catch (error) { throw inside("ssid", error); }
-  try { writePassword(value.password, stream); } catch (error) { throw inside("password", error); }
+  within(() => writeText(value.ssid, stream, 32, 6), "ssid");
+  within(() => writeText(value.password, stream, 64, 7), "password");
   let pos = stream.bit >>> 3;
   return pos;
 }
 
 function readWifiSettings(bytes: Uint8Array): WifiSettings {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  let ssid!: Ssid;
-  try { ssid = readSsid(stream); } catch (error) { throw inside("ssid", error); }
-  let password!: Password;
-  try { password = readPassword(stream); } catch (error) { throw inside("password", error); }
+  const ssid = within(() => readText(stream, 32, 6), "ssid");
+  const password = within(() => readText(stream, 64, 7), "password");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ssid, password };
 }
@@ -3376,10 +3219,31 @@ function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
-/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
-function inside(path: string, error: unknown): unknown {
-  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
-  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+/** A path such as "cells[].state", with its indexes. */
+function pathWith(path: string, ...indexes: number[]): string {
+  return path.replace(/\[]/g, () => `[${indexes.shift()}]`);
+}
+
+/** Runs the codec of a value, and puts its path in front of an error's. A short buffer is a fault of the whole. */
+function within<T>(codec: () => T, path: string, ...indexes: number[]): T {
+  try {
+    return codec();
+  } catch (error) {
+    if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") throw error;
+    throw new WireError(
+      error.code,
+      pathWith(path, ...indexes) + (path && /^[^[]/.test(error.path) ? "." : "") + error.path,
+      error.reason,
+    );
+  }
+}
+
+function needBytes(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("TRUNCATED");
+}
+
+function needRoom(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("NO_ROOM");
 }
 
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
@@ -3402,8 +3266,9 @@ function refusal(bytes: Uint8Array, id: number, size: number): WireError {
   );
 }
 
-function isIntegerIn(value: number, min: number, max: number): boolean {
-  return Number.isInteger(value) && value >= min && value <= max;
+function integerIn(value: number, min: number, max: number, path: string, ...indexes: number[]): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw outOfRange(pathWith(path, ...indexes), min, max);
 }
 
 function get16(bytes: Uint8Array, at: number): number {

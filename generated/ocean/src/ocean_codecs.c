@@ -70,15 +70,15 @@ static ocean_err_t wire_encode_ships(const ocean_ships_t *value, wire_writer_t *
         /* [].vertical: 1 bit */
         bits |= (hull | ((uint32_t)value->items[i].bow << 3) | ((uint32_t)value->items[i].vertical << 11)) << held;
         buf[pos] = (uint8_t)bits;
-        pos++;
-        bits >>= 8;
         held += 4;
         if (held >= 8) {
-            buf[pos] = (uint8_t)bits;
+            buf[pos + 1] = (uint8_t)(bits >> 8);
             pos++;
             bits >>= 8;
             held -= 8;
         }
+        pos++;
+        bits >>= 8;
     }
     if (held > 0) {
         buf[pos] = (uint8_t)bits;
@@ -153,13 +153,13 @@ static ocean_err_t wire_decode_ships(ocean_ships_t *value, wire_reader_t *in)
     uint32_t bits = 0;
     size_t held = 0;
     for (size_t i = 0; i < count; i++) {
-        bits |= (uint32_t)buf[pos] << held;
-        pos++;
         if (held < 4) {
-            bits |= (uint32_t)buf[pos] << (held + 8);
+            bits |= (uint32_t)buf[pos] << held;
             pos++;
             held += 8;
         }
+        bits |= (uint32_t)buf[pos] << held;
+        pos++;
         /* [].hull: 3 bits */
         const uint32_t raw = bits & 7u;
         value->items[i].hull = (ocean_hull_t)raw;
@@ -220,15 +220,15 @@ ocean_err_t ocean_cells_dirty_encode(const ocean_cells_dirty_t *msg, uint8_t *bu
         if (state > 10) return OCEAN_ERR_UNKNOWN_MEMBER;
         bits |= ((uint32_t)msg->cells.items[i].index | (state << 8)) << held;
         buf[pos] = (uint8_t)bits;
-        pos++;
-        bits >>= 8;
         held += 4;
         if (held >= 8) {
-            buf[pos] = (uint8_t)bits;
+            buf[pos + 1] = (uint8_t)(bits >> 8);
             pos++;
             bits >>= 8;
             held -= 8;
         }
+        pos++;
+        bits >>= 8;
     }
     if (held > 0) {
         buf[pos] = (uint8_t)bits;
@@ -257,13 +257,13 @@ ocean_err_t ocean_cells_dirty_decode(ocean_cells_dirty_t *msg, const uint8_t *bu
     uint32_t bits = 0;
     size_t held = 0;
     for (size_t i = 0; i < count; i++) {
-        bits |= (uint32_t)buf[pos] << held;
-        pos++;
         if (held < 4) {
-            bits |= (uint32_t)buf[pos] << (held + 8);
+            bits |= (uint32_t)buf[pos] << held;
             pos++;
             held += 8;
         }
+        bits |= (uint32_t)buf[pos] << held;
+        pos++;
         /* cells[].index: 8 bits */
         const uint32_t raw = bits & 0xFFu;
         if (raw > 143) return OCEAN_ERR_OUT_OF_RANGE;

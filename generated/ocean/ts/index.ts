@@ -843,11 +843,10 @@ export function encodeFireInto(value: Fire, buffer: Uint8Array, offset = 0): num
 }
 
 function writeFire(value: Fire, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 1;
   if (!value) throw wrongType("", "an object");
-  const cell = value.cell;
-  if (!isIntegerIn(cell, 0, 143)) throw outOfRange("cell", 0, 143);
+  const cell = integerIn(value.cell, 0, 143, "cell");
   bytes[1] = cell;
   return 2;
 }
@@ -873,7 +872,7 @@ export function encodeCellsDirtyInto(value: CellsDirty, buffer: Uint8Array, offs
 }
 
 function writeCellsDirty(value: CellsDirty, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 2;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
@@ -881,28 +880,27 @@ function writeCellsDirty(value: CellsDirty, bytes: Uint8Array): number {
   const count = cells.length;
   if (count > 32) throw tooLong("cells", 32);
   bytes[1] = count;
-  if (bytes.length < 2 + ((count * 12 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2 + ((count * 12 + 7) >>> 3));
   let pos = 2;
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
     const item = cells[i]!;
     if (!item) throw wrongType(`cells[${i}]`, "an object");
-    const index = item.index;
-    if (!isIntegerIn(index, 0, 143)) throw outOfRange(`cells[${i}].index`, 0, 143);
+    const index = integerIn(item.index, 0, 143, "cells[].index", i);
     const state = cellStateNumber(item.state);
     if (state >>> 0 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
     bits |= (index | (state << 8)) << held;
     bytes[pos] = bits;
-    pos++;
-    bits >>>= 8;
     held += 4;
     if (held >= 8) {
-      bytes[pos] = bits;
+      bytes[pos + 1] = bits >>> 8;
       pos++;
       bits >>>= 8;
       held -= 8;
     }
+    pos++;
+    bits >>>= 8;
   }
   if (held > 0) {
     bytes[pos] = bits;
@@ -919,7 +917,7 @@ export function decodeCellsDirty(bytes: Uint8Array): CellsDirty {
   if ((word >>> 6) !== 0) throw new WireError("PADDING", "cells");
   const size = 2 + ((count * 12 + 7) >>> 3);
   if (bytes.length !== size) {
-    if (bytes.length < size) throw new WireError("TRUNCATED");
+    needBytes(bytes, size);
     throw new WireError("EXTRA_BYTES");
   }
   const cells = new Array<DirtyCell>(count);
@@ -927,19 +925,18 @@ export function decodeCellsDirty(bytes: Uint8Array): CellsDirty {
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
-    bits |= bytes[pos]! << held;
-    pos++;
     if (held < 4) {
-      bits |= bytes[pos]! << (held + 8);
+      bits |= bytes[pos]! << held;
       pos++;
       held += 8;
     }
+    bits |= bytes[pos]! << held;
+    pos++;
     const raw = bits & 0xff;
     if (raw > 143) throw outOfRange(`cells[${i}].index`, 0, 143);
     const raw2 = (bits >>> 8) & 0xf;
     if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
-    const state = cellStateMembers[raw2]!;
-    cells[i] = { index: raw, state };
+    cells[i] = { index: raw, state: cellStateMembers[raw2]! };
     bits >>>= 12;
     held -= 4;
   }
@@ -963,7 +960,7 @@ export function encodeCellsAllInto(value: CellsAll, buffer: Uint8Array, offset =
 }
 
 function writeCellsAll(value: CellsAll, bytes: Uint8Array): number {
-  if (bytes.length < 73) throw new WireError("NO_ROOM");
+  needRoom(bytes, 73);
   bytes[0] = 3;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
@@ -1013,7 +1010,7 @@ export function encodeClaimHostInto(value: ClaimHost, buffer: Uint8Array, offset
 }
 
 function writeClaimHost(value: ClaimHost, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 4;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -1040,7 +1037,7 @@ export function encodeChooseBoardInto(value: ChooseBoard, buffer: Uint8Array, of
 }
 
 function writeChooseBoard(value: ChooseBoard, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 5;
   if (!value) throw wrongType("", "an object");
   const size = boardSizeNumber(value.size);
@@ -1053,9 +1050,8 @@ export function decodeChooseBoard(bytes: Uint8Array): ChooseBoard {
   if (bytes.length !== 2 || bytes[0] !== 5) throw refusal(bytes, 5, 2);
   const word = bytes[1]!;
   const raw = word & 3;
-  const size = boardSizeMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
-  return { size };
+  return { size: boardSizeMembers[raw]! };
 }
 
 export const setRulesId = 6;
@@ -1075,11 +1071,11 @@ export function encodeSetRulesInto(value: SetRules, buffer: Uint8Array, offset =
 
 function writeSetRules(value: SetRules, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 6;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
+  within(() => writeRules(value.rules, stream), "rules");
   return 2;
 }
 
@@ -1087,8 +1083,7 @@ export function decodeSetRules(bytes: Uint8Array): SetRules {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 2 || bytes[0] !== 6) throw refusal(bytes, 6, 2);
   stream.bit = 8;
-  let rules!: Rules;
-  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
+  const rules = within(() => readRules(stream), "rules");
   if ((bytes[1]! >>> 5) !== 0) throw new WireError("PADDING");
   return { rules };
 }
@@ -1109,7 +1104,7 @@ export function encodeAskAutoFleetInto(value: AskAutoFleet, buffer: Uint8Array, 
 }
 
 function writeAskAutoFleet(value: AskAutoFleet, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 7;
   if (!value) throw wrongType("", "an object");
   return 1;
@@ -1135,11 +1130,11 @@ export function encodeCommitFleetInto(value: CommitFleet, buffer: Uint8Array, of
 
 function writeCommitFleet(value: CommitFleet, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 8;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeShips(value.ships, stream); } catch (error) { throw inside("ships", error); }
+  within(() => writeShips(value.ships, stream), "ships");
   let pos = stream.bit >>> 3;
   return pos;
 }
@@ -1148,8 +1143,7 @@ export function decodeCommitFleet(bytes: Uint8Array): CommitFleet {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 8) throw refusal(bytes, 8, 1);
   stream.bit = 8;
-  let ships!: Ships;
-  try { ships = readShips(stream); } catch (error) { throw inside("ships", error); }
+  const ships = within(() => readShips(stream), "ships");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ships };
 }
@@ -1168,7 +1162,7 @@ export function encodeFireVolleyInto(value: FireVolley, buffer: Uint8Array, offs
 }
 
 function writeFireVolley(value: FireVolley, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 9;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
@@ -1176,11 +1170,10 @@ function writeFireVolley(value: FireVolley, bytes: Uint8Array): number {
   const count = cells.length;
   if (count > 8) throw tooLong("cells", 8);
   bytes[1] = count;
-  if (bytes.length < 2 + count) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2 + count);
   let pos = 2;
   for (let i = 0; i < count; i++) {
-    const item = cells[i]!;
-    if (!isIntegerIn(item, 0, 143)) throw outOfRange(`cells[${i}]`, 0, 143);
+    const item = integerIn(cells[i]!, 0, 143, "cells[]", i);
     bytes[pos] = item;
     pos++;
   }
@@ -1195,7 +1188,7 @@ export function decodeFireVolley(bytes: Uint8Array): FireVolley {
   if ((word >>> 4) !== 0) throw new WireError("PADDING", "cells");
   const size = 2 + count;
   if (bytes.length !== size) {
-    if (bytes.length < size) throw new WireError("TRUNCATED");
+    needBytes(bytes, size);
     throw new WireError("EXTRA_BYTES");
   }
   const cells = new Array<CellIndex>(count);
@@ -1225,7 +1218,7 @@ export function encodeEndGameInto(value: EndGame, buffer: Uint8Array, offset = 0
 }
 
 function writeEndGame(value: EndGame, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 10;
   if (!value) throw wrongType("", "an object");
   const ending = endingNumber(value.ending);
@@ -1238,9 +1231,8 @@ export function decodeEndGame(bytes: Uint8Array): EndGame {
   if (bytes.length !== 2 || bytes[0] !== 10) throw refusal(bytes, 10, 2);
   const word = bytes[1]!;
   const raw = word & 1;
-  const ending = endingMembers[raw]!;
   if ((word >>> 1) !== 0) throw new WireError("PADDING");
-  return { ending };
+  return { ending: endingMembers[raw]! };
 }
 
 export const chooseNextId = 11;
@@ -1259,7 +1251,7 @@ export function encodeChooseNextInto(value: ChooseNext, buffer: Uint8Array, offs
 }
 
 function writeChooseNext(value: ChooseNext, bytes: Uint8Array): number {
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 11;
   if (!value) throw wrongType("", "an object");
   const next = sequelNumber(value.next);
@@ -1273,9 +1265,8 @@ export function decodeChooseNext(bytes: Uint8Array): ChooseNext {
   const word = bytes[1]!;
   const raw = word & 3;
   if (raw > 2) throw new WireError("UNKNOWN_MEMBER", "next");
-  const next = sequelMembers[raw]!;
   if ((word >>> 2) !== 0) throw new WireError("PADDING");
-  return { next };
+  return { next: sequelMembers[raw]! };
 }
 
 export const configId = 12;
@@ -1295,11 +1286,10 @@ export function encodeConfigInto(value: Config, buffer: Uint8Array, offset = 0):
 
 function writeConfig(value: Config, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 3) throw new WireError("NO_ROOM");
+  needRoom(bytes, 3);
   bytes[0] = 12;
   if (!value) throw wrongType("", "an object");
-  const player = value.player;
-  if (!isIntegerIn(player, 1, 2)) throw outOfRange("player", 1, 2);
+  const player = integerIn(value.player, 1, 2, "player");
   const isHost = value.isHost;
   if (typeof isHost !== "boolean") throw wrongType("isHost", "a boolean");
   const practice = value.practice;
@@ -1310,7 +1300,7 @@ function writeConfig(value: Config, bytes: Uint8Array): number {
   if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
   bytes[1] = (player - 1) | ((isHost ? 1 : 0) << 1) | ((practice ? 1 : 0) << 2) | ((otherPresent ? 1 : 0) << 3) | (size << 4);
   stream.bit = 14;
-  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
+  within(() => writeRules(value.rules, stream), "rules");
   return 3;
 }
 
@@ -1318,17 +1308,18 @@ export function decodeConfig(bytes: Uint8Array): Config {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 3 || bytes[0] !== 12) throw refusal(bytes, 12, 3);
   const word = bytes[1]!;
-  const player = (word & 1) + 1;
-  const isHost = ((word >>> 1) & 1) !== 0;
-  const practice = ((word >>> 2) & 1) !== 0;
-  const otherPresent = ((word >>> 3) & 1) !== 0;
   const raw = (word >>> 4) & 3;
-  const size = boardSizeMembers[raw]!;
   stream.bit = 14;
-  let rules!: Rules;
-  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
+  const rules = within(() => readRules(stream), "rules");
   if ((bytes[2]! >>> 3) !== 0) throw new WireError("PADDING");
-  return { player, isHost, practice, otherPresent, size, rules };
+  return {
+    player: (word & 1) + 1,
+    isHost: ((word >>> 1) & 1) !== 0,
+    practice: ((word >>> 2) & 1) !== 0,
+    otherPresent: ((word >>> 3) & 1) !== 0,
+    size: boardSizeMembers[raw]!,
+    rules,
+  };
 }
 
 export const setModeId = 13;
@@ -1347,17 +1338,15 @@ export function encodeSetModeInto(value: SetMode, buffer: Uint8Array, offset = 0
 }
 
 function writeSetMode(value: SetMode, bytes: Uint8Array): number {
-  if (bytes.length < 4) throw new WireError("NO_ROOM");
+  needRoom(bytes, 4);
   bytes[0] = 13;
   if (!value) throw wrongType("", "an object");
   const mode = modeNumber(value.mode);
   if (mode >>> 0 > 9) throw new WireError("UNKNOWN_MEMBER", "mode");
   const attacking = value.attacking;
   if (typeof attacking !== "boolean") throw wrongType("attacking", "a boolean");
-  const shots = value.shots;
-  if (!isIntegerIn(shots, 0, 8)) throw outOfRange("shots", 0, 8);
-  const round = value.round;
-  if (!isIntegerIn(round, 0, 255)) throw outOfRange("round", 0, 255);
+  const shots = integerIn(value.shots, 0, 8, "shots");
+  const round = integerIn(value.round, 0, 255, "round");
   put24(bytes, 1, mode | ((attacking ? 1 : 0) << 4) | (shots << 5) | (round << 9));
   return 4;
 }
@@ -1367,13 +1356,15 @@ export function decodeSetMode(bytes: Uint8Array): SetMode {
   const word = get24(bytes, 1);
   const raw = word & 0xf;
   if (raw > 9) throw new WireError("UNKNOWN_MEMBER", "mode");
-  const mode = modeMembers[raw]!;
-  const attacking = ((word >>> 4) & 1) !== 0;
   const raw2 = (word >>> 5) & 0xf;
   if (raw2 > 8) throw outOfRange("shots", 0, 8);
-  const round = (word >>> 9) & 0xff;
   if ((word >>> 17) !== 0) throw new WireError("PADDING");
-  return { mode, attacking, shots: raw2, round };
+  return {
+    mode: modeMembers[raw]!,
+    attacking: ((word >>> 4) & 1) !== 0,
+    shots: raw2,
+    round: (word >>> 9) & 0xff,
+  };
 }
 
 export const fleetId = 14;
@@ -1391,11 +1382,11 @@ export function encodeFleetInto(value: Fleet, buffer: Uint8Array, offset = 0): n
 
 function writeFleet(value: Fleet, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   bytes[0] = 14;
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
-  try { writeShips(value.ships, stream); } catch (error) { throw inside("ships", error); }
+  within(() => writeShips(value.ships, stream), "ships");
   let pos = stream.bit >>> 3;
   return pos;
 }
@@ -1404,8 +1395,7 @@ export function decodeFleet(bytes: Uint8Array): Fleet {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 1 || bytes[0] !== 14) throw refusal(bytes, 14, 1);
   stream.bit = 8;
-  let ships!: Ships;
-  try { ships = readShips(stream); } catch (error) { throw inside("ships", error); }
+  const ships = within(() => readShips(stream), "ships");
   if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
   return { ships };
 }
@@ -1425,7 +1415,7 @@ export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): numbe
 
 function writeSay(value: Say, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 15;
   if (!value) throw wrongType("", "an object");
   const notices = value.notices;
@@ -1435,7 +1425,7 @@ function writeSay(value: Say, bytes: Uint8Array): number {
   bytes[1] = count;
   stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+    needRoom(bytes, (stream.bit + 11) >>> 3);
     const item = notices[i]!;
     if (!item) throw wrongType(`notices[${i}]`, "an object");
     const kind = noticeNumber(item.kind);
@@ -1445,15 +1435,11 @@ function writeSay(value: Say, bytes: Uint8Array): number {
       case 3: {
         const SankTheirs = (item as { value: NoticeSankTheirs }).value;
         if (!SankTheirs) throw wrongType(`notices[${i}].value`, "an object");
-        try {
-          writeHulls(SankTheirs.hulls, stream);
-        } catch (error) {
-          throw inside(`notices[${i}].value.hulls`, error);
-        }
+        within(() => writeHulls(SankTheirs.hulls, stream), "notices[].value.hulls", i);
         break;
       }
       case 4: {
-        if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("NO_ROOM");
+        needRoom(bytes, (stream.bit + 10) >>> 3);
         const TheyHit = (item as { value: NoticeTheyHit }).value;
         if (!TheyHit) throw wrongType(`notices[${i}].value`, "an object");
         const hull = hullNumber(TheyHit.hull);
@@ -1464,26 +1450,23 @@ function writeSay(value: Say, bytes: Uint8Array): number {
       case 7: {
         const SankYours = (item as { value: NoticeSankYours }).value;
         if (!SankYours) throw wrongType(`notices[${i}].value`, "an object");
-        try { writeHulls(SankYours.hulls, stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
+        within(() => writeHulls(SankYours.hulls, stream), "notices[].value.hulls", i);
         break;
       }
       case 8: {
-        if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("NO_ROOM");
+        needRoom(bytes, (stream.bit + 15) >>> 3);
         const Tally = (item as { value: NoticeTally }).value;
         if (!Tally) throw wrongType(`notices[${i}].value`, "an object");
-        const hits = Tally.hits;
-        if (!isIntegerIn(hits, 0, 8)) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
-        const misses = Tally.misses;
-        if (!isIntegerIn(misses, 0, 8)) throw outOfRange(`notices[${i}].value.misses`, 0, 8);
+        const hits = integerIn(Tally.hits, 0, 8, "notices[].value.hits", i);
+        const misses = integerIn(Tally.misses, 0, 8, "notices[].value.misses", i);
         writeBits(stream, 8, hits | (misses << 4));
         break;
       }
       case 9: {
-        if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("NO_ROOM");
+        needRoom(bytes, (stream.bit + 8) >>> 3);
         const EndedTheGame = (item as { value: NoticeEndedTheGame }).value;
         if (!EndedTheGame) throw wrongType(`notices[${i}].value`, "an object");
-        const player = EndedTheGame.player;
-        if (!isIntegerIn(player, 1, 2)) throw outOfRange(`notices[${i}].value.player`, 1, 2);
+        const player = integerIn(EndedTheGame.player, 1, 2, "notices[].value.player", i);
         writeBits(stream, 1, player - 1);
         break;
       }
@@ -1506,32 +1489,29 @@ export function decodeSay(bytes: Uint8Array): Say {
   const notices = new Array<Notice>(count);
   stream.bit = 16;
   for (let i = 0; i < count; i++) {
-    if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+    needBytes(bytes, (stream.bit + 11) >>> 3);
     const word2 = readBits(stream, 4);
     if (word2 > 11) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
     const kind = word2;
     switch (kind) {
       case 3: {
-        let hulls!: Hulls;
-        try { hulls = readHulls(stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
+        const hulls = within(() => readHulls(stream), "notices[].value.hulls", i);
         notices[i] = { kind: "SankTheirs", value: { hulls } };
         break;
       }
       case 4: {
-        if (bytes.length < ((stream.bit + 10) >>> 3)) throw new WireError("TRUNCATED");
+        needBytes(bytes, (stream.bit + 10) >>> 3);
         const word3 = readBits(stream, 3);
-        const hull = hullMembers[word3]!;
-        notices[i] = { kind: "TheyHit", value: { hull } };
+        notices[i] = { kind: "TheyHit", value: { hull: hullMembers[word3]! } };
         break;
       }
       case 7: {
-        let hulls!: Hulls;
-        try { hulls = readHulls(stream); } catch (error) { throw inside(`notices[${i}].value.hulls`, error); }
+        const hulls = within(() => readHulls(stream), "notices[].value.hulls", i);
         notices[i] = { kind: "SankYours", value: { hulls } };
         break;
       }
       case 8: {
-        if (bytes.length < ((stream.bit + 15) >>> 3)) throw new WireError("TRUNCATED");
+        needBytes(bytes, (stream.bit + 15) >>> 3);
         const word3 = readBits(stream, 8);
         const raw = word3 & 0xf;
         if (raw > 8) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
@@ -1541,10 +1521,9 @@ export function decodeSay(bytes: Uint8Array): Say {
         break;
       }
       case 9: {
-        if (bytes.length < ((stream.bit + 8) >>> 3)) throw new WireError("TRUNCATED");
+        needBytes(bytes, (stream.bit + 8) >>> 3);
         const word3 = readBits(stream, 1);
-        const player = word3 + 1;
-        notices[i] = { kind: "EndedTheGame", value: { player } };
+        notices[i] = { kind: "EndedTheGame", value: { player: word3 + 1 } };
         break;
       }
       default: {
@@ -1574,21 +1553,19 @@ export function encodeRevealInto(value: Reveal, buffer: Uint8Array, offset = 0):
 
 function writeReveal(value: Reveal, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   bytes[0] = 16;
   if (!value) throw wrongType("", "an object");
   const won = value.won;
   if (typeof won !== "boolean") throw wrongType("won", "a boolean");
   bytes[1] = won ? 1 : 0;
   stream.bit = 9;
-  try { writeShips(value.theirShips, stream); } catch (error) { throw inside("theirShips", error); }
+  within(() => writeShips(value.theirShips, stream), "theirShips");
   let pos = stream.bit >>> 3;
-  if (bytes.length < pos + 2) throw new WireError("NO_ROOM");
-  const shots = value.shots;
-  if (!isIntegerIn(shots, 0, 144)) throw outOfRange("shots", 0, 144);
+  needRoom(bytes, pos + 2);
+  const shots = integerIn(value.shots, 0, 144, "shots");
   bytes[pos] = shots;
-  const hits = value.hits;
-  if (!isIntegerIn(hits, 0, 144)) throw outOfRange("hits", 0, 144);
+  const hits = integerIn(value.hits, 0, 144, "hits");
   bytes[pos + 1] = hits;
   return pos + 2;
 }
@@ -1596,21 +1573,19 @@ function writeReveal(value: Reveal, bytes: Uint8Array): number {
 export function decodeReveal(bytes: Uint8Array): Reveal {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length < 2 || bytes[0] !== 16) throw refusal(bytes, 16, 2);
-  const won = (bytes[1]! & 1) !== 0;
   stream.bit = 9;
-  let theirShips!: Ships;
-  try { theirShips = readShips(stream); } catch (error) { throw inside("theirShips", error); }
+  const theirShips = within(() => readShips(stream), "theirShips");
   let pos = stream.bit >>> 3;
   const size = pos + 2;
   if (bytes.length !== size) {
-    if (bytes.length < size) throw new WireError("TRUNCATED");
+    needBytes(bytes, size);
     throw new WireError("EXTRA_BYTES");
   }
   const raw = bytes[pos]!;
   if (raw > 144) throw outOfRange("shots", 0, 144);
   const raw2 = bytes[pos + 1]!;
   if (raw2 > 144) throw outOfRange("hits", 0, 144);
-  return { won, theirShips, shots: raw, hits: raw2 };
+  return { won: (bytes[1]! & 1) !== 0, theirShips, shots: raw, hits: raw2 };
 }
 
 export const insetId = 17;
@@ -1629,7 +1604,7 @@ export function encodeInsetInto(value: Inset, buffer: Uint8Array, offset = 0): n
 }
 
 function writeInset(value: Inset, bytes: Uint8Array): number {
-  if (bytes.length < 73) throw new WireError("NO_ROOM");
+  needRoom(bytes, 73);
   bytes[0] = 17;
   if (!value) throw wrongType("", "an object");
   const cells = value.cells;
@@ -1665,13 +1640,13 @@ export function decodeInset(bytes: Uint8Array): Inset {
 
 function writeHulls(value: Hulls, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 11) >>> 3);
   if (!Array.isArray(value)) throw wrongType("", "an array");
   const count = value.length;
   if (count > 8) throw tooLong("", 8);
   writeBits(stream, 4, count);
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 3 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + ((count * 3 + 7) >>> 3));
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
@@ -1710,13 +1685,13 @@ function writeRules(value: Rules, stream: WireCursor): void {
 
 function writeShips(value: Ships, stream: WireCursor): void {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, (stream.bit + 11) >>> 3);
   if (!Array.isArray(value)) throw wrongType("", "an array");
   const count = value.length;
   if (count > 8) throw tooLong("", 8);
   writeBits(stream, 4, count);
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 12 + 7) >>> 3)) throw new WireError("NO_ROOM");
+  needRoom(bytes, pos + ((count * 12 + 7) >>> 3));
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
@@ -1724,21 +1699,20 @@ function writeShips(value: Ships, stream: WireCursor): void {
     if (!item) throw wrongType(`[${i}]`, "an object");
     const hull = hullNumber(item.hull);
     if (hull >>> 0 > 7) throw new WireError("UNKNOWN_MEMBER", `[${i}].hull`);
-    const bow = item.bow;
-    if (!isIntegerIn(bow, 0, 143)) throw outOfRange(`[${i}].bow`, 0, 143);
+    const bow = integerIn(item.bow, 0, 143, "[].bow", i);
     const vertical = item.vertical;
     if (typeof vertical !== "boolean") throw wrongType(`[${i}].vertical`, "a boolean");
     bits |= (hull | (bow << 3) | ((vertical ? 1 : 0) << 11)) << held;
     bytes[pos] = bits;
-    pos++;
-    bits >>>= 8;
     held += 4;
     if (held >= 8) {
-      bytes[pos] = bits;
+      bytes[pos + 1] = bits >>> 8;
       pos++;
       bits >>>= 8;
       held -= 8;
     }
+    pos++;
+    bits >>>= 8;
   }
   if (held > 0) {
     bytes[pos] = bits;
@@ -1749,13 +1723,13 @@ function writeShips(value: Ships, stream: WireCursor): void {
 
 function readHulls(stream: WireCursor): Hulls {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 11) >>> 3);
   const word = readBits(stream, 4);
   const count = word;
   if (count > 8) throw tooLong("", 8);
   if (readPadding(stream) !== 0) throw new WireError("PADDING");
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 3 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + ((count * 3 + 7) >>> 3));
   const value2 = new Array<Hull>(count);
   let bits: number = 0;
   let held = 0;
@@ -1777,40 +1751,40 @@ function readHulls(stream: WireCursor): Hulls {
 
 function readRules(stream: WireCursor): Rules {
   const word = readBits(stream, 5);
-  const hitFiresAgain = (word & 1) !== 0;
-  const salvo = ((word >>> 1) & 1) !== 0;
-  const oneHitSink = ((word >>> 2) & 1) !== 0;
-  const shipsCanTouch = ((word >>> 3) & 1) !== 0;
-  const announceSunk = (word >>> 4) !== 0;
-  return { hitFiresAgain, salvo, oneHitSink, shipsCanTouch, announceSunk };
+  return {
+    hitFiresAgain: (word & 1) !== 0,
+    salvo: ((word >>> 1) & 1) !== 0,
+    oneHitSink: ((word >>> 2) & 1) !== 0,
+    shipsCanTouch: ((word >>> 3) & 1) !== 0,
+    announceSunk: (word >>> 4) !== 0,
+  };
 }
 
 function readShips(stream: WireCursor): Ships {
   const { bytes } = stream;
-  if (bytes.length < ((stream.bit + 11) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, (stream.bit + 11) >>> 3);
   const word = readBits(stream, 4);
   const count = word;
   if (count > 8) throw tooLong("", 8);
   if (readPadding(stream) !== 0) throw new WireError("PADDING");
   let pos = (stream.bit + 7) >>> 3;
-  if (bytes.length < pos + ((count * 12 + 7) >>> 3)) throw new WireError("TRUNCATED");
+  needBytes(bytes, pos + ((count * 12 + 7) >>> 3));
   const value2 = new Array<Ship>(count);
   let bits: number = 0;
   let held = 0;
   for (let i = 0; i < count; i++) {
-    bits |= bytes[pos]! << held;
-    pos++;
     if (held < 4) {
-      bits |= bytes[pos]! << (held + 8);
+      bits |= bytes[pos]! << held;
       pos++;
       held += 8;
     }
+    bits |= bytes[pos]! << held;
+    pos++;
     const raw = bits & 7;
-    const hull = hullMembers[raw]!;
     const raw2 = (bits >>> 3) & 0xff;
     if (raw2 > 143) throw outOfRange(`[${i}].bow`, 0, 143);
     const vertical = ((bits >>> 11) & 1) !== 0;
-    value2[i] = { hull, bow: raw2, vertical };
+    value2[i] = { hull: hullMembers[raw]!, bow: raw2, vertical };
     bits >>>= 12;
     held -= 4;
   }
@@ -1842,13 +1816,12 @@ export function decodeBrainSettings(bytes: Uint8Array): BrainSettings {
 
 function writeBrainSettings(value: BrainSettings, bytes: Uint8Array): number {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (bytes.length < 2) throw new WireError("NO_ROOM");
+  needRoom(bytes, 2);
   if (!value) throw wrongType("", "an object");
-  try { writeRules(value.rules, stream); } catch (error) { throw inside("rules", error); }
+  within(() => writeRules(value.rules, stream), "rules");
   const size = boardSizeNumber(value.size);
   if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
-  const volume = value.volume;
-  if (!isIntegerIn(volume, 0, 5)) throw outOfRange("volume", 0, 5);
+  const volume = integerIn(value.volume, 0, 5, "volume");
   put16(bytes, 0, bytes[0]! | (size << 5) | (volume << 7));
   return 2;
 }
@@ -1856,18 +1829,16 @@ function writeBrainSettings(value: BrainSettings, bytes: Uint8Array): number {
 function readBrainSettings(bytes: Uint8Array): BrainSettings {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 2) {
-    if (bytes.length < 2) throw new WireError("TRUNCATED");
+    needBytes(bytes, 2);
     throw new WireError("EXTRA_BYTES");
   }
-  let rules!: Rules;
-  try { rules = readRules(stream); } catch (error) { throw inside("rules", error); }
+  const rules = within(() => readRules(stream), "rules");
   const word = get16(bytes, 0);
   const raw = (word >>> 5) & 3;
-  const size = boardSizeMembers[raw]!;
   const raw2 = (word >>> 7) & 7;
   if (raw2 > 5) throw outOfRange("volume", 0, 5);
   if ((word >>> 10) !== 0) throw new WireError("PADDING");
-  return { rules, size, volume: raw2 };
+  return { rules, size: boardSizeMembers[raw]!, volume: raw2 };
 }
 
 export const consoleSettingsMaxSize = 9;
@@ -1892,25 +1863,23 @@ export function decodeConsoleSettings(bytes: Uint8Array): ConsoleSettings {
 }
 
 function writeConsoleSettings(value: ConsoleSettings, bytes: Uint8Array): number {
-  if (bytes.length < 1) throw new WireError("NO_ROOM");
+  needRoom(bytes, 1);
   if (!value) throw wrongType("", "an object");
-  const brightness = value.brightness;
-  if (!isIntegerIn(brightness, 1, 10)) throw outOfRange("brightness", 1, 10);
+  const brightness = integerIn(value.brightness, 1, 10, "brightness");
   bytes[0] = brightness - 1;
   return 1;
 }
 
 function readConsoleSettings(bytes: Uint8Array): ConsoleSettings {
   if (bytes.length !== 1) {
-    if (bytes.length < 1) throw new WireError("TRUNCATED");
+    needBytes(bytes, 1);
     throw new WireError("EXTRA_BYTES");
   }
   const word = bytes[0]!;
   const raw = word & 0xf;
   if (raw > 9) throw outOfRange("brightness", 1, 10);
-  const brightness = raw + 1;
   if ((word >>> 4) !== 0) throw new WireError("PADDING");
-  return { brightness };
+  return { brightness: raw + 1 };
 }
 
 /** 1 to 12. */
@@ -4704,10 +4673,31 @@ function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
-/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
-function inside(path: string, error: unknown): unknown {
-  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
-  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+/** A path such as "cells[].state", with its indexes. */
+function pathWith(path: string, ...indexes: number[]): string {
+  return path.replace(/\[]/g, () => `[${indexes.shift()}]`);
+}
+
+/** Runs the codec of a value, and puts its path in front of an error's. A short buffer is a fault of the whole. */
+function within<T>(codec: () => T, path: string, ...indexes: number[]): T {
+  try {
+    return codec();
+  } catch (error) {
+    if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") throw error;
+    throw new WireError(
+      error.code,
+      pathWith(path, ...indexes) + (path && /^[^[]/.test(error.path) ? "." : "") + error.path,
+      error.reason,
+    );
+  }
+}
+
+function needBytes(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("TRUNCATED");
+}
+
+function needRoom(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("NO_ROOM");
 }
 
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
@@ -4730,8 +4720,9 @@ function refusal(bytes: Uint8Array, id: number, size: number): WireError {
   );
 }
 
-function isIntegerIn(value: number, min: number, max: number): boolean {
-  return Number.isInteger(value) && value >= min && value <= max;
+function integerIn(value: number, min: number, max: number, path: string, ...indexes: number[]): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw outOfRange(pathWith(path, ...indexes), min, max);
 }
 
 function get16(bytes: Uint8Array, at: number): number {

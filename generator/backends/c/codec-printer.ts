@@ -3,7 +3,6 @@ import {
   binary,
   LIMIT,
   mutable,
-  POS,
   type Expr,
   type Note,
   type Routine,
@@ -61,6 +60,8 @@ export function codecSignature(
   const stream = direction === "encode" ? "wire_writer_t *out" : "wire_reader_t *in";
   const { type } = root;
   if (root.skipped) return `${head}(${stream})`;
+  const more = (routine.parameters ?? []).map((parameter) => `, size_t ${parameter.name}`).join("");
+  if (more) return `${head}(${qualifier}char *value, ${stream}${more})`;
   if (!isSplit(type))
     return `${head}(${qualifier}${declare(type, isArray(type) ? "value" : "*value", names)}, ${stream})`;
   const items = type.kind === "list" ? declare(type.item, "items[]", names) : "uint8_t items[]";
@@ -154,6 +155,10 @@ export class CPrinter extends CodecPrinter {
     return isFlag ? cast("uint32_t", this.expr(e.test)) : super.expr(e);
   }
 
+  private width(bits: Expr): string {
+    return typeof bits === "number" ? String(bits) : cast("unsigned", this.expr(bits));
+  }
+
   private pointer(at: Expr): string {
     return at === 0 ? this.use("buf") : `${this.use("buf")} + ${this.operand(at, "+", true)}`;
   }
@@ -235,27 +240,22 @@ export class CPrinter extends CodecPrinter {
         return code.line(`wire_put${s.bytes * 8}${suffix(s.bigEndian)}(${this.pointer(s.at)}, ${this.expr(s.value)});`);
       }
       case "read":
-        return this.declare(s.variable, () => `wire_read${suffix(s.bigEndian)}(${this.stream}, ${s.bits})`);
+        return this.declare(s.variable, () => `wire_read${suffix(s.bigEndian)}(${this.stream}, ${this.width(s.bits)})`);
       case "write":
-        return code.line(`wire_write${suffix(s.bigEndian)}(${this.stream}, ${s.bits}, ${this.expr(s.value)});`);
+        return code.line(
+          `wire_write${suffix(s.bigEndian)}(${this.stream}, ${this.width(s.bits)}, ${this.expr(s.value)});`,
+        );
       case "fail":
         return code.line(`return ${names.error(s.code)};`);
+      case "need":
+        return failIf(this.expr(binary(LIMIT, "<", s.size)), this.encoding ? "NO_ROOM" : "TRUNCATED");
       case "expect": {
         const test = `${this.use("len")} ${s.exact ? "!=" : "<"} ${s.size} || ${this.use("buf")}[0] != ${id()}`;
         return code.when(test, `return wire_refusal(buf, len, ${id()}, ${s.size});`);
       }
-      case "loop": {
-        if (!s.verbatim) return this.loop(s);
-        const { place, count, bytes } = s.verbatim;
-        const ends = [this.pointer(POS), this.items(place)];
-        code.line(
-          `wire_copy_numbers(${(this.encoding ? ends : ends.reverse()).join(", ")}, ${this.expr(count)}, ${bytes});`,
-        );
-        return code.line(`pos += ${this.expr(count)}${bytes > 1 ? ` * ${bytes}` : ""};`);
-      }
       case "call":
         return pass(
-          `${this.symbols.functionOf(s.routine)}(${[...this.argumentsFor(s.place), this.stream].join(", ")})`,
+          `${this.symbols.functionOf(s.routine)}(${[...this.argumentsFor(s.place), this.stream, ...s.args.map(this.expr, this)].join(", ")})`,
         );
       case "forward":
         return code.line(
@@ -276,7 +276,7 @@ export class CPrinter extends CodecPrinter {
       }
       case "measure":
         if (s.place.type.kind !== "text") return this.declare(s.variable, () => this.member(s.place, "count"));
-        this.declare(s.variable, () => `wire_text_size(${this.at(s.place)}, ${capacityOf(s.place) + 1})`);
+        this.declare(s.variable, () => `wire_text_size(${this.at(s.place)}, ${this.expr(binary(s.max, "+", 1))})`);
         return failIf(`${this.expr(s.variable)} == WIRE_BAD_TEXT`, "BAD_TEXT");
       case "copy": {
         const [to, count] = [this.pointer(s.at), this.expr(s.count)];
@@ -302,7 +302,14 @@ export class CPrinter extends CodecPrinter {
     const path = place.path(() => "");
     const label =
       is === "padding" ? is : [path, ["count", "length", "presence"].includes(is) && is].filter(Boolean).join(" ");
-    const size = typeof bits === "number" ? counted(bits, "bit") : is === "padding" ? "up to 7 bits" : "its bytes";
+    const size =
+      typeof bits === "number"
+        ? counted(bits, "bit")
+        : is === "value"
+          ? "its bytes"
+          : is === "padding"
+            ? "up to 7 bits"
+            : "`bits` bits";
     const byte = fixed && (fixed.from === "pos" ? sum("pos", fixed.offset >> 3) : `byte ${fixed.offset >> 3}`);
     const where = fixed ? ` at ${byte}${fixed.offset % 8 ? `, from bit ${fixed.offset % 8}` : ""}` : "";
     return `${label || "value"}: ${size}${where}`;

@@ -14,7 +14,7 @@ import { grouped, type Code } from "./code.ts";
 type Op<Name extends Statement["op"]> = Statement & { op: Name };
 
 /** The statements and expressions that languages with braces do not spell alike. */
-export type OwnStatement = Exclude<Statement, { op: "let" | "assign" | "if" | "switch" }>;
+export type OwnStatement = Exclude<Statement, { op: "let" | "assign" | "if" | "switch" | "loop" }>;
 export type OwnExpr = Exclude<Computed, { op: "variable" | "binary" | "select" }>;
 
 export type Binary = Computed & { op: "binary" };
@@ -68,9 +68,11 @@ export abstract class CodecPrinter {
     for (const s of statements) {
       if (s.op === "let") this.declare(s.variable, () => this.expr(s.value));
       else if (s.op === "assign") this.assign(s.variable, s.value);
-      else if (s.op === "read" && this.unused.has(s.variable)) this.code.line(`${this.expr(BIT)} += ${s.bits};`);
+      else if (s.op === "read" && this.unused.has(s.variable))
+        this.code.line(`${this.expr(BIT)} += ${this.expr(s.bits)};`);
       else if (s.op === "if") this.branch(s);
       else if (s.op === "switch") this.choose(s);
+      else if (s.op === "loop") this.loop(s);
       else this.ownStatement(s);
       if (s.op === "fail") return;
     }
@@ -111,7 +113,7 @@ export abstract class CodecPrinter {
     while (arms.at(-1)?.lines.length === 0) arms.pop();
     if (arms.length === 2 && arms[0]!.lines.length === 0 && arms[1]!.test === undefined)
       return code.braced(`if (!${grouped(this.expr(first.test))})`, arms[1]!.lines);
-    if (arms.length === 1 && arms[0]!.lines.length === 1 && first.then.every(({ op }) => op !== "if"))
+    if (arms.length === 1 && arms[0]!.lines.length === 1 && !/^ *(if|const) /.test(arms[0]!.lines[0]!))
       return code.when(this.expr(first.test), arms[0]!.lines[0]!.trim());
     arms.forEach(({ test, lines }, index) =>
       code.braced(
@@ -152,7 +154,11 @@ export abstract class CodecPrinter {
 
   protected expr(e: Expr): string {
     if (typeof e === "number") return this.literal(e, false);
-    if (e.op === "variable") return (this.used.add(e), this.declared.get(e) ?? this.builtIn(e));
+    if (e.op === "variable")
+      return (
+        this.used.add(e),
+        this.declared.get(e) ?? (this.routine.parameters?.includes(e) ? e.name : this.builtIn(e))
+      );
     if (e.op === "select") return `${this.expr(e.test)} ? ${this.operand(e.then)} : ${this.operand(e.otherwise)}`;
     return e.op === "binary" ? this.binary(e) : this.ownExpr(e);
   }

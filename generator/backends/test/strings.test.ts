@@ -4,7 +4,7 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { linkedSize } from "../../../bench/c/flash.ts";
+import { compileSmall, linkedSize } from "../../../bench/c/build.ts";
 import { lowerStrings } from "../../lower/strings/index.ts";
 import { allPieces } from "../../lower/strings/pieces.ts";
 import { stringTablesOf } from "../../model/wording.ts";
@@ -160,12 +160,11 @@ test("500 strings in 5 locales take at most a quarter more flash than their text
     ...[...labels[0].texts.values()].flatMap((byMember) => [...byMember.values()]),
   ];
   const text = Buffer.byteLength(texts.map((piece) => piece.text ?? "").join(""));
-  const subject = {
-    symbols: () => ["app_notice_format"],
-    flags: [`-I${join(generated.folder, "include")}`],
-    sources: [join(generated.folder, "src", "app_strings.c")],
-  };
-  const { flash, ram } = linkedSize(subject, "gcc");
+  const objects = compileSmall(
+    [join(generated.folder, "src", "app_strings.c")],
+    [`-I${join(generated.folder, "include")}`],
+  );
+  const { flash, ram } = linkedSize(objects, ["app_notice_format"]);
   assert.ok(flash > text && flash - text <= text / 4, `${flash} bytes hold ${text} of text`);
   assert.is(ram, 0);
 });

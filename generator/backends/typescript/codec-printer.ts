@@ -1,10 +1,10 @@
-import { LIMIT, typeOf, widthOf } from "../../codec/ir.ts";
+import { LIMIT, placesRead, typeOf, widthOf } from "../../codec/ir.ts";
 import type { Expr, Operator, Routine, Statement, Value, Variable } from "../../codec/ir.ts";
 import { integerOf, integerValue, numberValue } from "../../codec/numbers.ts";
 import type { Place } from "../../codec/place.ts";
 import { decimalScale, isBigint, NUMBER_BITS, rangeOf, type Range } from "../../model/integers.ts";
 import type { EnumType, ScaledType, StructType } from "../../model/types.ts";
-import { grouped, plus, type Code } from "../shared/code.ts";
+import { grouped, indentLines, plus, type Code } from "../shared/code.ts";
 import { CodecPrinter, isComparison, type Binary, type OwnExpr, type OwnStatement } from "../shared/codec-printer.ts";
 import { definition, functionBody, INDENT, type TsContext } from "./context.ts";
 import { isInherited, numberLiteral, objectLiteral, valueLiteral } from "./literals.ts";
@@ -23,9 +23,13 @@ export class TsPrinter extends CodecPrinter {
   /** For each place that branches assign, the key of its variable. */
   private readonly variables = new Map<Place, object>();
 
+  /** The places whose value the function goes on to use. */
+  private readonly sent: Set<Place>;
+
   constructor(routine: Routine, context: TsContext) {
     super(routine);
     this.context = context;
+    this.sent = placesRead(routine.body);
     this.encoding = routine.direction === "encode";
   }
 
@@ -48,6 +52,7 @@ export class TsPrinter extends CodecPrinter {
       entry ? ["bytes", "Uint8Array"] : ["stream", "WireCursor"],
       ...(versions ? [["layout", "number"]] : []),
     ].map(([name, type]) => `${this.used.has(name!) ? "" : "_"}${name}: ${type}`);
+    parameters.push(...(this.routine.parameters ?? []).map(({ name }) => `${name}: number`));
     const result = this.encoding ? (entry ? "number" : "void") : root.skipped ? "void" : this.typeOf(root);
     const signature = `function ${this.context.codecs.nameOf(this.routine)}(${parameters.join(", ")}): ${result}`;
     return definition(signature, [String(start), body].filter(Boolean).join("\n"));
@@ -102,6 +107,13 @@ export class TsPrinter extends CodecPrinter {
   private pathOf(place: Place): string {
     const path = this.path(place, (index) => `\${${index}}`);
     return path.includes("${") ? `\`${path}\`` : `"${path}"`;
+  }
+
+  /** The same as arguments, which a helper joins only when it throws. */
+  private lazyPath(place: Place): string {
+    const indexes: string[] = [];
+    const path = this.path(place, (index) => (indexes.push(index), ""));
+    return [`"${path}"`, ...indexes].join(", ");
   }
 
   protected ownExpr(e: OwnExpr): string {
@@ -172,19 +184,24 @@ export class TsPrinter extends CodecPrinter {
         );
       }
       case "read":
-        return this.declare(s.variable, () => `readBits${suffix(s.bigEndian)}(${this.use("stream")}, ${s.bits})`);
+        return this.declare(
+          s.variable,
+          () => `readBits${suffix(s.bigEndian)}(${this.use("stream")}, ${this.expr(s.bits)})`,
+        );
       case "write":
-        return code.line(`writeBits${suffix(s.bigEndian)}(${this.use("stream")}, ${s.bits}, ${this.expr(s.value)});`);
+        return code.line(
+          `writeBits${suffix(s.bigEndian)}(${this.use("stream")}, ${this.expr(s.bits)}, ${this.expr(s.value)});`,
+        );
       case "fail":
         return code.line(`throw ${this.error(s)};`);
+      case "need":
+        return code.line(`${this.encoding ? "needRoom" : "needBytes"}(${this.use("bytes")}, ${this.expr(s.size)});`);
       case "expect": {
         const test = `${this.use("bytes")}.length ${s.exact ? "!==" : "<"} ${s.size} || bytes[0] !== ${routine.id}`;
         return code.when(test, `throw refusal(bytes, ${routine.id}, ${s.size});`);
       }
-      case "loop":
-        return this.loop(s);
       case "call":
-        return this.call(s.routine, s.place);
+        return this.call(s);
       case "forward":
         return code.line(`return ${codecs.nameOf(s.routine)}(${this.use("bytes")});`);
       case "return":
@@ -225,7 +242,7 @@ export class TsPrinter extends CodecPrinter {
   private error({ code, place, limit }: Omit<Statement & { op: "fail" }, "op">): string {
     const path = place ? this.pathOf(place) : '""';
     if (limit === undefined) return `new WireError("${code}"${path === '""' ? "" : `, ${path}`})`;
-    if (typeof limit === "number") return `tooLong(${path}, ${limit})`;
+    if (typeof limit === "number" || "op" in limit) return `tooLong(${path}, ${this.expr(limit)})`;
     const { type } = place!;
     const ends = [limit.min, limit.max].map((end) =>
       type.kind === "scaled" ? numberValue(type, end) : Number.isSafeInteger(Number(end)) ? end : `${end}n`,
@@ -234,16 +251,14 @@ export class TsPrinter extends CodecPrinter {
   }
 
   /** The callee's paths start at its own value. The rest is put in front only when it throws. */
-  private call(routine: Routine, place: Place): void {
-    const isKept = !this.encoding && !place.skipped;
-    if (isKept) this.declarePlace(place);
-    const value = this.encoding && !place.skipped ? `${this.fetched(place)}, ` : "";
-    const call = `${isKept ? `${this.target(place)} = ` : ""}${this.context.codecs.nameOf(routine)}(${value}${this.use("stream")});`;
-    const rethrow = `throw inside(${this.pathOf(place)}, error);`;
-    const short = `try { ${call} } catch (error) { ${rethrow} }`;
-    this.code.line(
-      this.code.fits(short) ? short : `try {\n${INDENT}${call}\n} catch (error) {\n${INDENT}${rethrow}\n}`,
-    );
+  private call({ routine, place, args }: Statement & { op: "call" }): void {
+    const value = this.encoding && !place.skipped ? [this.fetched(place)] : [];
+    const given = [...value, this.use("stream"), ...args.map(this.expr, this)];
+    const call = `within(() => ${this.context.codecs.nameOf(routine)}(${given.join(", ")}), ${this.lazyPath(place)})`;
+    if (this.encoding || place.skipped) return this.code.line(`${call};`);
+    const target = this.target(place);
+    if (target) this.code.line(`${target} = ${call};`);
+    else this.code.bind(place, this.constant(place.name, call));
   }
 
   /** The variable, or in a decoder also the expression, that holds a place. For a scaled number, an encoder's holds the raw one. */
@@ -269,6 +284,14 @@ export class TsPrinter extends CodecPrinter {
     const fetched = this.fetched(place);
     const given = type.kind === "scaled" ? `stepsOf(${fetched}, ${type.step}, ${type.offset})` : fetched;
     const isNamed = type.kind !== "scaled" && (route.to === "root" || route.to === "value");
+    if ((type.kind === "int" || type.kind === "uint" || type.kind === "sint") && !isBigint(type)) {
+      const { min, max } = rangeOf(type);
+      const checked = `integerIn(${given}, ${min}, ${max}, ${this.lazyPath(place)})`;
+      // No bits carry a range of one number, nor a number that a release can never hold.
+      if (this.sent.has(place)) this.code.bind(place, this.constant(place.name, checked));
+      else this.code.line(`${checked};`);
+      return;
+    }
     const value = this.code.bind(place, isNamed ? given : this.constant(place.name, given));
     const expect = (test: string, what: string): void =>
       this.code.when(test, `throw wrongType(${this.pathOf(place)}, "${what}");`);
@@ -332,7 +355,8 @@ export class TsPrinter extends CodecPrinter {
     const target = place.skipped ? undefined : this.target(place);
     let text = this.valueText(place, value);
     const isText = value.is === "bytes" && place.type.kind === "text";
-    const isPure = ["struct", "optional", "union"].includes(value.is) || /^[\w$]+$/.test(text);
+    const inputs = "halves" in value ? value.halves : value.is === "member" ? [value.number] : undefined;
+    const isPure = inputs?.every(isSteady) ?? ["struct", "optional", "union"].includes(value.is);
     if (isText || value.is === "list" || (!target && !isPure)) text = this.constant(place.name, text);
     if (isText) code.when(`${text} === undefined`, `throw ${this.error({ code: "BAD_TEXT", place })};`);
     if (target && (text !== "undefined" || place.route.to === "item")) code.line(`${target} = ${text};`);
@@ -402,12 +426,21 @@ export class TsPrinter extends CodecPrinter {
       .filter((field) => !isLeftOut(field))
       .map(({ name, value }) => (name === value ? name : `${name}: ${value}`));
     const optionals = fields.filter(isLeftOut);
-    if (optionals.length === 0) return objectLiteral(properties);
-    const name = this.constant(place.name, objectLiteral(properties), this.typeOf(place));
+    const short = objectLiteral(properties);
+    const literal = short.length <= 80 ? short : `{\n${indentLines(properties.join(",\n"), INDENT)},\n}`;
+    if (optionals.length === 0) return literal;
+    const name = this.constant(place.name, literal, this.typeOf(place));
     for (const field of optionals)
       this.code.when(`${field.value} !== undefined`, `${name}.${field.name} = ${field.value};`);
     return name;
   }
+}
+
+/** Whether an expression gives the same later on, so that it can stand in its object's literal. */
+function isSteady(e: Expr): boolean {
+  if (typeof e === "number") return true;
+  if (e.op === "binary") return isSteady(e.left) && isSteady(e.right);
+  return e.op === "variable" ? !e.mutable : e.op === "load" && isSteady(e.at);
 }
 
 /** JavaScript's bit operators give signed numbers. */

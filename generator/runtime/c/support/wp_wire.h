@@ -183,24 +183,6 @@ static inline double wire_f64_of(uint64_t bits)
     return value;
 }
 
-static inline bool wire_is_little_endian(void)
-{
-    const uint16_t one = 1;
-    return *(const uint8_t *)&one == 1;
-}
-
-/* Copies `count` numbers of `size` bytes between memory and the wire, which has the lowest byte first. */
-static inline void wire_copy_numbers(void *to, const void *from, size_t count, size_t size)
-{
-    if (wire_is_little_endian()) {
-        memcpy(to, from, count * size);
-        return;
-    }
-    for (size_t i = 0; i < count * size; i++) {
-        ((uint8_t *)to)[i] = ((const uint8_t *)from)[i ^ (size - 1)];
-    }
-}
-
 /* Why a decoder's first check failed, when it needed this id and `size` bytes. */
 static inline wp_err_t wire_refusal(const uint8_t *buf, size_t len, uint8_t id, size_t size)
 {
@@ -220,19 +202,10 @@ static inline size_t wire_text_length(const char *text, size_t size)
     return length;
 }
 
-/* Whether each of four bytes is from 1 to 127. */
-static inline bool wire_is_ascii(uint32_t bytes)
-{
-    return ((bytes | (bytes - 0x01010101u)) & 0x80808080u) == 0;
-}
-
 /* Whether bytes are UTF-8 without U+0000. Overlong forms, surrogates and anything past U+10FFFF are not. */
 static inline bool wire_is_text(const uint8_t *p, size_t count)
 {
     const uint8_t *end = p + count;
-    for (; count >= 4 && wire_is_ascii(wire_get32(p)); count -= 4) {
-        p += 4;
-    }
     while (p != end) {
         const unsigned lead = *p++;
         if (lead - 1 < 0x7F) {
@@ -275,8 +248,16 @@ static inline size_t wire_text_size(const char *text, size_t size)
 /* Copies text and adds its terminator. False if it is not valid. */
 static inline bool wire_get_text(char *text, const uint8_t *p, size_t count)
 {
-    memcpy(text, p, count);
-    text[count] = '\0';
+    const signed char *from = (const signed char *)p;
+    char *const end = text + count;
+    *end = '\0';
+    for (; text != end && *from > 0; from++) {
+        *text++ = (char)*from;
+    }
+    if (text == end) {
+        return true;
+    }
+    memcpy(text, from, (size_t)(end - text));
     return wire_is_text(p, count);
 }
 

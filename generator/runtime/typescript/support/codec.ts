@@ -42,10 +42,31 @@ export function wrongType(path: string, expected: string): WireError {
   return new WireError("WRONG_TYPE", path, `expected ${expected}`);
 }
 
-/** An error from the codec of a value at `path`. A buffer that is too short is a fault of the whole. */
-export function inside(path: string, error: unknown): unknown {
-  if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") return error;
-  return new WireError(error.code, path + (path && /^[^[]/.test(error.path) ? "." : "") + error.path, error.reason);
+/** A path such as "cells[].state", with its indexes. */
+export function pathWith(path: string, ...indexes: number[]): string {
+  return path.replace(/\[]/g, () => `[${indexes.shift()}]`);
+}
+
+/** Runs the codec of a value, and puts its path in front of an error's. A short buffer is a fault of the whole. */
+export function within<T>(codec: () => T, path: string, ...indexes: number[]): T {
+  try {
+    return codec();
+  } catch (error) {
+    if (!(error instanceof WireError) || error.code === "TRUNCATED" || error.code === "NO_ROOM") throw error;
+    throw new WireError(
+      error.code,
+      pathWith(path, ...indexes) + (path && /^[^[]/.test(error.path) ? "." : "") + error.path,
+      error.reason,
+    );
+  }
+}
+
+export function needBytes(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("TRUNCATED");
+}
+
+export function needRoom(bytes: Uint8Array, size: number): void {
+  if (bytes.length < size) throw new WireError("NO_ROOM");
 }
 
 /** Unlike `instanceof`, this knows an array from another realm. An ArrayBuffer or a DataView would read as empty. */
@@ -70,6 +91,11 @@ export function refusal(bytes: Uint8Array, id: number, size: number): WireError 
 
 export function isIntegerIn(value: number, min: number, max: number): boolean {
   return Number.isInteger(value) && value >= min && value <= max;
+}
+
+export function integerIn(value: number, min: number, max: number, path: string, ...indexes: number[]): number {
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  throw outOfRange(pathWith(path, ...indexes), min, max);
 }
 
 export function get16(bytes: Uint8Array, at: number): number {

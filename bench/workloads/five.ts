@@ -15,7 +15,7 @@ import {
   uint,
 } from "wirepact";
 
-// The names of the members are those of the hand-written codec, so that every codec is given the same values.
+// The names of the members are those of the baseline, so that every codec is given the same values.
 export const State = enumeration([
   "empty",
   "ship",
@@ -62,4 +62,4 @@ export const Telemetry = message({
   },
 });
 
-export default protocol({ name: "bench" });
+export default protocol({ name: "five" });

@@ -1,0 +1,58 @@
+/* All that a program under the emulator needs. As on a chip, words are copied only between aligned addresses. */
+#include <stdint.h>
+#include <string.h>
+
+typedef uint32_t __attribute__((may_alias)) word_t;
+
+void *memcpy(void *to, const void *from, size_t size)
+{
+    uint8_t *p = to, *const end = p + size;
+    const uint8_t *q = from;
+    if (size >= 8 && ((uintptr_t)p ^ (uintptr_t)q) % 4 == 0) {
+        while ((uintptr_t)p % 4 != 0)
+            *p++ = *q++;
+        for (; end - p >= 4; p += 4, q += 4)
+            *(word_t *)p = *(const word_t *)q;
+    }
+    while (p != end)
+        *p++ = *q++;
+    return to;
+}
+
+void *memset(void *to, int byte, size_t size)
+{
+    uint8_t *p = to, *const end = p + size;
+    if (size >= 8) {
+        while ((uintptr_t)p % 4 != 0)
+            *p++ = (uint8_t)byte;
+        for (; end - p >= 4; p += 4)
+            *(word_t *)p = (uint8_t)byte * 0x01010101u;
+    }
+    while (p != end)
+        *p++ = (uint8_t)byte;
+    return to;
+}
+
+int memcmp(const void *a, const void *b, size_t size)
+{
+    for (const uint8_t *p = a, *q = b; size > 0; size--, p++, q++) {
+        if (*p != *q)
+            return *p - *q;
+    }
+    return 0;
+}
+
+size_t strlen(const char *text)
+{
+    const char *end = text;
+    while (*end != '\0')
+        end++;
+    return (size_t)(end - text);
+}
+
+/* Linux's system calls, which the emulator serves. */
+__asm__(".global _start, print\n"
+        "_start:\n"
+        ".option push\n.option norelax\n la gp, __global_pointer$\n.option pop\n"
+        " call main\n li a7, 93\n ecall\n"
+        "print:\n mv a2, a1\n mv a1, a0\n li a0, 1\n li a7, 64\n ecall\n ret\n");
