@@ -1,4 +1,4 @@
-import type { BitsType } from "./scalars.ts";
+import { type BitsType, bool } from "./scalars.ts";
 import { type AnyType, buildType, type ChoiceType, type Infer, type WireType } from "./type.ts";
 
 export interface Fields {
@@ -39,12 +39,28 @@ export interface AnyStruct<F extends Fields = Fields> extends AnyType {
   readonly fields: Readonly<F>;
 }
 
+/** The fields of a partial. An optional field `pin` also gets `clearPin`, which makes it absent. */
+export type PartialFields<F extends Fields> = {
+  [Name in keyof F]: F[Name] extends IsOptional ? F[Name] : OptionalType<F[Name]>;
+} & {
+  [Name in keyof F & string as F[Name] extends IsOptional ? `clear${Capitalize<Name>}` : never]: OptionalType<
+    typeof bool
+  >;
+};
+
 /** A struct or record with each field made optional, to send only what changed. Generated code can apply it to the whole. */
 export function partial<F extends Fields>(
   whole: AnyStruct<F> | { readonly kind: "record"; readonly fields: Readonly<F> },
-): StructType<{ [Name in keyof F]: OptionalType<F[Name]> }> {
+): StructType<PartialFields<F>> {
   return buildType("partial", [whole], () => {
-    const fields = Object.entries(whole?.fields ?? {}).map(([name, type]) => [name, optional(type)]);
+    const fields = Object.entries(whole?.fields ?? {}).flatMap(([name, type]) =>
+      type?.kind === "optional"
+        ? [
+            [name, type],
+            [`clear${name.charAt(0).toUpperCase()}${name.slice(1)}`, optional(bool)],
+          ]
+        : [[name, optional(type)]],
+    );
     return { kind: "struct", fields: Object.freeze(Object.fromEntries(fields)) };
   });
 }

@@ -1,7 +1,7 @@
 import type { Fields, Removed, ValueOfFields } from "./containers.ts";
 import { build, modifiers } from "./declared.ts";
 import type { Envelope } from "./format.ts";
-import type { AnyType, Describes, Given, Infer } from "./type.ts";
+import { type AnyType, buildType, type Describes, type Given, type Infer, type WireType } from "./type.ts";
 
 const RENAMEABLE = modifiers("formerly");
 const TABLE_MODIFIERS = modifiers("formerly", "cosmetic");
@@ -49,17 +49,17 @@ export function message<F extends Fields = Record<never, never>>(options: Messag
   return build("message", RENAMEABLE, [options], ([copy]) => ({ id: copy?.id, fields: copy?.fields ?? {} }));
 }
 
-export interface StoredRecord<F extends Fields = Fields> extends Describes<ValueOfFields<F>>, Renameable {
+export interface StoredRecord<F extends Fields = Fields> extends WireType<ValueOfFields<F>> {
   readonly kind: "record";
   readonly fields: Readonly<F>;
 }
 
 /**
- * Data that is stored, such as settings in NVS, and that a later release can still read.
+ * Data that is stored, such as settings in NVS, and that any other build can read. As a field's type, it is a struct.
  * @example export const Settings = record({ volume: u8.default(5) });
  */
 export function record<F extends Fields>(fields: F, options?: { removed?: Removed }): StoredRecord<F> {
-  return build("record", RENAMEABLE, [fields, options], ([copy]) => ({ fields: copy }));
+  return buildType("record", [fields, options], ([copy]) => ({ fields: copy }));
 }
 
 export interface AnyEnum extends AnyType {

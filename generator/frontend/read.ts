@@ -34,8 +34,8 @@ export function readProtocol(all: Export[], source: SourceFacts, start: Position
   for (const { name, value, node } of exports) {
     if (typeof value === "number") {
       if (!source.mistyped.has(node!)) protocol.constants.push({ name, value: value + 0, ...describe(node) });
-    } else if (reading.isType(value)) reading.exportedType(value as object, describe(node).at);
-    else if (reading.isDefinition(value)) reading.definition(value as object);
+    } else if (reading.isDefinition(value)) reading.definition(value as object);
+    else if (reading.isType(value)) reading.exportedType(value as object, describe(node).at);
   }
   readCollections(exports, reading);
   reading.finish(exports);

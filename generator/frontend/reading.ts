@@ -87,7 +87,10 @@ export class Reading {
 
   /** The type that an argument of `call` describes. After a mistake it is a placeholder, so that reading goes on. */
   type(value: unknown, call: Call, what: string, site: UseSite, at = call.at): Type {
-    if (this.isType(value)) return this.#variant(value as object, site, at);
+    if (this.isType(value)) {
+      if (this.isDefinition(value)) this.definition(this.#declared(recipeOf(value)!.core));
+      return this.#variant(value as object, site, at);
+    }
     call.refuse(value, what, "a type such as u8 or int(0, 9)", at);
     return this.#placeholder();
   }
@@ -107,6 +110,12 @@ export class Reading {
     this.#variant(value, undefined, at);
   }
 
+  /** A record is also a struct of the same name. */
+  typeOfRecord(core: object, at: Position | undefined): Type {
+    this.#exportedAs.set(core, this.#declared(core));
+    return this.#variant(this.#declared(core), undefined, at);
+  }
+
   /** The model of a message, record or table, which thereby joins the protocol. */
   definition(value: object, key?: string): Definition | undefined {
     const recipe = recipeOf(value)!;
@@ -115,7 +124,7 @@ export class Reading {
     const definition = this.#definitions.get(core);
     for (const { name, args, result } of definition ? recipe.modifiers : []) {
       if (name === "cosmetic") definition!.cosmetic = true;
-      else {
+      else if (name === "formerly") {
         const names = new Call(this.source, result, args, definition!.at).strings(
           args,
           `A former name of this ${kind}`,
@@ -164,6 +173,11 @@ export class Reading {
     }
   }
 
+  /** A value as its own const holds it, with the modifiers that were written there. */
+  #declared(core: object): object {
+    return (this.source.trace.holdersOf(core)[0]?.value as object | undefined) ?? core;
+  }
+
   #readDefinition({ core, kind, args, serial }: Recipe, key: string | undefined): void {
     this.#claims.set(core, { isType: false, required: false, key });
     const [holder] = this.source.trace.holdersOf(core);
@@ -188,7 +202,10 @@ export class Reading {
     const key = recipe.modifiers.at(-1)?.result ?? core;
     if (!read.variants.has(key)) {
       const bare = read.variants.get(core)!;
-      const copy = { ...bare, ...readModifiers(recipe.modifiers, bare, read.faulty, this.source) };
+      // A record's own former names are not those of a field that holds it.
+      const own = this.isDefinition(value) ? recipeOf(this.#declared(core))!.modifiers : [];
+      const applied = recipe.modifiers.filter((each) => each.name !== "formerly" || !own.includes(each));
+      const copy = { ...bare, ...readModifiers(applied, bare, read.faulty, this.source) };
       read.variants.set(key, copy);
       if (!isReadyMade(core)) this.whenNamed(core, (name) => (copy.name = name));
     }
@@ -200,7 +217,7 @@ export class Reading {
   #readType({ core, kind, args }: Recipe, site: UseSite | undefined, at: Position | undefined): ReadType {
     const claim: Claim = { isType: true, required: false, site };
     const shared = isReadyMade(core);
-    if (!shared) this.#claims.set(core, claim);
+    if (!shared && !this.isDefinition(core)) this.#claims.set(core, claim);
     const call = new Call(this.source, core, args, shared ? undefined : at);
     const read: ReadType = { variants: new Map(), height: 0, faulty: false };
     this.#open.push(read);

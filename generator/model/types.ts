@@ -90,9 +90,14 @@ export interface StructType extends Base {
   fields: Field[];
   /** Fields that earlier releases had, with the value to write in their place. */
   removed?: Record<string, Json>;
-  /** Set by `partial()`: the struct that this one is applied to. Each field here is an optional of that one's. */
+  /** Set by `partial()`: the struct that this one is applied to. Each field here is an optional of that one's, or clears one. */
   partialOf?: StructType;
   wireFields?: WireField[];
+}
+
+/** The field by which a partial makes an optional field absent. To leave that field out would only keep its value. */
+export function clearingName(field: string): string {
+  return `clear${field.charAt(0).toUpperCase()}${field.slice(1)}`;
 }
 
 export interface ArrayType extends Base {

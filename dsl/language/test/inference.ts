@@ -35,6 +35,8 @@ infers<{ kind: "To"; value: { x: number; label?: string } } | { kind: "Pass" }>(
 infers<{ x?: number; mode?: "Off" | "Heat" }>()(partial(struct({ x: u8, mode: Mode })));
 infers<{ x: number; label?: string; on: boolean }>()(message({ id: 1, fields: { ...Point.fields, on: bool } }));
 infers<{ x: number }>()(record({ x: u8 }).formerly("Old"));
+infers<{ all: { x: number }[] }>()(struct({ all: list(record({ x: u8 }).default({ x: 1 }), 2) }));
+infers<{ x?: number | undefined; clearX?: boolean | undefined }>()(partial(record({ x: optional(u8) })));
 
 const pairOf = <T extends AnyType>(type: T) => struct({ both: array(type, 2) });
 infers<{ both: bigint[] }>()(pairOf(u64));

@@ -1,5 +1,5 @@
 import { exactValue } from "../../codec/constants.ts";
-import type { Json, StructType, Type } from "../../model/types.ts";
+import { clearingName, type Json, type StructType, type Type } from "../../model/types.ts";
 import type { CNames } from "../../naming/c.ts";
 import { Code, documented } from "../shared/code.ts";
 import { partials, structsWithDefaults } from "../../model/values.ts";
@@ -52,8 +52,14 @@ function apply(patch: StructType, whole: StructType, names: CNames): CFunction {
   if (whole.fields.length === 0) body.line("(void)target;\n(void)patch;");
   for (const { name, type } of whole.fields) {
     const member = names.member(name, type);
-    const [to, from] = [`target->${member}`, `patch->${member}.value`];
-    const copy = isAssignable(type) ? `${to} = ${from};` : `memcpy(&${to}, &${from}, sizeof ${to});`;
+    const [target, from] = [`target->${member}`, `patch->${member}.value`];
+    const [to, held] = type.kind === "optional" ? [`${target}.value`, type.value] : [target, type];
+    const copy = isAssignable(held) ? `${to} = ${from};` : `memcpy(&${to}, &${from}, sizeof ${to});`;
+    if (type.kind === "optional") {
+      const clear = `patch->${names.member(clearingName(name), { kind: "bool" })}`;
+      body.when(`${clear}.present && ${clear}.value`, `memset(&${target}, 0, sizeof ${target});`);
+      body.when(`patch->${member}.present`, `${target}.present = true;`);
+    }
     body.when(`patch->${member}.present`, copy);
   }
   const parameters = `${names.type(whole.name)} *target, const ${names.type(patch.name)} *patch`;

@@ -76,6 +76,38 @@ test("a patch sets zeros and empty lists, never a default, and changes neither a
   );
 });
 
+test("a record is a field of a message, a list and another record, and a patch sets, keeps or clears an optional", async () => {
+  const generated = await generate(`
+    export const Wifi = record({ ssid: text(8).default(""), pin: optional(u16), key: optional(text(4)) }).formerly("Net");
+    export const All = record({ home: Wifi.formerly("first"), work: Wifi.default({ ssid: "w" }), more: list(Wifi, 2).default([]) });
+    export const Patch = partial(Wifi);
+    export const Show = message({ id: 1, fields: { all: All, patch: Patch } });
+    export default protocol({ name: "led" });`);
+  const { records } = generated.protocol;
+  assert.equal(
+    [...records, ...records[1].type.fields.map(({ type }) => type)].map(({ formerly }) => formerly),
+    [["Net"], undefined, ["first"], undefined, undefined],
+  );
+  assertCleanC(generated);
+  assertCleanTypeScript(generated);
+  const led = await importGenerated(generated);
+  const shown = { all: led.defaultAll(), patch: { pin: 0, clearKey: true } };
+  assert.is(shown.all.work.ssid, "w");
+  const { all, patch } = led.decodeShow(led.encodeShow(shown));
+  assert.equal(toJson(led.decodeAll(led.encodeAll(all))), shown.all);
+  const target = { ssid: "a", pin: 7, key: "k" };
+  assert.equal(toJson(led.applyPatch(target, patch)), { ssid: "a", pin: 0 });
+  assert.equal(led.applyPatch(target, { clearPin: false }), target);
+  runC(
+    generated,
+    `led_wifi_t wifi = { .ssid = "a", .key = { true, "k" } };
+    led_patch_apply(&wifi, &(led_patch_t){ .pin = { true, 3 }, .clear_key = { true, false } });
+    assert(wifi.pin.present && wifi.pin.value == 3 && wifi.key.present);
+    led_patch_apply(&wifi, &(led_patch_t){ .clear_key = { true, true } });
+    assert(wifi.pin.present && !wifi.key.present && wifi.key.value[0] == 0);`,
+  );
+});
+
 test("a bundle holds only the functions that it uses", () => {
   const stdin = { contents: 'export { defaultBlink } from "./ts/index.ts";', resolveDir: lamp.folder };
   const { outputFiles } = buildSync({ stdin, bundle: true, format: "esm", write: false, tsconfigRaw: {} });

@@ -1,7 +1,7 @@
 import { exactValue } from "../../codec/constants.ts";
 import { camelCase, upperFirst } from "../../model/names.ts";
 import type { Protocol } from "../../model/protocol.ts";
-import type { Json, StructType } from "../../model/types.ts";
+import { clearingName, type Json, type StructType } from "../../model/types.ts";
 import { avoiding } from "../../naming/claim.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { documented, indentLines, LINE_WIDTH } from "../shared/code.ts";
@@ -40,11 +40,13 @@ function defaults(name: string, type: StructType, json: Json, names: TsNames): s
 }
 
 function apply(name: string, patch: StructType, whole: StructType, names: TsNames): string {
-  const properties = whole.fields.map(({ name: field }) => {
+  const properties = whole.fields.map(({ name: field, type: { kind } }) => {
     const given = isInherited(field)
       ? `(Object.keys(patch).includes("${field}") ? patch.${field} : undefined)`
       : `patch.${field}`;
-    return `${field}: ${given} ?? target.${field}`;
+    const kept =
+      kind === "optional" ? `(patch.${clearingName(field)} ? undefined : target.${field})` : `target.${field}`;
+    return `${field}: ${given} ?? ${kept}`;
   });
   const unused = properties.length === 0 ? "_" : "";
   const type = names.local(whole.name);

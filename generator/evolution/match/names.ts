@@ -1,4 +1,4 @@
-import type { Arm, Field, Member, Type } from "../../model/types.ts";
+import { clearingName, type Arm, type Field, type Member, type Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 
 export interface Pairing<Old, Current> {
@@ -54,5 +54,7 @@ export function formerNamesOf(owner: Type, member: Field | Member | Arm): string
 
 /** The names that a type says are gone for good. */
 export function removedNamesOf(type: Type): string[] {
-  return type.kind === "struct" ? Object.keys((type.partialOf ?? type).removed ?? {}) : (type.removedMembers ?? []);
+  if (type.kind !== "struct") return type.removedMembers ?? [];
+  const names = Object.keys((type.partialOf ?? type).removed ?? {});
+  return type.partialOf ? [...names, ...names.map(clearingName)] : names;
 }

@@ -118,7 +118,7 @@ function newField(match: Match, { name, type, at }: Field, removed: Field[]): Pa
 function removedField(match: Match<StructType>, { name, type }: Field, added: Field[]): Partial<Bridge> {
   const { removed, partialOf } = match.current;
   // What a partial leaves out is absent, whatever its struct writes for the field.
-  const declared = partialOf && own(partialOf.removed, name) !== undefined ? null : own(removed, name);
+  const declared = partialOf && removedNamesOf(match.current).includes(name) ? null : own(removed, name);
   const read: Shape = { kind: "skip", name, type, shape: shapeOf(type) };
   const change = { what: `The field ${name} was removed.`, touchesSource: true };
   const rename = added.length > 0 ? [`If it was renamed, add .formerly("${name}") to its new type.`] : [];

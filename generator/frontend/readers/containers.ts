@@ -1,7 +1,5 @@
 import { recipeOf } from "../../../dsl/language/declared.ts";
-import { diagnostic } from "../../model/diagnostics/index.ts";
-import type { StoredRecord } from "../../model/protocol.ts";
-import type { Field, Json, StructType, Type } from "../../model/types.ts";
+import { clearingName, type Field, type Json, type StructType, type Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 import type { WireField } from "../../model/wire-forms.ts";
 import type { Reading, Subject, TypeReader } from "../reading.ts";
@@ -38,25 +36,28 @@ export function readStruct(subject: Subject, reading: Reading): StructType {
 export const readPartial: TypeReader = ({ core, call }, reading) => {
   const [given] = call.args;
   const kind = recipeOf(given)?.kind;
-  if (kind !== "struct" && kind !== "record")
-    return call.refuse(given, "What is made partial", "a struct or record with no optional field");
-  const whole =
-    kind === "record"
-      ? (reading.definition(given as object) as StoredRecord | undefined)?.type
-      : reading.type(given, call, "What is made partial", { owner: core, label: "Whole", kind: "owned" });
-  if (whole?.kind !== "struct") return undefined;
+  if (kind !== "struct" && kind !== "record") return call.refuse(given, "What is made partial", "a struct or record");
+  const whole = reading.type(given, call, "What is made partial", { owner: core, label: "Whole", kind: "owned" });
+  if (whole.kind !== "struct") return undefined;
 
   const declared = (given as { fields: Record<string, unknown> }).fields;
-  const fields = whole.fields.flatMap((field): Field | [] => {
+  const fields = whole.fields.flatMap((field): Field[] => {
     const { default: _, formerly, ignorable, ...rest } = field.type;
-    if (rest.kind === "optional") return call.report(diagnostic("partial-of-optional", call.at, field)) ?? [];
-    const value: Type = rest;
-    const inner = recipeOf(declared[field.name]);
-    if (inner) reading.whenNamed(inner.core, (name) => (value.name = name));
-    return {
-      ...field,
-      type: { kind: "optional", value, ...(formerly && { formerly }), ...(ignorable && { ignorable }) },
-    };
+    const modifiers = { ...(formerly && { formerly }), ...(ignorable && { ignorable }) };
+    if (rest.kind !== "optional") {
+      const value: Type = rest;
+      const inner = recipeOf(declared[field.name]);
+      if (inner) reading.whenNamed(inner.core, (name) => (value.name = name));
+      return [{ ...field, type: { kind: "optional", value, ...modifiers } }];
+    }
+    const former = [...(formerly ?? []), ...(rest.value.formerly ?? [])].map(clearingName);
+    const clearing: Type = { kind: "optional", value: { kind: "bool" } };
+    if (former.length > 0) clearing.formerly = former;
+    if (ignorable ?? rest.value.ignorable) clearing.ignorable = true;
+    return [
+      { ...field, type: { kind: "optional", value: rest.value, ...modifiers } },
+      { ...field, name: clearingName(field.name), doc: `True makes ${field.name} absent.`, type: clearing },
+    ];
   });
   return { kind: "struct", name: "", fields, partialOf: whole };
 };

@@ -4,7 +4,7 @@ import type { Message, StoredRecord, Table } from "../../model/protocol.ts";
 import type { Field, Json, StructType } from "../../model/types.ts";
 import type { Call } from "../call.ts";
 import type { DefinitionReader } from "../reading.ts";
-import { readFields, readStruct } from "./containers.ts";
+import { readFields } from "./containers.ts";
 import { readEnvelopeOf } from "./envelopes.ts";
 
 const MESSAGE_OPTIONS = ["id", "from", "to", "fields", "reply", "evenOnMismatch", "removed", "envelope"];
@@ -52,9 +52,10 @@ function withAddress(type: StructType, address: Field[], call: Call): StructType
   return { ...type, fields: [...address, ...fields], ...(wireFields && { wireFields }) };
 }
 
-export const readRecord: DefinitionReader = (subject, reading) => {
-  const record: StoredRecord = { ...subject.base, type: { ...readStruct(subject, reading), ...subject.base } };
-  reading.addType(record.type, subject.core);
+export const readRecord: DefinitionReader = ({ core, base }, reading) => {
+  const type = reading.typeOfRecord(core, base.at);
+  if (type.kind !== "struct") return undefined;
+  const record: StoredRecord = { ...base, type };
   reading.protocol.records.push(record);
   return record;
 };

@@ -16,6 +16,7 @@ export const READERS: Readers = {
     scaled: readScaled,
     enum: readEnum,
     struct: readStruct,
+    record: readStruct,
     partial: readPartial,
     array: readArray,
     list: readList,

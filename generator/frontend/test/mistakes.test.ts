@@ -147,11 +147,6 @@ refuses(
 refuses("the field __proto__", `export const A = struct({ ▸__proto__: u8 });`, "bad-name");
 refuses("the member __proto__", `export const A = enumeration({ X: 0, ▸__proto__: 1 });`, "bad-name");
 refuses(
-  "a partial with an optional field",
-  `export const A = ▸partial(struct({ a: optional(u8) }));`,
-  "partial-of-optional",
-);
-refuses(
   "a heartbeat with no transport",
   `export default protocol({ name: "a", ▸heartbeat: { missed: 2 } });`,
   "bad-link",

@@ -185,13 +185,6 @@ export const TYPES = {
       fix: "Remove one optional(), or use a union with an arm for each case.",
     }),
   },
-  "partial-of-optional": {
-    about: "partial() is given a struct that has an optional field.",
-    say: (d: { name: string }) => ({
-      cause: `The field ${d.name} is already optional, so partial() could not tell "leave it" from "clear it".`,
-      fix: `Make ${d.name} a union, such as union({ None: null, Some: ... }).`,
-    }),
-  },
   "too-deep": {
     about: "Types nest too deeply.",
     say: (d: { limit: number }) => ({
