@@ -11,12 +11,16 @@ export type Declaration = string | Record<string, string | Uint8Array>;
 
 export const IMPORT_ALL = `import { ${Object.keys(language).join(", ")}, type Infer } from "wirepact";\n`;
 
-/** Loads and checks a declaration whose entry is `protocol.ts`, in a scratch folder. */
+/**
+ * Loads and checks a declaration whose entry is `protocol.ts`, in a scratch folder. It may run for `seconds`, which by
+ * default no busy machine uses up.
+ */
 export async function declare(
   source: Declaration,
+  seconds = 3600,
 ): Promise<{ protocol: Protocol | undefined; diagnostics: Diagnostic[] }> {
   const folder = scratch(typeof source === "string" ? { "protocol.ts": IMPORT_ALL + source } : source);
-  const { protocol, diagnostics } = await loadDeclaration(join(folder, "protocol.ts"));
+  const { protocol, diagnostics } = await loadDeclaration(join(folder, "protocol.ts"), seconds);
   return { protocol, diagnostics: [...diagnostics, ...(protocol ? checkProtocol(protocol) : [])] };
 }
 

@@ -20,21 +20,25 @@ export interface Loaded {
   sources: string[];
 }
 
+const TIME_LIMIT_SECONDS = 10;
+
 let workspace: Workspace | undefined;
 /** The workspace holds one declaration at a time, so loads take turns. */
 let previous: Promise<unknown> = Promise.resolve();
 
 /** Type-checks and runs a declaration, and reads its model. Each call reads the user's files afresh. */
-export function loadDeclaration(entry: string): Promise<Loaded> {
+export function loadDeclaration(entry: string, seconds = TIME_LIMIT_SECONDS): Promise<Loaded> {
   const path = resolve(entry);
   const loading = previous.then(async () => {
     workspace ??= new Workspace();
     const sources = workspace.open(path);
-    const { protocol, diagnostics = [] } = await load(workspace, sources).catch((error: unknown): Partial<Loaded> => {
-      // The checker recurses over types, which can nest far deeper than their syntax.
-      if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
-      return { diagnostics: [diagnostic("source-too-deep", { file: path, line: 1, column: 1 })] };
-    });
+    const { protocol, diagnostics = [] } = await load(workspace, sources, seconds).catch(
+      (error: unknown): Partial<Loaded> => {
+        // The checker recurses over types, which can nest far deeper than their syntax.
+        if (!(error instanceof RangeError && error.message.includes("call stack"))) throw error;
+        return { diagnostics: [diagnostic("source-too-deep", { file: path, line: 1, column: 1 })] };
+      },
+    );
     return { protocol, diagnostics: distinct([...sources.diagnostics, ...diagnostics]), sources: sources.paths };
   });
   previous = loading.catch(() => undefined);
@@ -44,7 +48,7 @@ export function loadDeclaration(entry: string): Promise<Loaded> {
 /** The compiler's time grows with the square of a file's length. Past this many recorded expressions, it shows. */
 const LONG_DECLARATION = 3000;
 
-async function load({ project }: Workspace, sources: Sources): Promise<Partial<Loaded>> {
+async function load({ project }: Workspace, sources: Sources, seconds: number): Promise<Partial<Loaded>> {
   const program = project.getProgram().compilerObject;
   const files = sources.files.map(({ file }) => file.compilerNode);
   const syntax = syntaxErrors(program, files);
@@ -52,7 +56,7 @@ async function load({ project }: Workspace, sources: Sources): Promise<Partial<L
   if (sources.diagnostics.length > 0) return { diagnostics: explain(typeMistakes(program, files)) };
 
   const trace = new Trace(project);
-  const outcome = await run(sources.files, trace);
+  const outcome = await run(sources.files, trace, seconds);
   if ("thrown" in outcome) return { diagnostics: explain(typeMistakes(program, files), outcome.thrown) };
   if ("diagnostics" in outcome) {
     const explained = explain(typeMistakes(program, files));

@@ -10,8 +10,6 @@ import { LANGUAGE_ENTRY, type Source } from "./sources.ts";
 import { nodeAt, positionIn } from "./syntax.ts";
 import type { Trace } from "./trace.ts";
 
-const TIME_LIMIT_SECONDS = 10;
-
 /** A file as CommonJS. Files are not bundled, since a bundle turns `const` into `var`, which hides a recursive type. */
 interface Compiled extends Instrumented {
   source: Source;
@@ -33,8 +31,8 @@ export interface Thrown {
 
 export type Outcome = Finished | { thrown: Thrown } | { diagnostics: Diagnostic[] };
 
-/** Runs a declaration, whose entry is the first file. */
-export async function run(sources: Source[], trace: Trace): Promise<Outcome> {
+/** Runs a declaration, whose entry is the first file, for at most `seconds`. */
+export async function run(sources: Source[], trace: Trace, seconds: number): Promise<Outcome> {
   const runnable = sources.filter(({ file }, index) => index === 0 || !file.isDeclarationFile());
   const results = await Promise.all(runnable.map((source) => compile(source, trace)));
   const diagnostics = results.filter((result) => "cause" in result);
@@ -46,11 +44,11 @@ export async function run(sources: Source[], trace: Trace): Promise<Outcome> {
   // Commands print their results to stdout, where a declaration's logging would spoil them.
   globalThis.console = new Console(process.stderr);
   try {
-    return runInNewContext("start()", { start: () => execute(files, trace) }, { timeout: TIME_LIMIT_SECONDS * 1000 });
+    return runInNewContext("start()", { start: () => execute(files, trace) }, { timeout: seconds * 1000 });
   } catch (error) {
     const { code, message, stack } = Object(error) as Partial<NodeJS.ErrnoException>;
     if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
-      return { diagnostics: [diagnostic("never-ends", positionIn(entry, 0), { seconds: TIME_LIMIT_SECONDS })] };
+      return { diagnostics: [diagnostic("never-ends", positionIn(entry, 0), { seconds })] };
     }
     const text = message ?? (typeof error === "object" ? "an object that is not an Error" : String(error));
     return { thrown: { message: String(text), node: innermostNode(String(stack), files) ?? trace.lastThrow ?? entry } };

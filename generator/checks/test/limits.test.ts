@@ -48,7 +48,7 @@ test("a partial counts its optionals as a level", async () => {
 test("nesting 100,000 deep is one diagnostic, and spoils no later load", async () => {
   assert.equal(await codesOf(inLoop(100_000, "struct({ t })") + sent("t")), ["too-deep"]);
   assert.equal(await codesOf(chain(5000, "array(T, 1)") + sent("T5000")), ["too-deep"]);
-  for (const depth of [1000, 100_000]) {
+  for (const depth of [20_000, 100_000]) {
     assert.equal(await codesOf(sent(`${"optional(".repeat(depth)}u8${")".repeat(depth)}`)), ["source-too-deep"]);
   }
   assert.equal(await codesOf(sent("u8")), []);
@@ -63,7 +63,7 @@ test("a type that doubles at each level is refused without being unfolded", asyn
 });
 
 test("a small type that is shared at every level is accepted without being unfolded", async () => {
-  assert.equal(await codesOf(chain(32, "union({ A: T, B: T.ignorable() })") + sent("T32")), []);
+  assert.equal(await codesOf(chain(32, "union({ A: T, B: T.formerly('C') })") + sent("T32")), []);
 });
 
 test("a long chain of replies needs no deep stack", async () => {

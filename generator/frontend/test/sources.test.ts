@@ -163,7 +163,7 @@ test("recording positions does not change what ordinary TypeScript means", async
 });
 
 test("a declaration that never ends is stopped, and spoils no later load", async () => {
-  const { diagnostics } = await declare(withProtocol("while (Date.now() > 0);"));
+  const { diagnostics } = await declare(withProtocol("while (Date.now() > 0);"), 0.2);
   assert.equal(
     diagnostics.map(({ code }) => code),
     ["never-ends"],
