@@ -3,7 +3,7 @@ import type { ErrorCode } from "../model/errors.ts";
 import { width, type Range } from "../model/integers.ts";
 import type { EnumType } from "../model/types.ts";
 import type { Frame } from "./frame.ts";
-import { Place } from "./place.ts";
+import type { Place } from "./place.ts";
 import type { Order } from "./shape.ts";
 
 export type Direction = "encode" | "decode";
@@ -154,13 +154,21 @@ export interface Routine {
   versions?: number[] | undefined;
 }
 
-/** The places that the expressions in some statements read. */
-export function placesRead(node: unknown, found = new Set<Place>()): Set<Place> {
-  const { op, place } = (node ?? {}) as { op?: string; place: Place };
-  if (op === "bits" || op === "equals" || op === "outside") return found.add(place);
-  if (typeof node !== "object" || op === "call" || op === "note" || node instanceof Place) return found;
-  for (const inner of Object.values(node ?? {})) placesRead(inner, found);
-  return found;
+/** Each `take` whose place a later expression of its block reads. */
+export function takesInUse(body: Statement[]): Set<Statement> {
+  const takes = new Set<Statement>();
+  const visit = (node: unknown, read: Set<Place>): void => {
+    const { op, place } = (node ?? {}) as { op?: string; place: Place };
+    if (op === "bits" || op === "equals" || op === "outside") read.add(place);
+    else if (op === "take" && read.has(place)) takes.add(node as Statement);
+    else if (Array.isArray(node)) {
+      const inner = new Set<Place>();
+      for (const each of node.toReversed()) visit(each, inner);
+      for (const each of inner) read.add(each);
+    } else if (typeof node === "object" && !place) for (const each of Object.values(node ?? {})) visit(each, read);
+  };
+  visit(body, new Set());
+  return takes;
 }
 
 export function typeOf(expr: Expr): NumberType {

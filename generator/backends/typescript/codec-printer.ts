@@ -1,4 +1,4 @@
-import { LIMIT, placesRead, typeOf, widthOf } from "../../codec/ir.ts";
+import { LIMIT, takesInUse, typeOf, widthOf } from "../../codec/ir.ts";
 import type { Expr, Operator, Routine, Statement, Value, Variable } from "../../codec/ir.ts";
 import { integerOf, integerValue, numberValue } from "../../codec/numbers.ts";
 import type { Place } from "../../codec/place.ts";
@@ -23,13 +23,12 @@ export class TsPrinter extends CodecPrinter {
   /** For each place that branches assign, the key of its variable. */
   private readonly variables = new Map<Place, object>();
 
-  /** The places whose value the function goes on to use. */
-  private readonly sent: Set<Place>;
+  private readonly inUse: Set<Statement>;
 
   constructor(routine: Routine, context: TsContext) {
     super(routine);
     this.context = context;
-    this.sent = placesRead(routine.body);
+    this.inUse = takesInUse(routine.body);
     this.encoding = routine.direction === "encode";
   }
 
@@ -216,7 +215,7 @@ export class TsPrinter extends CodecPrinter {
           `sealFrame(${this.use("bytes")}.subarray(0, ${this.expr(s.size)}), ${codecs.envelopeOf(s.frame)});`,
         );
       case "take":
-        return this.take(s.place);
+        return this.take(s.place, this.inUse.has(s));
       case "measure":
         if (s.place.type.kind !== "text") return this.declare(s.variable, () => `${this.held(s.place)}.length`);
         this.declare(s.variable, () => `utf8Size(${this.held(s.place)})`);
@@ -278,7 +277,7 @@ export class TsPrinter extends CodecPrinter {
   }
 
   /** Each place is read once, so a getter cannot change it after a check. */
-  private take(place: Place): void {
+  private take(place: Place, isUsed: boolean): void {
     const { type, route } = place;
     if (type.kind === "enum" || this.code.lookup(place)) return;
     const fetched = this.fetched(place);
@@ -288,7 +287,7 @@ export class TsPrinter extends CodecPrinter {
       const { min, max } = rangeOf(type);
       const checked = `integerIn(${given}, ${min}, ${max}, ${this.lazyPath(place)})`;
       // No bits carry a range of one number, nor a number that a release can never hold.
-      if (this.sent.has(place)) this.code.bind(place, this.constant(place.name, checked));
+      if (isUsed) this.code.bind(place, this.constant(place.name, checked));
       else this.code.line(`${checked};`);
       return;
     }
