@@ -85,8 +85,8 @@ export function sessionTests(test) {
     {},
     async ({ visit }) => {
       const stale = await visit(PHONE);
-      const { digest, parts } = playerRole.spec;
-      const changed = [digest, parts.find(({ name }) => name === "View").fingerprints[0]];
+      const { digest, definitions } = playerRole.spec;
+      const changed = [digest, definitions.find(({ name }) => name === "View").fingerprints[0]];
       const age = async (route) => {
         const response = await route.fetch();
         const body = changed.reduce((script, number) => script.replaceAll(number, "1"), await response.text());
