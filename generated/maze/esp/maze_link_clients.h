@@ -3,6 +3,8 @@
 #ifndef MAZE_LINK_CLIENTS_H
 #define MAZE_LINK_CLIENTS_H
 
+#include <errno.h>
+
 #include "maze_link_httpd.h"
 
 enum {
@@ -13,6 +15,23 @@ enum {
     MAZE_LINK_STAGE_BROKEN
 };
 
+/** What maze_link_https.c does with a session. Nothing else names it, so a program without TLS links none. */
+typedef struct maze_link_tls {
+    struct maze_link_tls_session *(*take)(httpd_handle_t server, int fd);
+    /* As recv() and send() on a socket that never waits. */
+    int (*decrypt)(struct maze_link_tls_session *session, uint8_t *buf, size_t len);
+    int (*encrypt)(struct maze_link_tls_session *session, const uint8_t *buf, size_t len);
+    /* Whether decrypted bytes wait, which select() does not see. */
+    bool (*has_unread)(const struct maze_link_tls_session *session);
+    void (*release)(struct maze_link_tls_session *session);
+    esp_err_t (*stop)(httpd_handle_t server);
+} maze_link_tls_t;
+
+static inline bool maze_link_clients_would_block(void)
+{
+    return errno == EAGAIN || errno == EINTR || errno == ENOMEM;
+}
+
 static inline void maze_link_clients_lock(maze_link_httpd_t *httpd)
 {
     xSemaphoreTake(httpd->lock, portMAX_DELAY);
@@ -22,6 +41,12 @@ static inline void maze_link_clients_unlock(maze_link_httpd_t *httpd)
 {
     xSemaphoreGive(httpd->lock);
 }
+
+/* The steps of a start, before and after that of the server, and the server's `close_fn`. */
+esp_err_t maze_link_clients_configure(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options,
+                                    httpd_config_t *config);
+esp_err_t maze_link_clients_start(maze_link_httpd_t *httpd);
+void maze_link_clients_end_session(maze_link_httpd_t *httpd, httpd_handle_t server, int fd);
 
 void maze_link_clients_run(void *adapter);
 void maze_link_clients_guard(void *owner, bool enter);

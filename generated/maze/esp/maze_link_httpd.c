@@ -37,19 +37,25 @@ static maze_link_httpd_client_t *find_client(maze_link_httpd_t *httpd, uint8_t s
 }
 
 /* The server ends each session here. That of an upgraded socket leaves the socket open. */
-static void end_session(httpd_handle_t server, int fd)
+void maze_link_clients_end_session(maze_link_httpd_t *httpd, httpd_handle_t server, int fd)
 {
-    maze_link_httpd_t *httpd = (maze_link_httpd_t *)httpd_get_global_transport_ctx(server);
     maze_link_clients_lock(httpd);
     maze_link_httpd_client_t *client = find_client(httpd, MAZE_LINK_STAGE_UPGRADED, fd);
-    const bool taken = client && !httpd->stopping;
+    bool taken = client && !httpd->stopping;
     if (client) {
+        client->session = taken && httpd->tls ? httpd->tls->take(server, fd) : NULL;
+        taken = taken && (!httpd->tls || client->session);
         client->stage = taken ? MAZE_LINK_STAGE_TAKEN : MAZE_LINK_STAGE_FREE;
     }
     maze_link_clients_unlock(httpd);
     if (!taken) {
         maze_link_clients_close(httpd, server, fd);
     }
+}
+
+static void end_session(httpd_handle_t server, int fd)
+{
+    maze_link_clients_end_session((maze_link_httpd_t *)httpd_get_global_transport_ctx(server), server, fd);
 }
 
 static int always_pending(httpd_handle_t server, int fd)
@@ -134,15 +140,23 @@ static esp_err_t upgrade(httpd_req_t *req)
     maze_link_clients_lock(httpd);
     maze_link_httpd_client_t *client =
         find_client(httpd, MAZE_LINK_STAGE_UPGRADED, fd) ? NULL : find_client(httpd, MAZE_LINK_STAGE_FREE, -1);
-    if (client) {
-        client->stage = MAZE_LINK_STAGE_UPGRADED;
-        client->fd = fd;
-    }
     maze_link_clients_unlock(httpd);
     if (!client) {
         httpd->refused_full++;
         return turn_away(req, "503 Service Unavailable", "Every link is in use.");
     }
+    /* Only this task takes a free link, so it stays free while the hook runs. */
+    const maze_link_httpd_options_t *options = &httpd->options;
+    client->first_role =
+        options->authorize ? options->authorize(options->context, req, client->core) : options->client_role;
+    if (options->authorize && client->first_role == MAZE_LINK_NO_ROLE) {
+        httpd->refused_access++;
+        return turn_away(req, "403 Forbidden", "Access is denied.");
+    }
+    maze_link_clients_lock(httpd);
+    client->stage = MAZE_LINK_STAGE_UPGRADED;
+    client->fd = fd;
+    maze_link_clients_unlock(httpd);
     maze_link_rfc6455_accept(key, text);
     if (!send_text(req, "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
                         "Sec-WebSocket-Accept: ") ||
@@ -174,44 +188,8 @@ esp_err_t maze_link_httpd_add(maze_link_httpd_t *httpd, maze_link_core_t *core)
     return ESP_OK;
 }
 
-static esp_err_t start_server(maze_link_httpd_t *httpd)
-{
-    httpd_config_t config = HTTPD_DEFAULT_CONFIG();
-    config.lru_purge_enable = true;
-    if (httpd->options.http) {
-        config = *httpd->options.http;
-    }
-    if (httpd->client_count == 0 || config.max_open_sockets <= httpd->client_count || config.global_transport_ctx) {
-        ESP_LOGE(s_tag, "Add at least one link, make max_open_sockets larger than their number, and leave out TLS.");
-        return ESP_ERR_INVALID_ARG;
-    }
-#ifdef CONFIG_LWIP_MAX_SOCKETS
-    /* httpd_start() checks this too, but is not told of the links' sockets. */
-    if (config.max_open_sockets + SERVER_SOCKETS > CONFIG_LWIP_MAX_SOCKETS) {
-        ESP_LOGE(s_tag, "Set CONFIG_LWIP_MAX_SOCKETS to at least %d, or lower max_open_sockets.",
-                 config.max_open_sockets + SERVER_SOCKETS);
-        return ESP_ERR_INVALID_ARG;
-    }
-#endif
-#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 5, 0)
-    if ((config.max_req_hdr_len ? config.max_req_hdr_len : CONFIG_HTTPD_MAX_REQ_HDR_LEN) < LEAST_HEADER_BYTES) {
-        config.max_req_hdr_len = LEAST_HEADER_BYTES;
-    }
-#else
-    if (CONFIG_HTTPD_MAX_REQ_HDR_LEN < LEAST_HEADER_BYTES) {
-        ESP_LOGE(s_tag, "Set CONFIG_HTTPD_MAX_REQ_HDR_LEN=1024 or more: a browser's upgrade may not fit in less.");
-        return ESP_ERR_NOT_SUPPORTED;
-    }
-#endif
-    httpd->close_fn = config.close_fn;
-    config.max_open_sockets = (uint16_t)(config.max_open_sockets - httpd->client_count);
-    config.close_fn = end_session;
-    config.global_transport_ctx = httpd;
-    config.global_transport_ctx_free_fn = do_nothing;
-    return httpd_start(&httpd->server, &config);
-}
-
-esp_err_t maze_link_httpd_start(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options)
+esp_err_t maze_link_clients_configure(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options,
+                                    httpd_config_t *config)
 {
 #ifndef CONFIG_HTTPD_WS_SUPPORT
     ESP_LOGE(s_tag, "Set CONFIG_HTTPD_WS_SUPPORT=y: without it the server refuses every upgrade.");
@@ -224,17 +202,44 @@ esp_err_t maze_link_httpd_start(maze_link_httpd_t *httpd, const maze_link_httpd_
     if (options) {
         httpd->options = *options;
     }
-    esp_err_t err = start_server(httpd);
-    if (err != ESP_OK) {
-        return err;
+    if (httpd->client_count == 0 || config->max_open_sockets <= httpd->client_count || config->global_transport_ctx) {
+        ESP_LOGE(s_tag, "Add at least one link, make max_open_sockets larger than their number, "
+                        "and leave TLS to maze_link_https_start().");
+        return ESP_ERR_INVALID_ARG;
     }
+#ifdef CONFIG_LWIP_MAX_SOCKETS
+    /* httpd_start() checks this too, but is not told of the links' sockets. */
+    if (config->max_open_sockets + SERVER_SOCKETS > CONFIG_LWIP_MAX_SOCKETS) {
+        ESP_LOGE(s_tag, "Set CONFIG_LWIP_MAX_SOCKETS to at least %d, or lower max_open_sockets.",
+                 config->max_open_sockets + SERVER_SOCKETS);
+        return ESP_ERR_INVALID_ARG;
+    }
+#endif
+#if ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 5, 0)
+    if ((config->max_req_hdr_len ? config->max_req_hdr_len : CONFIG_HTTPD_MAX_REQ_HDR_LEN) < LEAST_HEADER_BYTES) {
+        config->max_req_hdr_len = LEAST_HEADER_BYTES;
+    }
+#else
+    if (CONFIG_HTTPD_MAX_REQ_HDR_LEN < LEAST_HEADER_BYTES) {
+        ESP_LOGE(s_tag, "Set CONFIG_HTTPD_MAX_REQ_HDR_LEN=1024 or more: a browser's upgrade may not fit in less.");
+        return ESP_ERR_NOT_SUPPORTED;
+    }
+#endif
+    httpd->close_fn = config->close_fn;
+    config->max_open_sockets = (uint16_t)(config->max_open_sockets - httpd->client_count);
+    httpd->tls = NULL;
+    return ESP_OK;
+}
+
+esp_err_t maze_link_clients_start(maze_link_httpd_t *httpd)
+{
     httpd_uri_t route;
     memset(&route, 0, sizeof route);
     route.uri = httpd->options.uri ? httpd->options.uri : "/ws";
     route.method = HTTP_GET;
     route.handler = upgrade;
     route.user_ctx = httpd;
-    err = httpd_register_uri_handler(httpd->server, &route);
+    esp_err_t err = httpd_register_uri_handler(httpd->server, &route);
     if (err == ESP_OK) {
         maze_link_clients_lock(httpd);
         httpd->stopping = false;
@@ -247,6 +252,24 @@ esp_err_t maze_link_httpd_start(maze_link_httpd_t *httpd, const maze_link_httpd_
         maze_link_httpd_stop(httpd);
     }
     return err;
+}
+
+esp_err_t maze_link_httpd_start(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options)
+{
+    httpd_config_t config = HTTPD_DEFAULT_CONFIG();
+    config.lru_purge_enable = true;
+    if (options && options->http) {
+        config = *options->http;
+    }
+    esp_err_t err = maze_link_clients_configure(httpd, options, &config);
+    if (err != ESP_OK) {
+        return err;
+    }
+    config.close_fn = end_session;
+    config.global_transport_ctx = httpd;
+    config.global_transport_ctx_free_fn = do_nothing;
+    err = httpd_start(&httpd->server, &config);
+    return err == ESP_OK ? maze_link_clients_start(httpd) : err;
 }
 
 int maze_link_httpd_socket(maze_link_httpd_t *httpd, const maze_link_core_t *core)
@@ -267,7 +290,7 @@ void maze_link_httpd_stop(maze_link_httpd_t *httpd)
 {
     if (httpd->server) {
         maze_link_task_stop(httpd->lock, &httpd->stopping, &httpd->running);
-        httpd_stop(httpd->server);
+        (httpd->tls ? httpd->tls->stop : httpd_stop)(httpd->server);
         httpd->server = NULL;
     }
 }

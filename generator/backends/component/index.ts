@@ -27,6 +27,7 @@ export function renderComponent(name: string, code: Output, origin: Origin): Map
     sources: paths.filter((path) => /^src\/.*\.c$/.test(path)),
     includeDirs: paths.some((path) => path.startsWith("esp/include/")) ? "include esp/include" : "include",
     adapters: code.adapters.length > 0,
+    tls: code.adapters.some(({ requires }) => requires.includes("esp_http_server")),
     everywhere: adapters(true),
     chipsOnly: adapters(false),
   });

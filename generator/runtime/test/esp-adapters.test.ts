@@ -1,33 +1,21 @@
 // The ESP-IDF adapters on a FAKE of ESP-IDF: these tests cover the adapters' logic, and are not an ESP-IDF build.
 import { spawn, spawnSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Duplex } from "node:stream";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WebSocket } from "ws";
-import { buildProgram, SANITIZERS } from "../../../testing/compilers.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
-import { scratch } from "../../../testing/scratch.ts";
+import { buildOnFake, FAKE } from "./support/fake-idf/build.ts";
 import { LAB } from "./support/lab.ts";
 
 const TIMEOUT_MS = 250 * 255;
 const generated = await generate(LAB.replace("missed: 4", "missed: 255"));
 const lab = await importGenerated(generated);
 
-const fake = join(import.meta.dirname, "support", "fake-idf");
-const esp = join(generated.folder, "esp");
-const FAKED =
-  "esp_http_server esp_idf_version esp_log esp_random sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task";
-const headers = scratch(Object.fromEntries(FAKED.split(" ").map((name) => [`${name}.h`, '#include "fake_idf.h"\n'])));
-const program = buildProgram(generated, readFileSync(join(fake, "firmware.c"), "utf8"), [
-  ...SANITIZERS,
-  "-pthread",
-  ...[headers, fake, join(esp, "include"), join(generated.folder, "src")].map((folder) => `-I${folder}`),
-  ...readdirSync(esp).flatMap((file) => (file.endsWith(".c") ? join(esp, file) : [])),
-  join(fake, "fake_idf.c"),
-]);
+const program = buildOnFake(generated, readFileSync(join(FAKE, "firmware.c"), "utf8"));
 
 /** A page that checks each Note of the firmware's two tasks, and resolves `burst` after `count` from each. */
 function page(count = Infinity) {
@@ -41,9 +29,12 @@ function page(count = Infinity) {
   return Object.assign(link, { burst: once(events, "burst") });
 }
 
-function server(name, body, ...setting) {
+const server = (...args) => serverOf("httpd", ...args);
+const bothServers = (name, ...rest) => (server(name, ...rest), serverOf("https", `with TLS, ${name}`, ...rest));
+
+function serverOf(kind, name, body, ...setting) {
   test(name, async () => {
-    const firmware = spawn(program, ["httpd", ...setting], { stdio: ["pipe", "pipe", "inherit"] });
+    const firmware = spawn(program, [kind, ...setting], { stdio: ["pipe", "pipe", "inherit"] });
     const host = `127.0.0.1:${Number(await once(firmware.stdout, "data"))}`;
     const sockets = [];
     /** Gives the open socket, or the HTTP status of the refusal. */
@@ -55,9 +46,9 @@ function server(name, body, ...setting) {
         socket.on("unexpected-response", (_, { statusCode }) => resolve(statusCode));
       });
     /** As a page does, it tries again until a link is free. Its clock stands still, so it sends no heartbeat. */
-    const visit = async (link = page(), { slowest = false } = {}) => {
-      let socket = await open();
-      while (socket === 503) socket = await open();
+    const visit = async (link = page(), { slowest = false, headers = {} } = {}) => {
+      let socket = await open({ headers });
+      while (socket === 503) socket = await open({ headers });
       const side = new lab.WireWebSocket(link, 0);
       if (slowest) socket.send(side.next().fill(255, 10, 13));
       link.core.wake = () => {
@@ -90,6 +81,37 @@ server("a page under a public name is refused, though its Host agrees", async ({
   assert.instance(await under("lamp.local"), WebSocket);
 });
 
+bothServers(
+  "the hook gives each client its role, and one that it refuses takes no link",
+  async ({ open, visit }) => {
+    for (let tries = 0; tries < 6; tries++) assert.is(await open(), 403);
+    assert.is(await open({ headers: { "X-Pass": "2" }, origin: "http://elsewhere.example" }), 403);
+    const as = async (pass) =>
+      (await visit(lab.createLink([lab.pageRole, lab.guestRole]), { headers: { "X-Pass": pass } })).link.role;
+    assert.equal([await as("2"), await as("3"), await as("2")], ["page", "guest", "page"]);
+  },
+  "authorize",
+  "on",
+);
+
+serverOf(
+  "https",
+  "decrypted bytes that select() cannot see are read without a wait",
+  async ({ visit }) => {
+    const { link, socket } = await visit();
+    await link.send.Ask({ n: 0 });
+    // This Ask gives the time, which each wait moves by 10 ms.
+    socket._socket.cork();
+    const before = link.send.Ask({ n: 3 });
+    link.send.Blob({ data: new Uint8Array(8000) });
+    const after = link.send.Ask({ n: 3 });
+    socket._socket.uncork();
+    assert.ok((await after).n - (await before).n < 10);
+  },
+  "tick",
+  "1",
+);
+
 server("a plain request learns whether a link is free", async ({ host, visit }) => {
   const probe = async () => (await fetch(`http://${host}/ws`)).status;
   assert.is(await probe(), 400);
@@ -117,7 +139,7 @@ server("a handler that outlasts the timeout has its reply refused, and loses the
   await once(socket, "close");
 });
 
-server(
+bothServers(
   "after 20 reloads against 4 links, some without a close, the 21st works and inherits nothing",
   async ({ open, visit, advance }) => {
     let abandoned = [];
@@ -141,34 +163,40 @@ server(
   },
 );
 
-server("two tasks that send to one client never interleave their frames", async ({ visit }) => {
+bothServers("two tasks that send to one client never interleave their frames", async ({ visit }) => {
   const { link } = await visit(page(2400));
   link.send.Command({ level: 8 });
   await link.burst;
   assert.is(link.counters.malformed, 0);
 });
 
-server("clients that stop reading, stop halfway through a frame or flood hold up nobody else", async ({ visit }) => {
-  const [deaf, halting, flooding, { link }] = [await visit(), await visit(), await visit(), await visit(page(900))];
-  deaf.socket.pause();
-  deaf.link.send.Command({ level: 9 });
-  halting.socket._socket.write(Uint8Array.of(0x82, 0xfe, 1, 0, 0, 0, 0, 0, 1));
-  flooding.socket._socket.write(Buffer.alloc(7_000_000, Uint8Array.of(0x82, 0x81, 0, 0, 0, 0, 99)));
-  link.send.Command({ level: 3 });
-  await link.burst;
-  for (let n = 1; n <= 50; n++) assert.equal(await link.send.Ask({ n: 0 }), { n });
-});
+bothServers(
+  "clients that stop reading, stop halfway through a frame or flood hold up nobody else",
+  async ({ visit }) => {
+    const [deaf, halting, flooding, { link }] = [await visit(), await visit(), await visit(), await visit(page(900))];
+    deaf.socket.pause();
+    deaf.link.send.Command({ level: 9 });
+    halting.socket._socket.write(Uint8Array.of(0x82, 0xfe, 1, 0, 0, 0, 0, 0, 1));
+    flooding.socket._socket.write(Buffer.alloc(7_000_000, Uint8Array.of(0x82, 0x81, 0, 0, 0, 0, 99)));
+    link.send.Command({ level: 3 });
+    await link.burst;
+    for (let n = 1; n <= 50; n++) assert.equal(await link.send.Ask({ n: 0 }), { n });
+  },
+);
 
-server("a client that stops reading loses its link, whatever heartbeat it states", async ({ open, visit, advance }) => {
-  const clients = [];
-  while (clients.length < 4) clients.push(await visit(page(), { slowest: true }));
-  clients[0].socket.pause();
-  clients[0].link.send.Command({ level: 9 });
-  for (let waited = 0; (await open()) === 503; waited += 5000) {
-    assert.ok(waited < 65_535 * 200, "the client still has its link");
-    advance(5000);
-  }
-});
+bothServers(
+  "a client that stops reading loses its link, whatever heartbeat it states",
+  async ({ open, visit, advance }) => {
+    const clients = [];
+    while (clients.length < 4) clients.push(await visit(page(), { slowest: true }));
+    clients[0].socket.pause();
+    clients[0].link.send.Command({ level: 9 });
+    for (let waited = 0; (await open()) === 503; waited += 5000) {
+      assert.ok(waited < 65_535 * 200, "the client still has its link");
+      advance(5000);
+    }
+  },
+);
 
 test("the UART adapter keeps its one lock through restarts, while another task sends", async () => {
   const firmware = spawn(program, ["uart", "restart"], { stdio: ["pipe", "ignore", "inherit"] });

@@ -18,6 +18,7 @@ extern "C" {
 #endif
 
 #define MAZE_LINK_HTTPD_MAX_CLIENTS 12
+#define MAZE_LINK_HTTPD_OUT_SIZE 1024
 
 typedef struct {
     /**
@@ -29,11 +30,17 @@ typedef struct {
     /** Each client's first role: see maze_link_websocket_accept(). */
     maze_link_role_t client_role;
     /**
+     * Optional. Gives a client its first role in place of `client_role`, or refuses it with MAZE_LINK_NO_ROLE. It
+     * runs on
+     * the server's task, for an upgrade whose Origin is allowed. `core` is the link that the client would get.
+     */
+    maze_link_role_t (*authorize)(void *context, httpd_req_t *req, maze_link_core_t *core);
+    /**
      * Origins to allow beside the device's own under an address or a local name, and then NULL. For example
      * "http://localhost:5173", "http://lamp.example.com" or "*".
      */
     const char *const *origins;
-    uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0. */
+    uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0, or 6144 with TLS. */
     UBaseType_t priority; /**< 5 if 0. */
     /** Optional. Runs on the adapter's task every 10 ms and on traffic, so code that lives there needs no lock. */
     void (*on_tick)(void *context, uint32_t now);
@@ -43,7 +50,9 @@ typedef struct {
 typedef struct {
     struct maze_link_httpd *httpd;
     maze_link_core_t *core;
+    struct maze_link_tls_session *session;
     int fd;
+    maze_link_role_t first_role;
     uint8_t stage;
     bool blocked;
     uint32_t blocked_at;
@@ -56,9 +65,11 @@ typedef struct maze_link_httpd {
     httpd_handle_t server;
     uint32_t refused_origin; /**< Upgrades from a foreign page. */
     uint32_t refused_full;   /**< Upgrades while every link was in use. */
+    uint32_t refused_access; /**< Upgrades that `authorize` refused. */
 
     maze_link_httpd_options_t options;
     httpd_close_func_t close_fn;
+    const struct maze_link_tls *tls;
     SemaphoreHandle_t lock;
     StaticSemaphore_t lock_storage;
     bool running;
@@ -66,7 +77,7 @@ typedef struct maze_link_httpd {
     size_t client_count;
     maze_link_httpd_client_t clients[MAZE_LINK_HTTPD_MAX_CLIENTS];
     uint8_t in[512];
-    uint8_t out[1024];
+    uint8_t out[MAZE_LINK_HTTPD_OUT_SIZE];
 } maze_link_httpd_t;
 
 /** Adds a link before the start. Each serves one client at a time. */

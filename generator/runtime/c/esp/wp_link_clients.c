@@ -1,6 +1,5 @@
 #include "wp_link_clients.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/select.h>
 #include <sys/socket.h>
@@ -12,9 +11,16 @@
 /* How long a client may accept no byte. It is far longer than a heartbeat, since Wi-Fi has its pauses. */
 #define LEAST_STALL_MS 5000u
 
-static bool would_block(void)
+static ssize_t put(const wp_link_httpd_client_t *client, const uint8_t *bytes, size_t len)
 {
-    return errno == EAGAIN || errno == EINTR || errno == ENOMEM;
+    return client->session ? client->httpd->tls->encrypt(client->session, bytes, len)
+                           : send(client->fd, bytes, len, MSG_DONTWAIT | MSG_NOSIGNAL);
+}
+
+static ssize_t get(const wp_link_httpd_client_t *client, uint8_t *bytes, size_t len)
+{
+    return client->session ? client->httpd->tls->decrypt(client->session, bytes, len)
+                           : recv(client->fd, bytes, len, MSG_DONTWAIT);
 }
 
 static void flush(wp_link_httpd_client_t *client)
@@ -23,11 +29,11 @@ static void flush(wp_link_httpd_client_t *client)
     size_t len;
     while (client->stage == WP_LINK_STAGE_OPEN &&
            (len = wp_link_rfc6455_peek(&client->frames, client->core, out, sizeof client->httpd->out)) > 0) {
-        const ssize_t sent = send(client->fd, out, len, MSG_DONTWAIT | MSG_NOSIGNAL);
+        const ssize_t sent = put(client, out, len);
         if (sent > 0) {
             client->blocked = false;
             wp_link_rfc6455_wrote(&client->frames, client->core, (size_t)sent);
-        } else if (sent < 0 && !would_block()) {
+        } else if (sent < 0 && !wp_link_clients_would_block()) {
             client->stage = WP_LINK_STAGE_BROKEN;
         } else {
             client->blocked_at = client->blocked ? client->blocked_at : wp_link_task_now();
@@ -65,11 +71,14 @@ static void drop(wp_link_httpd_client_t *client)
 {
     static const uint8_t close_frame[] = {0x88, 0};
     if (client->frames.sent == 0) {
-        (void)send(client->fd, close_frame, sizeof close_frame, MSG_DONTWAIT | MSG_NOSIGNAL);
+        (void)put(client, close_frame, sizeof close_frame);
     }
     client->stage = WP_LINK_STAGE_BROKEN;
     wp_link_websocket_closed(client->core);
     wp_link_clients_unlock(client->httpd);
+    if (client->session) {
+        client->httpd->tls->release(client->session);
+    }
     wp_link_clients_close(client->httpd, client->httpd->server, client->fd);
     wp_link_clients_lock(client->httpd);
     client->stage = WP_LINK_STAGE_FREE;
@@ -79,9 +88,9 @@ static void drop(wp_link_httpd_client_t *client)
 static bool read_once(wp_link_httpd_client_t *client, uint32_t now)
 {
     uint8_t *in = client->httpd->in;
-    const ssize_t len = recv(client->fd, in, sizeof client->httpd->in, MSG_DONTWAIT);
+    const ssize_t len = get(client, in, sizeof client->httpd->in);
     return len > 0 ? wp_link_rfc6455_read(&client->frames, client->core, in, (size_t)len, now)
-                   : len < 0 && would_block();
+                   : len < 0 && wp_link_clients_would_block();
 }
 
 static void serve(wp_link_httpd_client_t *client)
@@ -91,7 +100,7 @@ static void serve(wp_link_httpd_client_t *client)
         memset(&client->frames, 0, sizeof client->frames);
         client->blocked = false;
         client->stage = WP_LINK_STAGE_OPEN;
-        wp_link_websocket_accept(client->core, client->httpd->options.client_role, now);
+        wp_link_websocket_accept(client->core, client->first_role, now);
     }
     if (client->stage < WP_LINK_STAGE_OPEN) {
         return;
@@ -116,6 +125,7 @@ static bool await_sockets(wp_link_httpd_t *httpd)
     struct timeval poll = {0, delays ? 0 : (WP_LINK_POLL_MS - tick_ms) * 1000};
     fd_set readable, writable;
     int highest = -1;
+    bool unread = false;
     FD_ZERO(&readable);
     FD_ZERO(&writable);
     wp_link_clients_lock(httpd);
@@ -123,6 +133,7 @@ static bool await_sockets(wp_link_httpd_t *httpd)
         const wp_link_httpd_client_t *client = &httpd->clients[i];
         if (client->stage == WP_LINK_STAGE_OPEN) {
             FD_SET(client->fd, &readable);
+            unread = unread || (client->session && httpd->tls->has_unread(client->session));
             if (client->blocked) {
                 FD_SET(client->fd, &writable);
             }
@@ -130,7 +141,7 @@ static bool await_sockets(wp_link_httpd_t *httpd)
         }
     }
     wp_link_clients_unlock(httpd);
-    const bool ready = highest >= 0 && select(highest + 1, &readable, &writable, NULL, &poll) != 0;
+    const bool ready = unread || (highest >= 0 && select(highest + 1, &readable, &writable, NULL, &poll) != 0);
     if (!ready && (highest < 0 || delays)) {
         vTaskDelay(WP_LINK_POLL_TICKS);
     }

@@ -11,6 +11,7 @@
 unsigned fake_mutexes;
 int fake_tick_ms = 1, fake_header_bytes = 1024;
 bool fake_waits_take_time;
+void (*fake_session)(int fd, bool opens);
 static _Atomic TickType_t s_ticks;
 static httpd_config_t s_config;
 static httpd_uri_t s_route;
@@ -18,6 +19,11 @@ static httpd_uri_t s_route;
 uint32_t esp_random(void)
 {
     return 4;
+}
+
+void esp_fill_random(void *buf, size_t len)
+{
+    memset(buf, 0xA4, len);
 }
 
 TickType_t xTaskGetTickCount(void)
@@ -68,8 +74,14 @@ static void serve(void *unused)
         for (size_t len = 0; !strstr(req.text, "\r\n\r\n") && read(req.fd, req.text + len, 1) == 1;) {
             len++;
         }
+        if (fake_session) {
+            fake_session(req.fd, true);
+        }
         s_route.handler(&req);
         s_config.close_fn(&s_config, req.fd);
+        if (fake_session) {
+            fake_session(req.fd, false);
+        }
     }
 }
 
@@ -77,6 +89,11 @@ esp_err_t httpd_start(httpd_handle_t *server, const httpd_config_t *config)
 {
     s_config = *config;
     *server = &s_config;
+    return ESP_OK;
+}
+
+esp_err_t httpd_stop(httpd_handle_t server)
+{
     return ESP_OK;
 }
 
@@ -96,6 +113,17 @@ esp_err_t httpd_req_get_hdr_value_str(httpd_req_t *req, const char *name, char *
     }
     const int len = snprintf(value, size, "%.*s", (int)strcspn(at + skipped, "\r"), at + skipped);
     return (size_t)len < size ? ESP_OK : ESP_ERR_HTTPD_RESULT_TRUNC;
+}
+
+/* It finds only the first cookie. */
+esp_err_t httpd_req_get_cookie_val(httpd_req_t *req, const char *name, char *value, size_t *size)
+{
+    char all[256];
+    const size_t skipped = strlen(name) + 1;
+    if (httpd_req_get_hdr_value_str(req, "Cookie", all, sizeof all) != ESP_OK || strncmp(all, name, skipped - 1) != 0) {
+        return ESP_ERR_NOT_FOUND;
+    }
+    return (size_t)snprintf(value, *size, "%s", all + skipped) < *size ? ESP_OK : ESP_ERR_HTTPD_RESULT_TRUNC;
 }
 
 int uart_read_bytes(uart_port_t port, void *buf, uint32_t len, TickType_t wait)

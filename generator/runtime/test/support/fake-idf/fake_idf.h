@@ -8,11 +8,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/select.h>
 
 /* What sdkconfig fixes on a chip, a test may set. The version is one whose header limit is not in httpd_config_t. */
 extern int fake_tick_ms, fake_header_bytes;
 #define CONFIG_HTTPD_WS_SUPPORT 1
+#define CONFIG_ESP_HTTPS_SERVER_ENABLE 1
 #define CONFIG_HTTPD_MAX_REQ_HDR_LEN fake_header_bytes
 #define CONFIG_LWIP_MAX_SOCKETS 10
 #define ESP_IDF_VERSION_VAL(major, minor, patch) ((major) << 16 | (minor) << 8 | (patch))
@@ -32,6 +34,8 @@ enum {
     ESP_ERR_HTTPD_RESULT_TRUNC
 };
 uint32_t esp_random(void);
+void esp_fill_random(void *buf, size_t len);
+#define ESP_ERROR_CHECK(call) ((call) == ESP_OK ? (void)0 : abort())
 
 typedef uint32_t TickType_t;
 typedef unsigned UBaseType_t;
@@ -88,10 +92,52 @@ typedef struct {
 #define httpd_sess_set_pending_override(server, fd, pending) ((void)(pending))
 #define httpd_queue_work(server, work, arg) ESP_OK
 #define httpd_get_global_transport_ctx(server) (((httpd_config_t *)(server))->global_transport_ctx)
-#define httpd_stop(server) ((void)0)
+esp_err_t httpd_stop(httpd_handle_t server);
+esp_err_t httpd_req_get_cookie_val(httpd_req_t *req, const char *name, char *value, size_t *size);
 esp_err_t httpd_start(httpd_handle_t *server, const httpd_config_t *config);
 esp_err_t httpd_register_uri_handler(httpd_handle_t server, const httpd_uri_t *route);
 esp_err_t httpd_req_get_hdr_value_str(httpd_req_t *req, const char *name, char *value, size_t size);
+
+/* "TLS" that encrypts nothing, and buffers as mbedtls does: see fake_tls.c. */
+typedef struct fake_tls esp_tls_t, mbedtls_ssl_context;
+enum {
+    MBEDTLS_ERR_SSL_CONN_EOF = -3,
+    MBEDTLS_ERR_SSL_WANT_READ,
+    MBEDTLS_ERR_SSL_WANT_WRITE,
+    HTTPD_SSL_TRANSPORT_SECURE = 0,
+    HTTPD_SSL_USER_CB_SESS_CREATE,
+    HTTPD_SSL_USER_CB_SESS_CLOSE
+};
+typedef struct {
+    int user_cb_state;
+    esp_tls_t *tls;
+} esp_https_server_user_cb_arg_t;
+typedef void esp_https_server_user_cb(esp_https_server_user_cb_arg_t *event);
+typedef struct {
+    httpd_config_t httpd;
+    int transport_mode;
+    const uint8_t *servercert, *prvtkey_pem;
+    size_t servercert_len, prvtkey_len;
+    esp_https_server_user_cb *user_cb;
+} httpd_ssl_config_t;
+#define HTTPD_SSL_CONFIG_DEFAULT() ((httpd_ssl_config_t){.httpd.max_open_sockets = 4})
+#define httpd_ssl_stop httpd_stop
+#define httpd_sess_get_transport_ctx(server, fd) NULL
+#define esp_tls_get_ssl_context(tls) (tls)
+#define mbedtls_ssl_get_max_out_record_payload(ssl) 200
+#define mbedtls_ssl_close_notify(ssl) 0
+#define mbedtls_ct_memcmp memcmp
+/* The server calls it before and after each request. */
+extern void (*fake_session)(int fd, bool opens);
+esp_err_t httpd_ssl_start(httpd_handle_t *server, httpd_ssl_config_t *config);
+void httpd_sess_set_transport_ctx(httpd_handle_t server, int fd, void *context, void (*free_fn)(void *));
+esp_err_t esp_tls_get_conn_sockfd(esp_tls_t *tls, int *fd);
+void esp_tls_server_session_delete(esp_tls_t *tls);
+void mbedtls_ssl_set_bio(mbedtls_ssl_context *ssl, void *context, int (*put)(void *, const unsigned char *, size_t),
+                         int (*get)(void *, unsigned char *, size_t), void *get_with_timeout);
+int mbedtls_ssl_read(mbedtls_ssl_context *ssl, unsigned char *buf, size_t len);
+int mbedtls_ssl_write(mbedtls_ssl_context *ssl, const unsigned char *buf, size_t len);
+size_t mbedtls_ssl_get_bytes_avail(const mbedtls_ssl_context *ssl);
 
 /* The UART is stdin and stdout. */
 typedef int uart_port_t;

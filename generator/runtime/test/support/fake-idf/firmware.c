@@ -5,13 +5,14 @@
 #include <unistd.h>
 
 #include "lab.h"
-#include "lab_link_httpd.h"
+#include "lab_link_https.h"
 #include "lab_link_uart.h"
 
 #define LINKS 4
 #define NOTES_PER_LEVEL 300u
 #define ASK_TICK_GAP 1
 #define ASK_SLOWLY 2
+#define ASK_TIME 3
 
 static lab_link_device_t s_links[LINKS];
 static lab_link_httpd_t s_httpd;
@@ -57,7 +58,9 @@ static void on_ask(lab_link_device_t *link, const lab_ask_t *msg, lab_link_reque
         assert(lab_link_device_reply_ask(request, &(lab_answer_t){0}) == LAB_ERR_LINK_DOWN);
         return;
     }
-    const uint16_t n = msg->n == ASK_TICK_GAP ? s_longest_tick_gap : ++s_asks[link - s_links];
+    const uint16_t n = msg->n == ASK_TICK_GAP ? s_longest_tick_gap
+                       : msg->n == ASK_TIME   ? (uint16_t)xTaskGetTickCount()
+                                              : ++s_asks[link - s_links];
     lab_link_device_reply_ask(request, &(lab_answer_t){.n = n});
 }
 
@@ -93,6 +96,15 @@ static void restart(lab_link_uart_t *uart)
     lab_link_uart_stop(uart);
 }
 
+/* The header X-Pass has the role's number. */
+static lab_link_role_t authorize(void *context, httpd_req_t *req, lab_link_core_t *core)
+{
+    char pass[4];
+    assert(context == &s_httpd && lab_link_get_phase(core) == LAB_LINK_PHASE_DOWN);
+    return httpd_req_get_hdr_value_str(req, "X-Pass", pass, sizeof pass) == ESP_OK ? (lab_link_role_t)atoi(pass)
+                                                                                   : LAB_LINK_NO_ROLE;
+}
+
 int main(int argc, char **argv)
 {
     static const lab_link_device_handlers_t handlers = {
@@ -124,8 +136,14 @@ int main(int argc, char **argv)
         fake_tick_ms = atoi(argv[3]);
         fake_waits_take_time = true;
         options.on_tick = on_tick;
+    } else if (strcmp(setting, "authorize") == 0) {
+        options.authorize = authorize;
+        options.context = &s_httpd;
     }
-    if (lab_link_httpd_start(&s_httpd, &options) != ESP_OK) {
+    const bool secure = strcmp(argv[1], "https") == 0;
+    options.http = secure ? NULL : &http;
+    if ((secure ? lab_link_https_start(&s_httpd, &(httpd_ssl_config_t){.httpd = http}, &options)
+                : lab_link_httpd_start(&s_httpd, &options)) != ESP_OK) {
         return 3;
     }
     assert(lab_link_httpd_socket(&s_httpd, NULL) == -1);
