@@ -24,6 +24,7 @@ enum {
 };
 typedef int esp_err_t, uart_port_t, UBaseType_t, SemaphoreHandle_t, StaticSemaphore_t;
 typedef void *httpd_handle_t, *httpd_close_func_t;
+typedef struct httpd_req httpd_req_t;
 typedef struct {
     int server_port, ctrl_port;
     bool lru_purge_enable;
