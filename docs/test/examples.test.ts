@@ -97,9 +97,12 @@ test("the parsers of docs/existing-formats.md compile", async () => {
 test("the calls of docs/generated-code.md work", async () => {
   const output = await generate(`export const Fire = message({ id: 1, fields: { cell: int(0, 143) } });
     export default protocol({ name: "ocean" });`);
-  assert.is(runC(output, examples("docs/generated-code.md", "c")[0]), "OK\n");
-  const [calls] = examples("docs/generated-code.md", "ts");
-  await assertTypes(output, `declare const buffer: Uint8Array, offset: number;\n${calls}console.log(size, fire.cell);`);
+  assert.is(runC(output, examples("docs/generated-code.md", "c").join("")), 'OK\n{"cell":17}\n');
+  const calls = examples("docs/generated-code.md", "ts").join("");
+  await assertTypes(
+    output,
+    `declare const buffer: Uint8Array, offset: number;\n${calls}console.log(size, fire.cell, again);`,
+  );
 });
 
 test.run();

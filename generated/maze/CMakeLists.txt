@@ -87,6 +87,7 @@ endif()
 set(srcs
     src/maze.c
     src/maze_codecs.c
+    src/maze_json.c
     src/maze_link.c
     src/maze_link_core.c
     src/maze_link_handshake.c

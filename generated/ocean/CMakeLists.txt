@@ -87,6 +87,7 @@ endif()
 set(srcs
     src/ocean.c
     src/ocean_codecs.c
+    src/ocean_json.c
     src/ocean_link.c
     src/ocean_link_core.c
     src/ocean_link_framing.c

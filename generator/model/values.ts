@@ -36,6 +36,9 @@ export function toJson(value: unknown): Json {
   return Object.fromEntries(present.map(([key, item]) => [key, toJson(item)]));
 }
 
+/** What generated code prints in place of a `writeOnly` value. */
+export const MASK = "***";
+
 const FLOAT_NAMES = ["NaN", "Infinity", "-Infinity", "-0"];
 
 /** The inverse of `toJson`. What does not fit the type passes through, for `misfitOf` to name. */

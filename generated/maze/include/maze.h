@@ -1513,6 +1513,81 @@ maze_err_t maze_link_installer_send_save_wifi(
         maze_link_installer_t *link, const maze_save_wifi_t *msg, maze_link_installer_save_wifi_done_t done,
                 void *context);
 
+/**
+ * Each _to_json function writes a value, valid or not, as JSON. Like snprintf(), it terminates what fits in `cap`
+ * bytes, and returns the length of the whole.
+ */
+size_t maze_player_name_to_json(const maze_player_name_t value, char *buf, size_t cap);
+size_t maze_side_to_json(maze_side_t value, char *buf, size_t cap);
+size_t maze_rules_to_json(const maze_rules_t *value, char *buf, size_t cap);
+size_t maze_coordinate_to_json(maze_coordinate_t value, char *buf, size_t cap);
+size_t maze_point_to_json(const maze_point_t *value, char *buf, size_t cap);
+size_t maze_slot_to_json(maze_slot_t value, char *buf, size_t cap);
+size_t maze_direction_to_json(maze_direction_t value, char *buf, size_t cap);
+size_t maze_bearing_to_json(maze_bearing_t value, char *buf, size_t cap);
+size_t maze_sides_to_json(maze_sides_t value, char *buf, size_t cap);
+size_t maze_feature_to_json(maze_feature_t value, char *buf, size_t cap);
+size_t maze_cell_to_json(const maze_cell_t *value, char *buf, size_t cap);
+size_t maze_runner_to_json(const maze_runner_t *value, char *buf, size_t cap);
+size_t maze_loose_key_to_json(const maze_loose_key_t *value, char *buf, size_t cap);
+size_t maze_phase_to_json(maze_phase_t value, char *buf, size_t cap);
+size_t maze_outcome_to_json(maze_outcome_t value, char *buf, size_t cap);
+size_t maze_countdown_ms_to_json(maze_countdown_ms_t value, char *buf, size_t cap);
+size_t maze_match_context_to_json(const maze_match_context_t *value, char *buf, size_t cap);
+size_t maze_match_lost_event_to_json(const maze_match_lost_event_t *value, char *buf, size_t cap);
+size_t maze_match_escape_event_to_json(const maze_match_escape_event_t *value, char *buf, size_t cap);
+size_t maze_match_time_out_event_to_json(const maze_match_time_out_event_t *value, char *buf, size_t cap);
+size_t maze_presence_state_to_json(maze_presence_state_t value, char *buf, size_t cap);
+size_t maze_notice_player_joined_to_json(const maze_notice_player_joined_t *value, char *buf, size_t cap);
+size_t maze_notice_player_left_to_json(const maze_notice_player_left_t *value, char *buf, size_t cap);
+size_t maze_notice_player_back_to_json(const maze_notice_player_back_t *value, char *buf, size_t cap);
+size_t maze_notice_player_timed_out_to_json(const maze_notice_player_timed_out_t *value, char *buf, size_t cap);
+size_t maze_notice_wants_another_to_json(const maze_notice_wants_another_t *value, char *buf, size_t cap);
+size_t maze_notice_artifact_taken_to_json(const maze_notice_artifact_taken_t *value, char *buf, size_t cap);
+size_t maze_notice_waiting_for_to_json(const maze_notice_waiting_for_t *value, char *buf, size_t cap);
+size_t maze_notice_to_json(const maze_notice_t *value, char *buf, size_t cap);
+size_t maze_token_to_json(const maze_token_t value, char *buf, size_t cap);
+size_t maze_seat_to_json(const maze_seat_t *value, char *buf, size_t cap);
+size_t maze_contender_to_json(const maze_contender_t *value, char *buf, size_t cap);
+size_t maze_result_to_json(const maze_result_t *value, char *buf, size_t cap);
+size_t maze_past_match_to_json(const maze_past_match_t *value, char *buf, size_t cap);
+size_t maze_answer_to_json(const maze_answer_t *value, char *buf, size_t cap);
+size_t maze_join_to_json(const maze_join_t *value, char *buf, size_t cap);
+size_t maze_resume_to_json(const maze_resume_t *value, char *buf, size_t cap);
+size_t maze_observe_to_json(const maze_observe_t *value, char *buf, size_t cap);
+size_t maze_configure_to_json(const maze_configure_t *value, char *buf, size_t cap);
+size_t maze_start_to_json(const maze_start_t *value, char *buf, size_t cap);
+size_t maze_leave_to_json(const maze_leave_t *value, char *buf, size_t cap);
+size_t maze_play_again_to_json(const maze_play_again_t *value, char *buf, size_t cap);
+size_t maze_welcome_to_json(const maze_welcome_t *value, char *buf, size_t cap);
+size_t maze_dismissal_reason_to_json(maze_dismissal_reason_t value, char *buf, size_t cap);
+size_t maze_dismissed_to_json(const maze_dismissed_t *value, char *buf, size_t cap);
+size_t maze_status_to_json(const maze_status_t *value, char *buf, size_t cap);
+size_t maze_say_to_json(const maze_say_t *value, char *buf, size_t cap);
+size_t maze_view_side_to_json(maze_view_side_t value, char *buf, size_t cap);
+size_t maze_area_to_json(const maze_area_t *value, char *buf, size_t cap);
+size_t maze_loose_keys_to_json(const maze_loose_keys_t *value, char *buf, size_t cap);
+size_t maze_sight_to_json(const maze_sight_t *value, char *buf, size_t cap);
+size_t maze_move_to_json(const maze_move_t *value, char *buf, size_t cap);
+size_t maze_drop_key_to_json(const maze_drop_key_t *value, char *buf, size_t cap);
+size_t maze_view_to_json(const maze_view_t *value, char *buf, size_t cap);
+size_t maze_obstacle_to_json(maze_obstacle_t value, char *buf, size_t cap);
+size_t maze_blocked_to_json(const maze_blocked_t *value, char *buf, size_t cap);
+size_t maze_map_start_to_json(const maze_map_start_t *value, char *buf, size_t cap);
+size_t maze_map_row_to_json(const maze_map_row_t *value, char *buf, size_t cap);
+size_t maze_changed_cell_to_json(const maze_changed_cell_t *value, char *buf, size_t cap);
+size_t maze_map_update_to_json(const maze_map_update_t *value, char *buf, size_t cap);
+size_t maze_ssid_to_json(const maze_ssid_t value, char *buf, size_t cap);
+size_t maze_password_to_json(const maze_password_t value, char *buf, size_t cap);
+size_t maze_wifi_settings_to_json(const maze_wifi_settings_t *value, char *buf, size_t cap);
+size_t maze_wifi_state_to_json(maze_wifi_state_t value, char *buf, size_t cap);
+size_t maze_network_to_json(const maze_network_t *value, char *buf, size_t cap);
+size_t maze_begin_setup_to_json(const maze_begin_setup_t *value, char *buf, size_t cap);
+size_t maze_scan_wifi_to_json(const maze_scan_wifi_t *value, char *buf, size_t cap);
+size_t maze_save_wifi_to_json(const maze_save_wifi_t *value, char *buf, size_t cap);
+size_t maze_wifi_status_to_json(const maze_wifi_status_t *value, char *buf, size_t cap);
+size_t maze_networks_to_json(const maze_networks_t *value, char *buf, size_t cap);
+
 #ifdef __cplusplus
 }
 #endif

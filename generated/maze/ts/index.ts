@@ -2933,6 +2933,881 @@ export const installerRole: WireRole<
   },
 };
 
+const playerNameForm: JsonForm = { is: "text", max: 64 };
+
+export function playerNameToJson(value: PlayerName): string {
+  return printJson(playerNameForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function playerNameFromJson(text: string): PlayerName {
+  return parseJson(playerNameForm, text);
+}
+
+const sideForm: JsonForm = { is: "int", min: 12, max: 64 };
+
+export function sideToJson(value: Side): string {
+  return printJson(sideForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sideFromJson(text: string): Side {
+  return parseJson(sideForm, text);
+}
+
+const rulesForm: JsonForm = { is: "struct", fields: [
+  ["width", sideForm, 32],
+  ["height", sideForm, 32],
+  ["moveIntervalMs", { is: "int", min: 20, max: 1000 }, 120],
+] };
+
+export function rulesToJson(value: Rules): string {
+  return printJson(rulesForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function rulesFromJson(text: string): Rules {
+  return parseJson(rulesForm, text);
+}
+
+const coordinateForm: JsonForm = { is: "int", min: 0, max: 63 };
+
+export function coordinateToJson(value: Coordinate): string {
+  return printJson(coordinateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function coordinateFromJson(text: string): Coordinate {
+  return parseJson(coordinateForm, text);
+}
+
+const pointForm: JsonForm = { is: "struct", fields: [["x", coordinateForm], ["y", coordinateForm]] };
+
+export function pointToJson(value: Point): string {
+  return printJson(pointForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function pointFromJson(text: string): Point {
+  return parseJson(pointForm, text);
+}
+
+const slotForm: JsonForm = { is: "enum", members: slotMembers };
+
+export function slotToJson(value: Slot): string {
+  return printJson(slotForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function slotFromJson(text: string): Slot {
+  return parseJson(slotForm, text);
+}
+
+const directionForm: JsonForm = { is: "enum", members: directionMembers };
+
+export function directionToJson(value: Direction): string {
+  return printJson(directionForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function directionFromJson(text: string): Direction {
+  return parseJson(directionForm, text);
+}
+
+const bearingForm: JsonForm = { is: "enum", members: bearingMembers };
+
+export function bearingToJson(value: Bearing): string {
+  return printJson(bearingForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function bearingFromJson(text: string): Bearing {
+  return parseJson(bearingForm, text);
+}
+
+const sidesForm: JsonForm = { is: "int", min: 0, max: 15 };
+
+export function sidesToJson(value: Sides): string {
+  return printJson(sidesForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sidesFromJson(text: string): Sides {
+  return parseJson(sidesForm, text);
+}
+
+const featureForm: JsonForm = { is: "enum", members: featureMembers };
+
+export function featureToJson(value: Feature): string {
+  return printJson(featureForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function featureFromJson(text: string): Feature {
+  return parseJson(featureForm, text);
+}
+
+const cellForm: JsonForm = { is: "struct", fields: [
+  ["walls", sidesForm],
+  ["feature", featureForm],
+  ["trailOne", sidesForm],
+  ["trailTwo", sidesForm],
+] };
+
+export function cellToJson(value: Cell): string {
+  return printJson(cellForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellFromJson(text: string): Cell {
+  return parseJson(cellForm, text);
+}
+
+const runnerForm: JsonForm = { is: "struct", fields: [
+  ["at", pointForm],
+  ["carrying", { is: "optional", of: slotForm }],
+  ["escaped", { is: "bool" }],
+] };
+
+export function runnerToJson(value: Runner): string {
+  return printJson(runnerForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function runnerFromJson(text: string): Runner {
+  return parseJson(runnerForm, text);
+}
+
+const looseKeyForm: JsonForm = { is: "struct", fields: [["owner", slotForm], ["at", pointForm]] };
+
+export function looseKeyToJson(value: LooseKey): string {
+  return printJson(looseKeyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function looseKeyFromJson(text: string): LooseKey {
+  return parseJson(looseKeyForm, text);
+}
+
+const phaseForm: JsonForm = { is: "enum", members: phaseMembers };
+
+export function phaseToJson(value: Phase): string {
+  return printJson(phaseForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function phaseFromJson(text: string): Phase {
+  return parseJson(phaseForm, text);
+}
+
+const outcomeForm: JsonForm = { is: "enum", members: outcomeMembers };
+
+export function outcomeToJson(value: Outcome): string {
+  return printJson(outcomeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function outcomeFromJson(text: string): Outcome {
+  return parseJson(outcomeForm, text);
+}
+
+const countdownMsForm: JsonForm = { is: "int", min: 0, max: 3000 };
+
+export function countdownMsToJson(value: countdownMs): string {
+  return printJson(countdownMsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function countdownMsFromJson(text: string): countdownMs {
+  return parseJson(countdownMsForm, text);
+}
+
+const matchContextForm: JsonForm = { is: "struct", fields: [
+  ["countdownMs", countdownMsForm, 3000],
+  ["outcome", outcomeForm, "Won"],
+  ["slot", slotForm, "One"],
+] };
+
+export function matchContextToJson(value: MatchContext): string {
+  return printJson(matchContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function matchContextFromJson(text: string): MatchContext {
+  return parseJson(matchContextForm, text);
+}
+
+const matchLostEventForm: JsonForm = { is: "struct", fields: [["countdownMs", countdownMsForm, 3000]] };
+
+export function matchLostEventToJson(value: MatchLostEvent): string {
+  return printJson(matchLostEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function matchLostEventFromJson(text: string): MatchLostEvent {
+  return parseJson(matchLostEventForm, text);
+}
+
+const matchEscapeEventForm: JsonForm = { is: "struct", fields: [["slot", slotForm]] };
+
+export function matchEscapeEventToJson(value: MatchEscapeEvent): string {
+  return printJson(matchEscapeEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function matchEscapeEventFromJson(text: string): MatchEscapeEvent {
+  return parseJson(matchEscapeEventForm, text);
+}
+
+const matchTimeOutEventForm: JsonForm = { is: "struct", fields: [["slot", slotForm]] };
+
+export function matchTimeOutEventToJson(value: MatchTimeOutEvent): string {
+  return printJson(matchTimeOutEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function matchTimeOutEventFromJson(text: string): MatchTimeOutEvent {
+  return parseJson(matchTimeOutEventForm, text);
+}
+
+const presenceStateForm: JsonForm = { is: "enum", members: presenceStateMembers };
+
+export function presenceStateToJson(value: PresenceState): string {
+  return printJson(presenceStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function presenceStateFromJson(text: string): PresenceState {
+  return parseJson(presenceStateForm, text);
+}
+
+const noticePlayerJoinedForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function noticePlayerJoinedToJson(value: NoticePlayerJoined): string {
+  return printJson(noticePlayerJoinedForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticePlayerJoinedFromJson(text: string): NoticePlayerJoined {
+  return parseJson(noticePlayerJoinedForm, text);
+}
+
+const noticePlayerLeftForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function noticePlayerLeftToJson(value: NoticePlayerLeft): string {
+  return printJson(noticePlayerLeftForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticePlayerLeftFromJson(text: string): NoticePlayerLeft {
+  return parseJson(noticePlayerLeftForm, text);
+}
+
+const noticePlayerBackForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function noticePlayerBackToJson(value: NoticePlayerBack): string {
+  return printJson(noticePlayerBackForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticePlayerBackFromJson(text: string): NoticePlayerBack {
+  return parseJson(noticePlayerBackForm, text);
+}
+
+const noticePlayerTimedOutForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function noticePlayerTimedOutToJson(value: NoticePlayerTimedOut): string {
+  return printJson(noticePlayerTimedOutForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticePlayerTimedOutFromJson(text: string): NoticePlayerTimedOut {
+  return parseJson(noticePlayerTimedOutForm, text);
+}
+
+const noticeWantsAnotherForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function noticeWantsAnotherToJson(value: NoticeWantsAnother): string {
+  return printJson(noticeWantsAnotherForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeWantsAnotherFromJson(text: string): NoticeWantsAnother {
+  return parseJson(noticeWantsAnotherForm, text);
+}
+
+const noticeArtifactTakenForm: JsonForm = { is: "struct", fields: [["moves", { is: "int", min: 1, max: 10 }]] };
+
+export function noticeArtifactTakenToJson(value: NoticeArtifactTaken): string {
+  return printJson(noticeArtifactTakenForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeArtifactTakenFromJson(text: string): NoticeArtifactTaken {
+  return parseJson(noticeArtifactTakenForm, text);
+}
+
+const noticeWaitingForForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }], ["seconds", { is: "int", min: 0, max: 255 }]] };
+
+export function noticeWaitingForToJson(value: NoticeWaitingFor): string {
+  return printJson(noticeWaitingForForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeWaitingForFromJson(text: string): NoticeWaitingFor {
+  return parseJson(noticeWaitingForForm, text);
+}
+
+const noticeForm: JsonForm = { is: "union", arms: [
+  ["BadName"],
+  ["NameTaken"],
+  ["NoFreeSlot"],
+  ["MatchInProgress"],
+  ["NoRoomToObserve"],
+  ["UnknownToken"],
+  ["DrawnWhileAway"],
+  ["TooFast"],
+  ["OwnerOnly"],
+  ["NeedTwoPlayers"],
+  ["SetupNeedsAccessPoint"],
+  ["BadNetworkName"],
+  ["BadPassword"],
+  ["SaveFailed"],
+  ["PlayerJoined", noticePlayerJoinedForm],
+  ["PlayerLeft", noticePlayerLeftForm],
+  ["PlayerBack", noticePlayerBackForm],
+  ["PlayerTimedOut", noticePlayerTimedOutForm],
+  ["WantsAnother", noticeWantsAnotherForm],
+  ["NowOwner"],
+  ["TakenOver"],
+  ["Idle"],
+  ["Go"],
+  ["WallBroken"],
+  ["OwnKeyTaken"],
+  ["RivalKeyTaken"],
+  ["HandsFull"],
+  ["KeyDropped"],
+  ["KeyReturned"],
+  ["KeySurrendered"],
+  ["KeysSwapped"],
+  ["ArtifactTaken", noticeArtifactTakenForm],
+  ["CompassFound"],
+  ["RivalCompass"],
+  ["ExitLocked"],
+  ["RivalExit"],
+  ["ExitOpened"],
+  ["ConnectionLost"],
+  ["LeavingOffline"],
+  ["OutOfDate"],
+  ["WaitingFor", noticeWaitingForForm],
+  ["NoAnswer"],
+  ["LongNetworkName"],
+] };
+
+export function noticeToJson(value: Notice): string {
+  return printJson(noticeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeFromJson(text: string): Notice {
+  return parseJson(noticeForm, text);
+}
+
+const tokenForm: JsonForm = { is: "array", of: { is: "int", min: 0, max: 255 }, max: 16 };
+
+export function tokenToJson(value: Token): string {
+  return printJson(tokenForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function tokenFromJson(text: string): Token {
+  return parseJson(tokenForm, text);
+}
+
+const seatForm: JsonForm = { is: "struct", fields: [
+  ["name", { is: "text", max: 64 }],
+  ["isOwner", { is: "bool" }],
+  ["secondsToReturn", { is: "optional", of: { is: "int", min: 0, max: 60 } }],
+] };
+
+export function seatToJson(value: Seat): string {
+  return printJson(seatForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function seatFromJson(text: string): Seat {
+  return parseJson(seatForm, text);
+}
+
+const contenderForm: JsonForm = { is: "struct", fields: [["slot", slotForm], ["name", { is: "text", max: 64 }]] };
+
+export function contenderToJson(value: Contender): string {
+  return printJson(contenderForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function contenderFromJson(text: string): Contender {
+  return parseJson(contenderForm, text);
+}
+
+const resultForm: JsonForm = { is: "union", arms: [
+  ["Won", contenderForm],
+  ["DrawAtExit"],
+  ["DrawByAbsence", contenderForm],
+  ["Abandoned", contenderForm],
+] };
+
+export function resultToJson(value: Result_): string {
+  return printJson(resultForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function resultFromJson(text: string): Result_ {
+  return parseJson(resultForm, text);
+}
+
+const pastMatchForm: JsonForm = { is: "struct", fields: [["result", resultForm], ["elapsedMs", { is: "int", min: 0, max: 4294967295 }]] };
+
+export function pastMatchToJson(value: PastMatch): string {
+  return printJson(pastMatchForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function pastMatchFromJson(text: string): PastMatch {
+  return parseJson(pastMatchForm, text);
+}
+
+const answerForm: JsonForm = { is: "struct", fields: [["refusal", { is: "optional", of: noticeForm }]] };
+
+export function answerToJson(value: Answer): string {
+  return printJson(answerForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function answerFromJson(text: string): Answer {
+  return parseJson(answerForm, text);
+}
+
+const joinForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+
+export function joinToJson(value: Join): string {
+  return printJson(joinForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function joinFromJson(text: string): Join {
+  return parseJson(joinForm, text);
+}
+
+const resumeForm: JsonForm = { is: "struct", fields: [["token", tokenForm]] };
+
+export function resumeToJson(value: Resume): string {
+  return printJson(resumeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function resumeFromJson(text: string): Resume {
+  return parseJson(resumeForm, text);
+}
+
+const observeForm: JsonForm = { is: "struct", fields: [] };
+
+export function observeToJson(value: Observe): string {
+  return printJson(observeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function observeFromJson(text: string): Observe {
+  return parseJson(observeForm, text);
+}
+
+const configureForm: JsonForm = { is: "struct", fields: [["rules", rulesForm]] };
+
+export function configureToJson(value: Configure): string {
+  return printJson(configureForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function configureFromJson(text: string): Configure {
+  return parseJson(configureForm, text);
+}
+
+const startForm: JsonForm = { is: "struct", fields: [] };
+
+export function startToJson(value: Start): string {
+  return printJson(startForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function startFromJson(text: string): Start {
+  return parseJson(startForm, text);
+}
+
+const leaveForm: JsonForm = { is: "struct", fields: [] };
+
+export function leaveToJson(value: Leave): string {
+  return printJson(leaveForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function leaveFromJson(text: string): Leave {
+  return parseJson(leaveForm, text);
+}
+
+const playAgainForm: JsonForm = { is: "struct", fields: [] };
+
+export function playAgainToJson(value: PlayAgain): string {
+  return printJson(playAgainForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function playAgainFromJson(text: string): PlayAgain {
+  return parseJson(playAgainForm, text);
+}
+
+const welcomeForm: JsonForm = { is: "struct", fields: [["slot", slotForm], ["token", tokenForm]] };
+
+export function welcomeToJson(value: Welcome): string {
+  return printJson(welcomeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function welcomeFromJson(text: string): Welcome {
+  return parseJson(welcomeForm, text);
+}
+
+const dismissalReasonForm: JsonForm = { is: "enum", members: dismissalReasonMembers };
+
+export function dismissalReasonToJson(value: DismissalReason): string {
+  return printJson(dismissalReasonForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dismissalReasonFromJson(text: string): DismissalReason {
+  return parseJson(dismissalReasonForm, text);
+}
+
+const dismissedForm: JsonForm = { is: "struct", fields: [["reason", dismissalReasonForm]] };
+
+export function dismissedToJson(value: Dismissed): string {
+  return printJson(dismissedForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dismissedFromJson(text: string): Dismissed {
+  return parseJson(dismissedForm, text);
+}
+
+const statusForm: JsonForm = { is: "struct", fields: [
+  ["phase", phaseForm],
+  ["countdown", { is: "int", min: 0, max: 3 }],
+  ["elapsedMs", { is: "int", min: 0, max: 4294967295 }],
+  ["rules", rulesForm],
+  ["observers", { is: "int", min: 0, max: 4 }],
+  ["seats", { is: "array", of: { is: "optional", of: seatForm }, max: 2 }],
+  ["result", { is: "optional", of: resultForm }],
+  ["previous", { is: "optional", of: pastMatchForm }],
+] };
+
+export function statusToJson(value: Status): string {
+  return printJson(statusForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function statusFromJson(text: string): Status {
+  return parseJson(statusForm, text);
+}
+
+const sayForm: JsonForm = { is: "struct", fields: [["notice", noticeForm]] };
+
+export function sayToJson(value: Say): string {
+  return printJson(sayForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sayFromJson(text: string): Say {
+  return parseJson(sayForm, text);
+}
+
+const viewSideForm: JsonForm = { is: "int", min: 1, max: 13 };
+
+export function viewSideToJson(value: viewSide): string {
+  return printJson(viewSideForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function viewSideFromJson(text: string): viewSide {
+  return parseJson(viewSideForm, text);
+}
+
+const areaForm: JsonForm = { is: "struct", fields: [["corner", pointForm], ["columns", viewSideForm], ["rows", viewSideForm]] };
+
+export function areaToJson(value: Area): string {
+  return printJson(areaForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function areaFromJson(text: string): Area {
+  return parseJson(areaForm, text);
+}
+
+const looseKeysForm: JsonForm = { is: "list", of: looseKeyForm, max: 2 };
+
+export function looseKeysToJson(value: LooseKeys): string {
+  return printJson(looseKeysForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function looseKeysFromJson(text: string): LooseKeys {
+  return parseJson(looseKeysForm, text);
+}
+
+const sightForm: JsonForm = { is: "struct", fields: [["radius", { is: "int", min: 3, max: 6 }], ["artifactMoves", { is: "int", min: 0, max: 10 }]] };
+
+export function sightToJson(value: Sight): string {
+  return printJson(sightForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sightFromJson(text: string): Sight {
+  return parseJson(sightForm, text);
+}
+
+const moveForm: JsonForm = { is: "struct", fields: [["direction", directionForm]] };
+
+export function moveToJson(value: Move): string {
+  return printJson(moveForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function moveFromJson(text: string): Move {
+  return parseJson(moveForm, text);
+}
+
+const dropKeyForm: JsonForm = { is: "struct", fields: [] };
+
+export function dropKeyToJson(value: DropKey): string {
+  return printJson(dropKeyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dropKeyFromJson(text: string): DropKey {
+  return parseJson(dropKeyForm, text);
+}
+
+const viewForm: JsonForm = { is: "struct", fields: [
+  ["self", runnerForm],
+  ["sight", sightForm],
+  ["exitOpen", { is: "bool" }],
+  ["opponent", { is: "optional", of: runnerForm }],
+  ["arrow", { is: "optional", of: bearingForm }],
+  ["area", areaForm],
+  ["cells", { is: "list", of: cellForm, max: 169 }],
+  ["keys", looseKeysForm],
+] };
+
+export function viewToJson(value: View): string {
+  return printJson(viewForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function viewFromJson(text: string): View {
+  return parseJson(viewForm, text);
+}
+
+const obstacleForm: JsonForm = { is: "enum", members: obstacleMembers };
+
+export function obstacleToJson(value: Obstacle): string {
+  return printJson(obstacleForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function obstacleFromJson(text: string): Obstacle {
+  return parseJson(obstacleForm, text);
+}
+
+const blockedForm: JsonForm = { is: "struct", fields: [
+  ["direction", directionForm],
+  ["cause", obstacleForm],
+  ["impacts", { is: "int", min: 0, max: 4 }],
+] };
+
+export function blockedToJson(value: Blocked): string {
+  return printJson(blockedForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function blockedFromJson(text: string): Blocked {
+  return parseJson(blockedForm, text);
+}
+
+const mapStartForm: JsonForm = { is: "struct", fields: [["width", sideForm], ["height", sideForm]] };
+
+export function mapStartToJson(value: MapStart): string {
+  return printJson(mapStartForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function mapStartFromJson(text: string): MapStart {
+  return parseJson(mapStartForm, text);
+}
+
+const mapRowForm: JsonForm = { is: "struct", fields: [["y", coordinateForm], ["cells", { is: "list", of: cellForm, max: 64 }]] };
+
+export function mapRowToJson(value: MapRow): string {
+  return printJson(mapRowForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function mapRowFromJson(text: string): MapRow {
+  return parseJson(mapRowForm, text);
+}
+
+const changedCellForm: JsonForm = { is: "struct", fields: [["at", pointForm], ["cell", cellForm]] };
+
+export function changedCellToJson(value: ChangedCell): string {
+  return printJson(changedCellForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function changedCellFromJson(text: string): ChangedCell {
+  return parseJson(changedCellForm, text);
+}
+
+const mapUpdateForm: JsonForm = { is: "struct", fields: [
+  ["runners", { is: "array", of: runnerForm, max: 2 }],
+  ["sights", { is: "array", of: sightForm, max: 2 }],
+  ["keys", looseKeysForm],
+  ["changed", { is: "list", of: changedCellForm, max: 2 }],
+] };
+
+export function mapUpdateToJson(value: MapUpdate): string {
+  return printJson(mapUpdateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function mapUpdateFromJson(text: string): MapUpdate {
+  return parseJson(mapUpdateForm, text);
+}
+
+const ssidForm: JsonForm = { is: "text", max: 32 };
+
+export function ssidToJson(value: Ssid): string {
+  return printJson(ssidForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function ssidFromJson(text: string): Ssid {
+  return parseJson(ssidForm, text);
+}
+
+const passwordForm: JsonForm = { is: "text", max: 64 };
+
+export function passwordToJson(value: Password): string {
+  return printJson(passwordForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function passwordFromJson(text: string): Password {
+  return parseJson(passwordForm, text);
+}
+
+const wifiSettingsForm: JsonForm = { is: "struct", fields: [["ssid", { is: "text", max: 32 }], ["password", { is: "text", max: 64 }]] };
+
+export function wifiSettingsToJson(value: WifiSettings): string {
+  return printJson(wifiSettingsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function wifiSettingsFromJson(text: string): WifiSettings {
+  return parseJson(wifiSettingsForm, text);
+}
+
+const wifiStateForm: JsonForm = { is: "enum", members: wifiStateMembers };
+
+export function wifiStateToJson(value: WifiState): string {
+  return printJson(wifiStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function wifiStateFromJson(text: string): WifiState {
+  return parseJson(wifiStateForm, text);
+}
+
+const networkForm: JsonForm = { is: "struct", fields: [
+  ["ssid", { is: "text", max: 32 }],
+  ["signalDbm", { is: "int", min: -127, max: 0 }],
+  ["secured", { is: "bool" }],
+] };
+
+export function networkToJson(value: Network): string {
+  return printJson(networkForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function networkFromJson(text: string): Network {
+  return parseJson(networkForm, text);
+}
+
+const beginSetupForm: JsonForm = { is: "struct", fields: [] };
+
+export function beginSetupToJson(value: BeginSetup): string {
+  return printJson(beginSetupForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function beginSetupFromJson(text: string): BeginSetup {
+  return parseJson(beginSetupForm, text);
+}
+
+const scanWifiForm: JsonForm = { is: "struct", fields: [] };
+
+export function scanWifiToJson(value: ScanWifi): string {
+  return printJson(scanWifiForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function scanWifiFromJson(text: string): ScanWifi {
+  return parseJson(scanWifiForm, text);
+}
+
+const saveWifiForm: JsonForm = { is: "struct", fields: [["ssid", { is: "text", max: 32 }], ["password", { is: "text", max: 64 }]] };
+
+export function saveWifiToJson(value: SaveWifi): string {
+  return printJson(saveWifiForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function saveWifiFromJson(text: string): SaveWifi {
+  return parseJson(saveWifiForm, text);
+}
+
+const wifiStatusForm: JsonForm = { is: "struct", fields: [
+  ["state", wifiStateForm],
+  ["ssid", { is: "text", max: 32 }],
+  ["address", { is: "optional", of: { is: "array", of: { is: "int", min: 0, max: 255 }, max: 4 } }],
+] };
+
+export function wifiStatusToJson(value: WifiStatus): string {
+  return printJson(wifiStatusForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function wifiStatusFromJson(text: string): WifiStatus {
+  return parseJson(wifiStatusForm, text);
+}
+
+const networksForm: JsonForm = { is: "struct", fields: [["networks", { is: "list", of: networkForm, max: 12 }]] };
+
+export function networksToJson(value: Networks): string {
+  return printJson(networksForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function networksFromJson(text: string): Networks {
+  return parseJson(networksForm, text);
+}
+
 function featureNumber(member: string): number {
   switch (member) {
     case "None": return 0;
@@ -3333,6 +4208,17 @@ function readPadding({ bytes, bit }: WireCursor): number {
   return bit & 7 && bytes[bit >> 3]! >> (bit & 7);
 }
 
+/** Whether a value is a number that does not overflow 32 bits. */
+function isF32(value: number): boolean {
+  return typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value);
+}
+
+/** The raw number for a scaled one, rounded with ties away from zero. NaN if the value is no number. */
+function stepsOf(value: number, step: number, offset: number): number {
+  const steps = typeof value === "number" ? (value - offset) / step : NaN;
+  return steps < 0 ? -Math.round(-steps) : Math.round(steps);
+}
+
 declare const TextEncoder: new () => { encodeInto(text: string, into: Uint8Array): unknown };
 
 declare const TextDecoder: new (
@@ -3378,6 +4264,143 @@ function getText(bytes: Uint8Array, at: number, size: number): string | undefine
   } catch {
     return undefined;
   }
+}
+
+/** What the JSON functions know of a type. */
+type JsonForm =
+  | { is: "bool" | "f32" | "f64" }
+  | { is: "int"; min: number; max: number }
+  | { is: "bigint"; min: string; max: string }
+  | { is: "scaled"; min: number; max: number; step: number; offset: number }
+  | { is: "enum"; members: readonly string[] }
+  | { is: "text" | "bytes"; max: number; mask?: string }
+  | { is: "array" | "list"; of: JsonForm; max: number }
+  | { is: "optional"; of: JsonForm }
+  | { is: "struct"; fields: JsonField[] }
+  | { is: "union"; arms: [name: string, of?: JsonForm][] };
+
+type JsonField = [name: string, of: JsonForm, byDefault?: unknown];
+
+/** A field called `constructor` must find nothing inherited. A class's getters do count. */
+function jsonProperty(object: object, name: string): unknown {
+  const isInherited = name in Object.prototype && !Object.keys(object).includes(name);
+  return isInherited ? undefined : (object as Record<string, unknown>)[name];
+}
+
+/** It takes any value, valid or not, and prints only what the type declares. Undefined stands for an absent one. */
+function jsonOf(form: JsonForm, value: unknown): unknown {
+  if (value === undefined || value === null) return undefined;
+  if (form.is === "optional") return jsonOf(form.of, value);
+  if ("mask" in form) return form.mask;
+  if (typeof value === "number") return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
+  if (typeof value !== "object") return typeof value === "bigint" ? String(value) : value;
+  switch (form.is) {
+    case "bytes":
+      return Array.from(value as Uint8Array, Number);
+    case "array":
+    case "list":
+      return Array.from(value as unknown[], (item) => jsonOf(form.of, item));
+    case "struct":
+      return Object.fromEntries(form.fields.map(([name, of]) => [name, jsonOf(of, jsonProperty(value, name))]));
+    case "union": {
+      const kind = jsonProperty(value, "kind");
+      const of = form.arms.find(([name]) => name === kind)?.[1];
+      return { kind: String(kind), value: of && jsonOf(of, jsonProperty(value, "value")) };
+    }
+    default:
+      return null;
+  }
+}
+
+function printJson(form: JsonForm, value: unknown): string {
+  return JSON.stringify(jsonOf(form, value)) ?? "null";
+}
+
+function parseJson<T>(form: JsonForm, text: string): T {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    throw wrongType("", "JSON");
+  }
+  return valueOfJson(form, json, "") as T;
+}
+
+function valueOfJson(form: JsonForm, json: unknown, path: string): unknown {
+  if ("mask" in form && json === form.mask) throw wrongType(path, "a value, and not its mask");
+  const number = (json === "-0" ? 0 : json) as number;
+  switch (form.is) {
+    case "bool":
+      if (typeof json !== "boolean") throw wrongType(path, "a boolean");
+      return json;
+    case "int":
+      return integerIn(number, form.min, form.max, path) + 0;
+    case "bigint": {
+      const isExact = typeof json === "string" ? /^-?\d{1,30}$/.test(json) : Number.isSafeInteger(json);
+      if (!isExact) throw wrongType(path, "an integer's digits in quotes");
+      const [value, min, max] = [BigInt(json as string), BigInt(form.min), BigInt(form.max)];
+      if (value < min || value > max) throw outOfRange(path, min, max);
+      return value;
+    }
+    case "f32":
+    case "f64":
+      if (["NaN", "Infinity", "-Infinity", "-0"].includes(json as string)) return Number(json);
+      if (typeof json !== "number") throw wrongType(path, "a number");
+      if (!Number.isFinite(json) || (form.is === "f32" && !isF32(json))) throw new WireError("OUT_OF_RANGE", path);
+      return json;
+    case "scaled": {
+      const raw = stepsOf(number, form.step, form.offset);
+      if (!(raw >= form.min && raw <= form.max)) throw new WireError("OUT_OF_RANGE", path);
+      return number;
+    }
+    case "enum":
+      if (!form.members.includes(json as string)) throw new WireError("UNKNOWN_MEMBER", path);
+      return json;
+    case "text":
+      if (typeof json !== "string") throw wrongType(path, "a string");
+      if (utf8Size(json) < 0) throw new WireError("BAD_TEXT", path);
+      if (utf8Size(json) > form.max) throw tooLong(path, form.max);
+      return json;
+    case "bytes":
+      return Uint8Array.from(itemsOfJson(form.max, json, path, (byte, at) => integerIn(byte as number, 0, 255, at)));
+    case "array":
+    case "list":
+      if (form.is === "array" && (json as unknown[] | null)?.length !== form.max)
+        throw wrongType(path, `an array of ${form.max} items`);
+      return itemsOfJson(form.max, json, path, (item, at) => valueOfJson(form.of, item, at));
+    case "optional":
+      return json === null || json === undefined ? undefined : valueOfJson(form.of, json, path);
+    case "struct":
+      return fieldsOfJson(form.fields, json, path);
+    case "union": {
+      const arm = form.arms.find(([name]) => name === (json as { kind?: unknown } | null)?.kind);
+      if (!arm) throw new WireError("UNKNOWN_ARM", path);
+      const kind: JsonField = ["kind", { is: "enum", members: [arm[0]] }];
+      if (!arm[1]) return fieldsOfJson([kind], json, path);
+      return { kind: arm[0], value: undefined, ...fieldsOfJson([kind, ["value", arm[1]]], json, path) };
+    }
+  }
+}
+
+function itemsOfJson<T>(max: number, json: unknown, path: string, read: (item: unknown, path: string) => T): T[] {
+  if (!Array.isArray(json)) throw wrongType(path, "an array");
+  if (json.length > max) throw tooLong(path, max);
+  return json.map((item, index) => read(item, `${path}[${index}]`));
+}
+
+function fieldsOfJson(fields: JsonField[], json: unknown, path: string): object {
+  if (typeof json !== "object" || json === null || Array.isArray(json)) throw wrongType(path, "an object");
+  const pathOf = (name: string): string => (path ? `${path}.${name}` : name);
+  const known = new Set(fields.map(([name]) => name));
+  const stray = Object.keys(json).find((key) => !known.has(key));
+  if (stray !== undefined) throw wrongType(pathOf(stray), "no such field");
+  const entries = fields.map(([name, of, byDefault]): [string, unknown] => {
+    const given = jsonProperty(json, name);
+    return [name, valueOfJson(of, given === undefined ? byDefault : given, pathOf(name))];
+  });
+  // An absent field called `constructor` is set to undefined, to hide the inherited one.
+  return Object.fromEntries(entries.filter(([name, value]) => value !== undefined || name in Object.prototype));
 }
 
 /** A running machine. `now` is the caller's time in milliseconds, which is taken modulo 2^32. */

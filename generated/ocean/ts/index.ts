@@ -4474,6 +4474,1301 @@ export const consoleRole: WireRole<
   },
 };
 
+const cellIndexForm: JsonForm = { is: "int", min: 0, max: 143 };
+
+export function cellIndexToJson(value: CellIndex): string {
+  return printJson(cellIndexForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellIndexFromJson(text: string): CellIndex {
+  return parseJson(cellIndexForm, text);
+}
+
+const cellStateForm: JsonForm = { is: "enum", members: cellStateMembers };
+
+export function cellStateToJson(value: CellState): string {
+  return printJson(cellStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellStateFromJson(text: string): CellState {
+  return parseJson(cellStateForm, text);
+}
+
+const gridForm: JsonForm = { is: "array", of: cellStateForm, max: 144 };
+
+export function gridToJson(value: Grid): string {
+  return printJson(gridForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function gridFromJson(text: string): Grid {
+  return parseJson(gridForm, text);
+}
+
+const dirtyCellForm: JsonForm = { is: "struct", fields: [["index", cellIndexForm], ["state", cellStateForm]] };
+
+export function dirtyCellToJson(value: DirtyCell): string {
+  return printJson(dirtyCellForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dirtyCellFromJson(text: string): DirtyCell {
+  return parseJson(dirtyCellForm, text);
+}
+
+const boardSizeForm: JsonForm = { is: "enum", members: boardSizeMembers };
+
+export function boardSizeToJson(value: BoardSize): string {
+  return printJson(boardSizeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function boardSizeFromJson(text: string): BoardSize {
+  return parseJson(boardSizeForm, text);
+}
+
+const hullForm: JsonForm = { is: "enum", members: hullMembers };
+
+export function hullToJson(value: Hull): string {
+  return printJson(hullForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function hullFromJson(text: string): Hull {
+  return parseJson(hullForm, text);
+}
+
+const hullsForm: JsonForm = { is: "list", of: hullForm, max: 8 };
+
+export function hullsToJson(value: Hulls): string {
+  return printJson(hullsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function hullsFromJson(text: string): Hulls {
+  return parseJson(hullsForm, text);
+}
+
+const shipForm: JsonForm = { is: "struct", fields: [["hull", hullForm], ["bow", cellIndexForm], ["vertical", { is: "bool" }]] };
+
+export function shipToJson(value: Ship): string {
+  return printJson(shipForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function shipFromJson(text: string): Ship {
+  return parseJson(shipForm, text);
+}
+
+const shipsForm: JsonForm = { is: "list", of: shipForm, max: 8 };
+
+export function shipsToJson(value: Ships): string {
+  return printJson(shipsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function shipsFromJson(text: string): Ships {
+  return parseJson(shipsForm, text);
+}
+
+const targetsForm: JsonForm = { is: "list", of: cellIndexForm, max: 8 };
+
+export function targetsToJson(value: Targets): string {
+  return printJson(targetsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function targetsFromJson(text: string): Targets {
+  return parseJson(targetsForm, text);
+}
+
+const shotCountForm: JsonForm = { is: "int", min: 0, max: 8 };
+
+export function shotCountToJson(value: ShotCount): string {
+  return printJson(shotCountForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function shotCountFromJson(text: string): ShotCount {
+  return parseJson(shotCountForm, text);
+}
+
+const playerForm: JsonForm = { is: "int", min: 1, max: 2 };
+
+export function playerToJson(value: Player): string {
+  return printJson(playerForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function playerFromJson(text: string): Player {
+  return parseJson(playerForm, text);
+}
+
+const cursorStateForm: JsonForm = { is: "enum", members: cursorStateMembers };
+
+export function cursorStateToJson(value: CursorState): string {
+  return printJson(cursorStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cursorStateFromJson(text: string): CursorState {
+  return parseJson(cursorStateForm, text);
+}
+
+const cursorContextForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm, 0]] };
+
+export function cursorContextToJson(value: CursorContext): string {
+  return printJson(cursorContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cursorContextFromJson(text: string): CursorContext {
+  return parseJson(cursorContextForm, text);
+}
+
+const cursorPressEventForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm]] };
+
+export function cursorPressEventToJson(value: CursorPressEvent): string {
+  return printJson(cursorPressEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cursorPressEventFromJson(text: string): CursorPressEvent {
+  return parseJson(cursorPressEventForm, text);
+}
+
+const volleyStateForm: JsonForm = { is: "enum", members: volleyStateMembers };
+
+export function volleyStateToJson(value: VolleyState): string {
+  return printJson(volleyStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volleyStateFromJson(text: string): VolleyState {
+  return parseJson(volleyStateForm, text);
+}
+
+const volleyPressEventForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm]] };
+
+export function volleyPressEventToJson(value: VolleyPressEvent): string {
+  return printJson(volleyPressEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volleyPressEventFromJson(text: string): VolleyPressEvent {
+  return parseJson(volleyPressEventForm, text);
+}
+
+const rulesForm: JsonForm = { is: "struct", fields: [
+  ["hitFiresAgain", { is: "bool" }, false],
+  ["salvo", { is: "bool" }, false],
+  ["oneHitSink", { is: "bool" }, false],
+  ["shipsCanTouch", { is: "bool" }, true],
+  ["announceSunk", { is: "bool" }, true],
+] };
+
+export function rulesToJson(value: Rules): string {
+  return printJson(rulesForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function rulesFromJson(text: string): Rules {
+  return parseJson(rulesForm, text);
+}
+
+const volumeForm: JsonForm = { is: "int", min: 0, max: 5 };
+
+export function volumeToJson(value: Volume): string {
+  return printJson(volumeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volumeFromJson(text: string): Volume {
+  return parseJson(volumeForm, text);
+}
+
+const brightnessForm: JsonForm = { is: "int", min: 1, max: 10 };
+
+export function brightnessToJson(value: Brightness): string {
+  return printJson(brightnessForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function brightnessFromJson(text: string): Brightness {
+  return parseJson(brightnessForm, text);
+}
+
+const brainSettingsForm: JsonForm = { is: "struct", fields: [["rules", rulesForm], ["size", boardSizeForm, "Ten"], ["volume", volumeForm, 3]] };
+
+export function brainSettingsToJson(value: BrainSettings): string {
+  return printJson(brainSettingsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function brainSettingsFromJson(text: string): BrainSettings {
+  return parseJson(brainSettingsForm, text);
+}
+
+const consoleSettingsForm: JsonForm = { is: "struct", fields: [["brightness", brightnessForm, 6]] };
+
+export function consoleSettingsToJson(value: ConsoleSettings): string {
+  return printJson(consoleSettingsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function consoleSettingsFromJson(text: string): ConsoleSettings {
+  return parseJson(consoleSettingsForm, text);
+}
+
+const detentsForm: JsonForm = { is: "int", min: -100, max: 100 };
+
+export function detentsToJson(value: Detents): string {
+  return printJson(detentsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function detentsFromJson(text: string): Detents {
+  return parseJson(detentsForm, text);
+}
+
+const volumeDialStateForm: JsonForm = { is: "enum", members: volumeDialStateMembers };
+
+export function volumeDialStateToJson(value: VolumeDialState): string {
+  return printJson(volumeDialStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volumeDialStateFromJson(text: string): VolumeDialState {
+  return parseJson(volumeDialStateForm, text);
+}
+
+const volumeDialContextForm: JsonForm = { is: "struct", fields: [["level", volumeForm, 3]] };
+
+export function volumeDialContextToJson(value: VolumeDialContext): string {
+  return printJson(volumeDialContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volumeDialContextFromJson(text: string): VolumeDialContext {
+  return parseJson(volumeDialContextForm, text);
+}
+
+const volumeDialLoadEventForm: JsonForm = { is: "struct", fields: [["level", volumeForm, 3]] };
+
+export function volumeDialLoadEventToJson(value: VolumeDialLoadEvent): string {
+  return printJson(volumeDialLoadEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volumeDialLoadEventFromJson(text: string): VolumeDialLoadEvent {
+  return parseJson(volumeDialLoadEventForm, text);
+}
+
+const volumeDialTurnEventForm: JsonForm = { is: "struct", fields: [["detents", detentsForm]] };
+
+export function volumeDialTurnEventToJson(value: VolumeDialTurnEvent): string {
+  return printJson(volumeDialTurnEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function volumeDialTurnEventFromJson(text: string): VolumeDialTurnEvent {
+  return parseJson(volumeDialTurnEventForm, text);
+}
+
+const dimmerStateForm: JsonForm = { is: "enum", members: dimmerStateMembers };
+
+export function dimmerStateToJson(value: DimmerState): string {
+  return printJson(dimmerStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dimmerStateFromJson(text: string): DimmerState {
+  return parseJson(dimmerStateForm, text);
+}
+
+const dimmerContextForm: JsonForm = { is: "struct", fields: [["level", brightnessForm, 6]] };
+
+export function dimmerContextToJson(value: DimmerContext): string {
+  return printJson(dimmerContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dimmerContextFromJson(text: string): DimmerContext {
+  return parseJson(dimmerContextForm, text);
+}
+
+const dimmerLoadEventForm: JsonForm = { is: "struct", fields: [["level", brightnessForm, 6]] };
+
+export function dimmerLoadEventToJson(value: DimmerLoadEvent): string {
+  return printJson(dimmerLoadEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dimmerLoadEventFromJson(text: string): DimmerLoadEvent {
+  return parseJson(dimmerLoadEventForm, text);
+}
+
+const dimmerTurnEventForm: JsonForm = { is: "struct", fields: [["detents", detentsForm]] };
+
+export function dimmerTurnEventToJson(value: DimmerTurnEvent): string {
+  return printJson(dimmerTurnEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function dimmerTurnEventFromJson(text: string): DimmerTurnEvent {
+  return parseJson(dimmerTurnEventForm, text);
+}
+
+const menuItemForm: JsonForm = { is: "enum", members: menuItemMembers };
+
+export function menuItemToJson(value: MenuItem): string {
+  return printJson(menuItemForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function menuItemFromJson(text: string): MenuItem {
+  return parseJson(menuItemForm, text);
+}
+
+const menuItemsForm: JsonForm = { is: "list", of: menuItemForm, max: 6 };
+
+export function menuItemsToJson(value: MenuItems): string {
+  return printJson(menuItemsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function menuItemsFromJson(text: string): MenuItems {
+  return parseJson(menuItemsForm, text);
+}
+
+const menuStateForm: JsonForm = { is: "enum", members: menuStateMembers };
+
+export function menuStateToJson(value: MenuState): string {
+  return printJson(menuStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function menuStateFromJson(text: string): MenuState {
+  return parseJson(menuStateForm, text);
+}
+
+const menuContextForm: JsonForm = { is: "struct", fields: [["item", menuItemForm, "StartGame"], ["adjusting", { is: "bool" }, false]] };
+
+export function menuContextToJson(value: MenuContext): string {
+  return printJson(menuContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function menuContextFromJson(text: string): MenuContext {
+  return parseJson(menuContextForm, text);
+}
+
+const menuPointEventForm: JsonForm = { is: "struct", fields: [["item", menuItemForm]] };
+
+export function menuPointEventToJson(value: MenuPointEvent): string {
+  return printJson(menuPointEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function menuPointEventFromJson(text: string): MenuPointEvent {
+  return parseJson(menuPointEventForm, text);
+}
+
+const placingStateForm: JsonForm = { is: "enum", members: placingStateMembers };
+
+export function placingStateToJson(value: PlacingState): string {
+  return printJson(placingStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function placingStateFromJson(text: string): PlacingState {
+  return parseJson(placingStateForm, text);
+}
+
+const placingContextForm: JsonForm = { is: "struct", fields: [["item", menuItemForm, "Auto"], ["untouched", { is: "bool" }, true]] };
+
+export function placingContextToJson(value: PlacingContext): string {
+  return printJson(placingContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function placingContextFromJson(text: string): PlacingContext {
+  return parseJson(placingContextForm, text);
+}
+
+const placingPointEventForm: JsonForm = { is: "struct", fields: [["item", menuItemForm]] };
+
+export function placingPointEventToJson(value: PlacingPointEvent): string {
+  return printJson(placingPointEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function placingPointEventFromJson(text: string): PlacingPointEvent {
+  return parseJson(placingPointEventForm, text);
+}
+
+const placingPressCellEventForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm]] };
+
+export function placingPressCellEventToJson(value: PlacingPressCellEvent): string {
+  return printJson(placingPressCellEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function placingPressCellEventFromJson(text: string): PlacingPressCellEvent {
+  return parseJson(placingPressCellEventForm, text);
+}
+
+const variantForm: JsonForm = { is: "enum", members: variantMembers };
+
+export function variantToJson(value: Variant): string {
+  return printJson(variantForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function variantFromJson(text: string): Variant {
+  return parseJson(variantForm, text);
+}
+
+const noticeSankTheirsForm: JsonForm = { is: "struct", fields: [["hulls", hullsForm]] };
+
+export function noticeSankTheirsToJson(value: NoticeSankTheirs): string {
+  return printJson(noticeSankTheirsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeSankTheirsFromJson(text: string): NoticeSankTheirs {
+  return parseJson(noticeSankTheirsForm, text);
+}
+
+const noticeTheyHitForm: JsonForm = { is: "struct", fields: [["hull", hullForm]] };
+
+export function noticeTheyHitToJson(value: NoticeTheyHit): string {
+  return printJson(noticeTheyHitForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeTheyHitFromJson(text: string): NoticeTheyHit {
+  return parseJson(noticeTheyHitForm, text);
+}
+
+const noticeSankYoursForm: JsonForm = { is: "struct", fields: [["hulls", hullsForm]] };
+
+export function noticeSankYoursToJson(value: NoticeSankYours): string {
+  return printJson(noticeSankYoursForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeSankYoursFromJson(text: string): NoticeSankYours {
+  return parseJson(noticeSankYoursForm, text);
+}
+
+const noticeTallyForm: JsonForm = { is: "struct", fields: [["hits", shotCountForm], ["misses", shotCountForm]] };
+
+export function noticeTallyToJson(value: NoticeTally): string {
+  return printJson(noticeTallyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeTallyFromJson(text: string): NoticeTally {
+  return parseJson(noticeTallyForm, text);
+}
+
+const noticeEndedTheGameForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function noticeEndedTheGameToJson(value: NoticeEndedTheGame): string {
+  return printJson(noticeEndedTheGameForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeEndedTheGameFromJson(text: string): NoticeEndedTheGame {
+  return parseJson(noticeEndedTheGameForm, text);
+}
+
+const noticeForm: JsonForm = { is: "union", arms: [
+  ["Hit"],
+  ["Miss"],
+  ["HitFireAgain"],
+  ["SankTheirs", noticeSankTheirsForm],
+  ["TheyHit", noticeTheyHitForm],
+  ["TheyMissed"],
+  ["TheyFireAgain"],
+  ["SankYours", noticeSankYoursForm],
+  ["Tally", noticeTallyForm],
+  ["EndedTheGame", noticeEndedTheGameForm],
+  ["FleetRefused"],
+  ["ShotRefused"],
+] };
+
+export function noticeToJson(value: Notice): string {
+  return printJson(noticeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function noticeFromJson(text: string): Notice {
+  return parseJson(noticeForm, text);
+}
+
+const textPlayerForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function textPlayerToJson(value: TextPlayer): string {
+  return printJson(textPlayerForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textPlayerFromJson(text: string): TextPlayer {
+  return parseJson(textPlayerForm, text);
+}
+
+const textUnpluggedForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function textUnpluggedToJson(value: TextUnplugged): string {
+  return printJson(textUnpluggedForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textUnpluggedFromJson(text: string): TextUnplugged {
+  return parseJson(textUnpluggedForm, text);
+}
+
+const textHostingForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function textHostingToJson(value: TextHosting): string {
+  return printJson(textHostingForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textHostingFromJson(text: string): TextHosting {
+  return parseJson(textHostingForm, text);
+}
+
+const textPractisingForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function textPractisingToJson(value: TextPractising): string {
+  return printJson(textPractisingForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textPractisingFromJson(text: string): TextPractising {
+  return parseJson(textPractisingForm, text);
+}
+
+const textRulesStripForm: JsonForm = { is: "struct", fields: [["variants", { is: "list", of: variantForm, max: 5 }]] };
+
+export function textRulesStripToJson(value: TextRulesStrip): string {
+  return printJson(textRulesStripForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textRulesStripFromJson(text: string): TextRulesStrip {
+  return parseJson(textRulesStripForm, text);
+}
+
+const textItemForm: JsonForm = { is: "struct", fields: [["item", menuItemForm]] };
+
+export function textItemToJson(value: TextItem): string {
+  return printJson(textItemForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textItemFromJson(text: string): TextItem {
+  return parseJson(textItemForm, text);
+}
+
+const textBrightnessRowForm: JsonForm = { is: "struct", fields: [["level", brightnessForm, 6]] };
+
+export function textBrightnessRowToJson(value: TextBrightnessRow): string {
+  return printJson(textBrightnessRowForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textBrightnessRowFromJson(text: string): TextBrightnessRow {
+  return parseJson(textBrightnessRowForm, text);
+}
+
+const textToggleForm: JsonForm = { is: "struct", fields: [["on", { is: "bool" }]] };
+
+export function textToggleToJson(value: TextToggle): string {
+  return printJson(textToggleForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textToggleFromJson(text: string): TextToggle {
+  return parseJson(textToggleForm, text);
+}
+
+const textShipCountForm: JsonForm = { is: "struct", fields: [["count", shotCountForm]] };
+
+export function textShipCountToJson(value: TextShipCount): string {
+  return printJson(textShipCountForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textShipCountFromJson(text: string): TextShipCount {
+  return parseJson(textShipCountForm, text);
+}
+
+const textItemHelpForm: JsonForm = { is: "struct", fields: [["item", menuItemForm]] };
+
+export function textItemHelpToJson(value: TextItemHelp): string {
+  return printJson(textItemHelpForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textItemHelpFromJson(text: string): TextItemHelp {
+  return parseJson(textItemHelpForm, text);
+}
+
+const textHullForm: JsonForm = { is: "struct", fields: [["hull", hullForm]] };
+
+export function textHullToJson(value: TextHull): string {
+  return printJson(textHullForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textHullFromJson(text: string): TextHull {
+  return parseJson(textHullForm, text);
+}
+
+const cellsForm: JsonForm = { is: "int", min: 0, max: 144 };
+
+export function cellsToJson(value: Cells): string {
+  return printJson(cellsForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellsFromJson(text: string): Cells {
+  return parseJson(cellsForm, text);
+}
+
+const textPlacedForm: JsonForm = { is: "struct", fields: [["count", cellsForm], ["length", { is: "int", min: 1, max: 12 }]] };
+
+export function textPlacedToJson(value: TextPlaced): string {
+  return printJson(textPlacedForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textPlacedFromJson(text: string): TextPlaced {
+  return parseJson(textPlacedForm, text);
+}
+
+const textSankManyForm: JsonForm = { is: "struct", fields: [["theirs", { is: "bool" }], ["count", shotCountForm]] };
+
+export function textSankManyToJson(value: TextSankMany): string {
+  return printJson(textSankManyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textSankManyFromJson(text: string): TextSankMany {
+  return parseJson(textSankManyForm, text);
+}
+
+const textVolleyForm: JsonForm = { is: "struct", fields: [["armed", shotCountForm], ["shots", shotCountForm]] };
+
+export function textVolleyToJson(value: TextVolley): string {
+  return printJson(textVolleyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textVolleyFromJson(text: string): TextVolley {
+  return parseJson(textVolleyForm, text);
+}
+
+const textVolleyPartialForm: JsonForm = { is: "struct", fields: [["unused", shotCountForm]] };
+
+export function textVolleyPartialToJson(value: TextVolleyPartial): string {
+  return printJson(textVolleyPartialForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textVolleyPartialFromJson(text: string): TextVolleyPartial {
+  return parseJson(textVolleyPartialForm, text);
+}
+
+const textScoreForm: JsonForm = { is: "struct", fields: [["hits", cellsForm], ["shots", cellsForm]] };
+
+export function textScoreToJson(value: TextScore): string {
+  return printJson(textScoreForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textScoreFromJson(text: string): TextScore {
+  return parseJson(textScoreForm, text);
+}
+
+const textHostChoosesForm: JsonForm = { is: "struct", fields: [["player", playerForm]] };
+
+export function textHostChoosesToJson(value: TextHostChooses): string {
+  return printJson(textHostChoosesForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textHostChoosesFromJson(text: string): TextHostChooses {
+  return parseJson(textHostChoosesForm, text);
+}
+
+const textForm: JsonForm = { is: "union", arms: [
+  ["Name"],
+  ["Player", textPlayerForm],
+  ["Practice"],
+  ["PressToHost"],
+  ["PressToPractise"],
+  ["OneConsole"],
+  ["Unplugged", textUnpluggedForm],
+  ["LinkLost"],
+  ["LinkLostHelp"],
+  ["InterruptedHelp"],
+  ["GameLost"],
+  ["Mismatch"],
+  ["MismatchHelp"],
+  ["Standby"],
+  ["Hosting", textHostingForm],
+  ["Practising", textPractisingForm],
+  ["RulesStrip", textRulesStripForm],
+  ["Item", textItemForm],
+  ["BrightnessRow", textBrightnessRowForm],
+  ["Toggle", textToggleForm],
+  ["ShipCount", textShipCountForm],
+  ["ItemHelp", textItemHelpForm],
+  ["GreyedBySalvo"],
+  ["AdjustHelp"],
+  ["SizesTitle"],
+  ["RulesTitle"],
+  ["PausedTitle"],
+  ["EndingTitle"],
+  ["PlaceFleet"],
+  ["MethodHelp"],
+  ["LiftHelp"],
+  ["Hull", textHullForm],
+  ["Placed", textPlacedForm],
+  ["NotStraight"],
+  ["HasGap"],
+  ["Touching"],
+  ["PressToPlace"],
+  ["PickHelp"],
+  ["DropHelp"],
+  ["Ready"],
+  ["StandBy"],
+  ["YourTurn"],
+  ["TheirTurn"],
+  ["Firing"],
+  ["Incoming"],
+  ["YourFleet"],
+  ["YourShots"],
+  ["TheirFleet"],
+  ["AimHelp"],
+  ["FireHelp"],
+  ["Sending"],
+  ["SankMany", textSankManyForm],
+  ["AlreadyFired"],
+  ["WaitHelp"],
+  ["MenuHelp"],
+  ["CancelHelp"],
+  ["Volley", textVolleyForm],
+  ["VolleyHelp"],
+  ["VolleyEmpty"],
+  ["VolleyFull"],
+  ["VolleyPartial", textVolleyPartialForm],
+  ["GameOver"],
+  ["Won"],
+  ["Lost"],
+  ["Score", textScoreForm],
+  ["HostChooses", textHostChoosesForm],
+] };
+
+export function textToJson(value: Text): string {
+  return printJson(textForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function textFromJson(text: string): Text {
+  return parseJson(textForm, text);
+}
+
+const screenTextLevelForm: JsonForm = { is: "struct", fields: [["level", volumeForm, 3]] };
+
+export function screenTextLevelToJson(value: ScreenTextLevel): string {
+  return printJson(screenTextLevelForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function screenTextLevelFromJson(text: string): ScreenTextLevel {
+  return parseJson(screenTextLevelForm, text);
+}
+
+const screenTextPortForm: JsonForm = { is: "struct", fields: [["player", playerForm], ["up", { is: "bool" }]] };
+
+export function screenTextPortToJson(value: ScreenTextPort): string {
+  return printJson(screenTextPortForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function screenTextPortFromJson(text: string): ScreenTextPort {
+  return parseJson(screenTextPortForm, text);
+}
+
+const screenTextForm: JsonForm = { is: "union", arms: [["Name"], ["Volume"], ["Level", screenTextLevelForm], ["Port", screenTextPortForm]] };
+
+export function screenTextToJson(value: ScreenText): string {
+  return printJson(screenTextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function screenTextFromJson(text: string): ScreenText {
+  return parseJson(screenTextForm, text);
+}
+
+const modeForm: JsonForm = { is: "enum", members: modeMembers };
+
+export function modeToJson(value: Mode): string {
+  return printJson(modeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function modeFromJson(text: string): Mode {
+  return parseJson(modeForm, text);
+}
+
+const endingForm: JsonForm = { is: "enum", members: endingMembers };
+
+export function endingToJson(value: Ending): string {
+  return printJson(endingForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function endingFromJson(text: string): Ending {
+  return parseJson(endingForm, text);
+}
+
+const sequelForm: JsonForm = { is: "enum", members: sequelMembers };
+
+export function sequelToJson(value: Sequel): string {
+  return printJson(sequelForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sequelFromJson(text: string): Sequel {
+  return parseJson(sequelForm, text);
+}
+
+const fireForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm]] };
+
+export function fireToJson(value: Fire): string {
+  return printJson(fireForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function fireFromJson(text: string): Fire {
+  return parseJson(fireForm, text);
+}
+
+const cellsDirtyForm: JsonForm = { is: "struct", fields: [["cells", { is: "list", of: dirtyCellForm, max: 32 }]] };
+
+export function cellsDirtyToJson(value: CellsDirty): string {
+  return printJson(cellsDirtyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellsDirtyFromJson(text: string): CellsDirty {
+  return parseJson(cellsDirtyForm, text);
+}
+
+const cellsAllForm: JsonForm = { is: "struct", fields: [["cells", gridForm]] };
+
+export function cellsAllToJson(value: CellsAll): string {
+  return printJson(cellsAllForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function cellsAllFromJson(text: string): CellsAll {
+  return parseJson(cellsAllForm, text);
+}
+
+const claimHostForm: JsonForm = { is: "struct", fields: [] };
+
+export function claimHostToJson(value: ClaimHost): string {
+  return printJson(claimHostForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function claimHostFromJson(text: string): ClaimHost {
+  return parseJson(claimHostForm, text);
+}
+
+const chooseBoardForm: JsonForm = { is: "struct", fields: [["size", boardSizeForm]] };
+
+export function chooseBoardToJson(value: ChooseBoard): string {
+  return printJson(chooseBoardForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function chooseBoardFromJson(text: string): ChooseBoard {
+  return parseJson(chooseBoardForm, text);
+}
+
+const setRulesForm: JsonForm = { is: "struct", fields: [["rules", rulesForm]] };
+
+export function setRulesToJson(value: SetRules): string {
+  return printJson(setRulesForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function setRulesFromJson(text: string): SetRules {
+  return parseJson(setRulesForm, text);
+}
+
+const askAutoFleetForm: JsonForm = { is: "struct", fields: [] };
+
+export function askAutoFleetToJson(value: AskAutoFleet): string {
+  return printJson(askAutoFleetForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function askAutoFleetFromJson(text: string): AskAutoFleet {
+  return parseJson(askAutoFleetForm, text);
+}
+
+const commitFleetForm: JsonForm = { is: "struct", fields: [["ships", shipsForm]] };
+
+export function commitFleetToJson(value: CommitFleet): string {
+  return printJson(commitFleetForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function commitFleetFromJson(text: string): CommitFleet {
+  return parseJson(commitFleetForm, text);
+}
+
+const fireVolleyForm: JsonForm = { is: "struct", fields: [["cells", targetsForm]] };
+
+export function fireVolleyToJson(value: FireVolley): string {
+  return printJson(fireVolleyForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function fireVolleyFromJson(text: string): FireVolley {
+  return parseJson(fireVolleyForm, text);
+}
+
+const endGameForm: JsonForm = { is: "struct", fields: [["ending", endingForm]] };
+
+export function endGameToJson(value: EndGame): string {
+  return printJson(endGameForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function endGameFromJson(text: string): EndGame {
+  return parseJson(endGameForm, text);
+}
+
+const chooseNextForm: JsonForm = { is: "struct", fields: [["next", sequelForm]] };
+
+export function chooseNextToJson(value: ChooseNext): string {
+  return printJson(chooseNextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function chooseNextFromJson(text: string): ChooseNext {
+  return parseJson(chooseNextForm, text);
+}
+
+const configForm: JsonForm = { is: "struct", fields: [
+  ["player", playerForm],
+  ["isHost", { is: "bool" }],
+  ["practice", { is: "bool" }],
+  ["otherPresent", { is: "bool" }],
+  ["size", boardSizeForm],
+  ["rules", rulesForm],
+] };
+
+export function configToJson(value: Config): string {
+  return printJson(configForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function configFromJson(text: string): Config {
+  return parseJson(configForm, text);
+}
+
+const setModeForm: JsonForm = { is: "struct", fields: [
+  ["mode", modeForm],
+  ["attacking", { is: "bool" }],
+  ["shots", shotCountForm],
+  ["round", { is: "int", min: 0, max: 255 }],
+] };
+
+export function setModeToJson(value: SetMode): string {
+  return printJson(setModeForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function setModeFromJson(text: string): SetMode {
+  return parseJson(setModeForm, text);
+}
+
+const fleetForm: JsonForm = { is: "struct", fields: [["ships", shipsForm]] };
+
+export function fleetToJson(value: Fleet): string {
+  return printJson(fleetForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function fleetFromJson(text: string): Fleet {
+  return parseJson(fleetForm, text);
+}
+
+const sayForm: JsonForm = { is: "struct", fields: [["notices", { is: "list", of: noticeForm, max: 2 }]] };
+
+export function sayToJson(value: Say): string {
+  return printJson(sayForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function sayFromJson(text: string): Say {
+  return parseJson(sayForm, text);
+}
+
+const revealForm: JsonForm = { is: "struct", fields: [
+  ["won", { is: "bool" }],
+  ["theirShips", shipsForm],
+  ["shots", { is: "int", min: 0, max: 144 }],
+  ["hits", { is: "int", min: 0, max: 144 }],
+] };
+
+export function revealToJson(value: Reveal): string {
+  return printJson(revealForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function revealFromJson(text: string): Reveal {
+  return parseJson(revealForm, text);
+}
+
+const insetForm: JsonForm = { is: "struct", fields: [["cells", gridForm]] };
+
+export function insetToJson(value: Inset): string {
+  return printJson(insetForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function insetFromJson(text: string): Inset {
+  return parseJson(insetForm, text);
+}
+
+const seatForm: JsonForm = { is: "int", min: 0, max: 1 };
+
+export function seatToJson(value: Seat): string {
+  return printJson(seatForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function seatFromJson(text: string): Seat {
+  return parseJson(seatForm, text);
+}
+
+const flowStateForm: JsonForm = { is: "enum", members: flowStateMembers };
+
+export function flowStateToJson(value: FlowState): string {
+  return printJson(flowStateForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowStateFromJson(text: string): FlowState {
+  return parseJson(flowStateForm, text);
+}
+
+const flowContextForm: JsonForm = { is: "struct", fields: [["host", seatForm, 0], ["turn", seatForm, 0]] };
+
+export function flowContextToJson(value: FlowContext): string {
+  return printJson(flowContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowContextFromJson(text: string): FlowContext {
+  return parseJson(flowContextForm, text);
+}
+
+const flowClaimHostEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm]] };
+
+export function flowClaimHostEventToJson(value: FlowClaimHostEvent): string {
+  return printJson(flowClaimHostEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowClaimHostEventFromJson(text: string): FlowClaimHostEvent {
+  return parseJson(flowClaimHostEventForm, text);
+}
+
+const flowSetRulesEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["rules", rulesForm]] };
+
+export function flowSetRulesEventToJson(value: FlowSetRulesEvent): string {
+  return printJson(flowSetRulesEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowSetRulesEventFromJson(text: string): FlowSetRulesEvent {
+  return parseJson(flowSetRulesEventForm, text);
+}
+
+const flowChooseBoardEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["size", boardSizeForm]] };
+
+export function flowChooseBoardEventToJson(value: FlowChooseBoardEvent): string {
+  return printJson(flowChooseBoardEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowChooseBoardEventFromJson(text: string): FlowChooseBoardEvent {
+  return parseJson(flowChooseBoardEventForm, text);
+}
+
+const flowAskAutoFleetEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm]] };
+
+export function flowAskAutoFleetEventToJson(value: FlowAskAutoFleetEvent): string {
+  return printJson(flowAskAutoFleetEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowAskAutoFleetEventFromJson(text: string): FlowAskAutoFleetEvent {
+  return parseJson(flowAskAutoFleetEventForm, text);
+}
+
+const flowCommitFleetEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["ships", shipsForm]] };
+
+export function flowCommitFleetEventToJson(value: FlowCommitFleetEvent): string {
+  return printJson(flowCommitFleetEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowCommitFleetEventFromJson(text: string): FlowCommitFleetEvent {
+  return parseJson(flowCommitFleetEventForm, text);
+}
+
+const flowShootEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["isVolley", { is: "bool" }], ["cells", targetsForm]] };
+
+export function flowShootEventToJson(value: FlowShootEvent): string {
+  return printJson(flowShootEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowShootEventFromJson(text: string): FlowShootEvent {
+  return parseJson(flowShootEventForm, text);
+}
+
+const flowEndGameEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["ending", endingForm]] };
+
+export function flowEndGameEventToJson(value: FlowEndGameEvent): string {
+  return printJson(flowEndGameEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowEndGameEventFromJson(text: string): FlowEndGameEvent {
+  return parseJson(flowEndGameEventForm, text);
+}
+
+const flowChooseNextEventForm: JsonForm = { is: "struct", fields: [["seat", seatForm], ["next", sequelForm]] };
+
+export function flowChooseNextEventToJson(value: FlowChooseNextEvent): string {
+  return printJson(flowChooseNextEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowChooseNextEventFromJson(text: string): FlowChooseNextEvent {
+  return parseJson(flowChooseNextEventForm, text);
+}
+
+const flowModesValueForm: JsonForm = { is: "struct", fields: [["acting", modeForm], ["waiting", modeForm]] };
+
+export function flowModesValueToJson(value: FlowModesValue): string {
+  return printJson(flowModesValueForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function flowModesValueFromJson(text: string): FlowModesValue {
+  return parseJson(flowModesValueForm, text);
+}
+
+const modesContextForm: JsonForm = { is: "struct", fields: [["heardBrain", { is: "bool" }, false], ["interrupted", { is: "bool" }, false]] };
+
+export function modesContextToJson(value: ModesContext): string {
+  return printJson(modesContextForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function modesContextFromJson(text: string): ModesContext {
+  return parseJson(modesContextForm, text);
+}
+
+const modesPressCellEventForm: JsonForm = { is: "struct", fields: [["cell", cellIndexForm]] };
+
+export function modesPressCellEventToJson(value: ModesPressCellEvent): string {
+  return printJson(modesPressCellEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function modesPressCellEventFromJson(text: string): ModesPressCellEvent {
+  return parseJson(modesPressCellEventForm, text);
+}
+
+const modesTurnDialEventForm: JsonForm = { is: "struct", fields: [["detents", detentsForm]] };
+
+export function modesTurnDialEventToJson(value: ModesTurnDialEvent): string {
+  return printJson(modesTurnDialEventForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function modesTurnDialEventFromJson(text: string): ModesTurnDialEvent {
+  return parseJson(modesTurnDialEventForm, text);
+}
+
+const colorForm: JsonForm = { is: "struct", fields: [
+  ["red", { is: "int", min: 0, max: 255 }],
+  ["green", { is: "int", min: 0, max: 255 }],
+  ["blue", { is: "int", min: 0, max: 255 }],
+] };
+
+export function colorToJson(value: Color): string {
+  return printJson(colorForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function colorFromJson(text: string): Color {
+  return parseJson(colorForm, text);
+}
+
+const effectForm: JsonForm = { is: "enum", members: effectMembers };
+
+export function effectToJson(value: Effect): string {
+  return printJson(effectForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function effectFromJson(text: string): Effect {
+  return parseJson(effectForm, text);
+}
+
+const inkForm: JsonForm = { is: "enum", members: inkMembers };
+
+export function inkToJson(value: Ink): string {
+  return printJson(inkForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function inkFromJson(text: string): Ink {
+  return parseJson(inkForm, text);
+}
+
+const soundForm: JsonForm = { is: "enum", members: soundMembers };
+
+export function soundToJson(value: Sound): string {
+  return printJson(soundForm, value);
+}
+
+/** Throws a WireError for what does not fit. */
+export function soundFromJson(text: string): Sound {
+  return parseJson(soundForm, text);
+}
+
 function hullNumber(member: string): number {
   switch (member) {
     case "Leviathan": return 0;
@@ -4785,6 +6080,167 @@ function writeBits(stream: WireCursor, count: number, value: number): void {
 /** The bits from the position to the next byte boundary. */
 function readPadding({ bytes, bit }: WireCursor): number {
   return bit & 7 && bytes[bit >> 3]! >> (bit & 7);
+}
+
+/** Whether a value is a number that does not overflow 32 bits. */
+function isF32(value: number): boolean {
+  return typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value);
+}
+
+/** The raw number for a scaled one, rounded with ties away from zero. NaN if the value is no number. */
+function stepsOf(value: number, step: number, offset: number): number {
+  const steps = typeof value === "number" ? (value - offset) / step : NaN;
+  return steps < 0 ? -Math.round(-steps) : Math.round(steps);
+}
+
+/** The size of text in UTF-8, or -1 if it holds U+0000 or a lone surrogate, which an encoder would replace. */
+function utf8Size(text: string): number {
+  let size = text.length;
+  for (let i = 0; i < text.length; i++) {
+    const unit = text.charCodeAt(i);
+    if (unit === 0) return -1;
+    if (unit < 0x80) continue;
+    size += unit < 0x800 ? 1 : 2;
+    if (unit >> 11 === 0x1b && (unit > 0xdbff || text.charCodeAt(++i) >> 10 !== 0x37)) return -1;
+  }
+  return size;
+}
+
+/** What the JSON functions know of a type. */
+type JsonForm =
+  | { is: "bool" | "f32" | "f64" }
+  | { is: "int"; min: number; max: number }
+  | { is: "bigint"; min: string; max: string }
+  | { is: "scaled"; min: number; max: number; step: number; offset: number }
+  | { is: "enum"; members: readonly string[] }
+  | { is: "text" | "bytes"; max: number; mask?: string }
+  | { is: "array" | "list"; of: JsonForm; max: number }
+  | { is: "optional"; of: JsonForm }
+  | { is: "struct"; fields: JsonField[] }
+  | { is: "union"; arms: [name: string, of?: JsonForm][] };
+
+type JsonField = [name: string, of: JsonForm, byDefault?: unknown];
+
+/** A field called `constructor` must find nothing inherited. A class's getters do count. */
+function jsonProperty(object: object, name: string): unknown {
+  const isInherited = name in Object.prototype && !Object.keys(object).includes(name);
+  return isInherited ? undefined : (object as Record<string, unknown>)[name];
+}
+
+/** It takes any value, valid or not, and prints only what the type declares. Undefined stands for an absent one. */
+function jsonOf(form: JsonForm, value: unknown): unknown {
+  if (value === undefined || value === null) return undefined;
+  if (form.is === "optional") return jsonOf(form.of, value);
+  if ("mask" in form) return form.mask;
+  if (typeof value === "number") return Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value);
+  if (typeof value !== "object") return typeof value === "bigint" ? String(value) : value;
+  switch (form.is) {
+    case "bytes":
+      return Array.from(value as Uint8Array, Number);
+    case "array":
+    case "list":
+      return Array.from(value as unknown[], (item) => jsonOf(form.of, item));
+    case "struct":
+      return Object.fromEntries(form.fields.map(([name, of]) => [name, jsonOf(of, jsonProperty(value, name))]));
+    case "union": {
+      const kind = jsonProperty(value, "kind");
+      const of = form.arms.find(([name]) => name === kind)?.[1];
+      return { kind: String(kind), value: of && jsonOf(of, jsonProperty(value, "value")) };
+    }
+    default:
+      return null;
+  }
+}
+
+function printJson(form: JsonForm, value: unknown): string {
+  return JSON.stringify(jsonOf(form, value)) ?? "null";
+}
+
+function parseJson<T>(form: JsonForm, text: string): T {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may hold a secret.
+    throw wrongType("", "JSON");
+  }
+  return valueOfJson(form, json, "") as T;
+}
+
+function valueOfJson(form: JsonForm, json: unknown, path: string): unknown {
+  if ("mask" in form && json === form.mask) throw wrongType(path, "a value, and not its mask");
+  const number = (json === "-0" ? 0 : json) as number;
+  switch (form.is) {
+    case "bool":
+      if (typeof json !== "boolean") throw wrongType(path, "a boolean");
+      return json;
+    case "int":
+      return integerIn(number, form.min, form.max, path) + 0;
+    case "bigint": {
+      const isExact = typeof json === "string" ? /^-?\d{1,30}$/.test(json) : Number.isSafeInteger(json);
+      if (!isExact) throw wrongType(path, "an integer's digits in quotes");
+      const [value, min, max] = [BigInt(json as string), BigInt(form.min), BigInt(form.max)];
+      if (value < min || value > max) throw outOfRange(path, min, max);
+      return value;
+    }
+    case "f32":
+    case "f64":
+      if (["NaN", "Infinity", "-Infinity", "-0"].includes(json as string)) return Number(json);
+      if (typeof json !== "number") throw wrongType(path, "a number");
+      if (!Number.isFinite(json) || (form.is === "f32" && !isF32(json))) throw new WireError("OUT_OF_RANGE", path);
+      return json;
+    case "scaled": {
+      const raw = stepsOf(number, form.step, form.offset);
+      if (!(raw >= form.min && raw <= form.max)) throw new WireError("OUT_OF_RANGE", path);
+      return number;
+    }
+    case "enum":
+      if (!form.members.includes(json as string)) throw new WireError("UNKNOWN_MEMBER", path);
+      return json;
+    case "text":
+      if (typeof json !== "string") throw wrongType(path, "a string");
+      if (utf8Size(json) < 0) throw new WireError("BAD_TEXT", path);
+      if (utf8Size(json) > form.max) throw tooLong(path, form.max);
+      return json;
+    case "bytes":
+      return Uint8Array.from(itemsOfJson(form.max, json, path, (byte, at) => integerIn(byte as number, 0, 255, at)));
+    case "array":
+    case "list":
+      if (form.is === "array" && (json as unknown[] | null)?.length !== form.max)
+        throw wrongType(path, `an array of ${form.max} items`);
+      return itemsOfJson(form.max, json, path, (item, at) => valueOfJson(form.of, item, at));
+    case "optional":
+      return json === null || json === undefined ? undefined : valueOfJson(form.of, json, path);
+    case "struct":
+      return fieldsOfJson(form.fields, json, path);
+    case "union": {
+      const arm = form.arms.find(([name]) => name === (json as { kind?: unknown } | null)?.kind);
+      if (!arm) throw new WireError("UNKNOWN_ARM", path);
+      const kind: JsonField = ["kind", { is: "enum", members: [arm[0]] }];
+      if (!arm[1]) return fieldsOfJson([kind], json, path);
+      return { kind: arm[0], value: undefined, ...fieldsOfJson([kind, ["value", arm[1]]], json, path) };
+    }
+  }
+}
+
+function itemsOfJson<T>(max: number, json: unknown, path: string, read: (item: unknown, path: string) => T): T[] {
+  if (!Array.isArray(json)) throw wrongType(path, "an array");
+  if (json.length > max) throw tooLong(path, max);
+  return json.map((item, index) => read(item, `${path}[${index}]`));
+}
+
+function fieldsOfJson(fields: JsonField[], json: unknown, path: string): object {
+  if (typeof json !== "object" || json === null || Array.isArray(json)) throw wrongType(path, "an object");
+  const pathOf = (name: string): string => (path ? `${path}.${name}` : name);
+  const known = new Set(fields.map(([name]) => name));
+  const stray = Object.keys(json).find((key) => !known.has(key));
+  if (stray !== undefined) throw wrongType(pathOf(stray), "no such field");
+  const entries = fields.map(([name, of, byDefault]): [string, unknown] => {
+    const given = jsonProperty(json, name);
+    return [name, valueOfJson(of, given === undefined ? byDefault : given, pathOf(name))];
+  });
+  // An absent field called `constructor` is set to undefined, to hide the inherited one.
+  return Object.fromEntries(entries.filter(([name, value]) => value !== undefined || name in Object.prototype));
 }
 
 /** A running machine. `now` is the caller's time in milliseconds, which is taken modulo 2^32. */

@@ -6,6 +6,7 @@ import { type Adapter, copied, type CContext, type COutput } from "./context.ts"
 import { errorFiles, typeFiles } from "./types.ts";
 import { printFiles } from "./files.ts";
 import { formatFiles } from "./format/index.ts";
+import { jsonFiles } from "./json.ts";
 import { linkFiles } from "./link/index.ts";
 import { tableFiles } from "./tables.ts";
 import { stringFiles } from "./strings/index.ts";
@@ -24,6 +25,7 @@ const FEATURES: ((context: CContext) => COutput)[] = [
   machineFiles,
   linkFiles,
   formatFiles,
+  jsonFiles,
 ];
 
 /** The names in a protocol's C. Those of the link are kept free even without one, so adding it renames nothing. */

@@ -10,9 +10,9 @@ const withField = (type) =>
   generate(`export const M = message({ id: 1, fields: { x: ${type} } }); export default protocol({ name: "app" });`);
 const cFilesIn = (folder) => readdirSync(folder, { recursive: true }).filter((path) => /\.[ch]$/.test(path));
 
-test("a protocol of one message has five C files, and each documented header stands alone", async () => {
+test("a protocol of one message has seven C files, and each documented header stands alone", async () => {
   const generated = await withField("u8.default(7)");
-  assert.is(cFilesIn(generated.folder).length, 5);
+  assert.is(cFilesIn(generated.folder).length, 7);
   const main = "#include \"app_error.h\"\nint main(void) { return *app_err_name(APP_OK) != 'O'; }";
   assert.is(programFor(NATIVE, generated, main)(), "");
   assert.is(runC(generated, 'app_m_t m; app_m_set_defaults(&m); printf("%d", m.x);'), "7");

@@ -6,6 +6,7 @@ import { identifiersUnder, NOTICE, template } from "../shared/templates.ts";
 import { codecBlocks, CodecSymbols } from "./codecs.ts";
 import type { TsFeature } from "./context.ts";
 import { formatBlocks } from "./format/index.ts";
+import { jsonBlocks } from "./json.ts";
 import { linkBlocks } from "./link/index.ts";
 import { Linker } from "./linker.ts";
 import { oneOf, tableBlocks, typeBlocks } from "./types.ts";
@@ -24,6 +25,7 @@ const FEATURES: TsFeature[] = [
   machineBlocks,
   linkBlocks,
   formatBlocks,
+  jsonBlocks,
 ];
 
 /** The output is one module with no imports, so that it works with every resolver, and with Node's type stripping. */

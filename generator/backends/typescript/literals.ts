@@ -1,11 +1,13 @@
 import { isUniform } from "../../codec/constants.ts";
-import type { Type } from "../../model/types.ts";
+import type { Json, Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { typeText } from "./types.ts";
 
-export function stringLiteral(text: string): string {
-  return JSON.stringify(text).replace(
+export const stringLiteral: (text: string) => string = jsonLiteral;
+
+export function jsonLiteral(json: Json): string {
+  return JSON.stringify(json).replace(
     /[\u2028\u2029\p{Bidi_Control}]/gu,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );

@@ -25,6 +25,7 @@ function suffixedNames({ messages, records, types }: Protocol): Set<string> {
   return new Set([
     ...messages.map(({ name }) => `${camelCase(name)}Id`),
     ...[...messages, ...records].map(({ name }) => `${camelCase(name)}MaxSize`),
+    ...types.flatMap(({ name }) => [`${camelCase(name)}ToJson`, `${camelCase(name)}FromJson`]),
     ...types.filter(({ kind }) => kind === "enum").map(({ name }) => `${camelCase(name)}Members`),
   ]);
 }
