@@ -14,11 +14,11 @@ const HOSTILE = 'EVIL" */ ??/\n#error \\x41 %s%n $ENV @d@;\n```\n<img src=x>|[a]
 const QUOTED = JSON.stringify(HOSTILE);
 const DOC = "/** EVIL %% --> <img src=x> ``` ${a} ??/ */";
 
-const declaration = (fields) => `
+const declaration = (fields, more = "") => `
   ${DOC} export const Key = enumeration(["A", "B"]);
   ${DOC} export const Names = table(Key, text(99), { A: ${QUOTED}, B: "" });
   ${DOC} export const Saved = record({ ${DOC} name: text(99).default(${QUOTED}) });
-  ${DOC} export const Hello = message({ id: 1, from: "page", to: "device", fields: { ${fields} } });
+  ${DOC} export const Hello = message({ id: 1, from: "page", to: "device", fields: { ${fields} }, ${more} });
   ${DOC} export const Door = machine({
     context: { key: Key.default("A"), n: u8.default(0) },
     events: { Hello },
@@ -31,9 +31,10 @@ const declaration = (fields) => `
   ${DOC} export default protocol({ name: "app", roles: ["device", "page"], transports: ["packet"] });`;
 
 const earlier = await protocolOf(declaration("key: Key, gone: u8.ignorable().default(1)"));
-const generated = await generate(declaration(`key: Key, name: text(99).default(${QUOTED}).ignorable()`), [
-  { label: "1.0", protocol: earlier },
-]);
+const generated = await generate(
+  declaration(`key: Key, name: text(99).default(${QUOTED}).ignorable()`, "removed: { gone: 1 }"),
+  [{ label: "1.0", protocol: earlier }],
+);
 
 test("a text is the same bytes in a C literal and in TypeScript, even with trigraphs on", async () => {
   assertCleanC(generated);
