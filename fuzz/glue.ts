@@ -1,19 +1,17 @@
 import { join } from "node:path";
 import { cNames } from "../generator/backends/c/index.ts";
-import { largestStored } from "../generator/backends/shared/describe.ts";
 import type { Routine } from "../generator/codec/ir.ts";
 import type { Compiled, Layout } from "../generator/compile.ts";
 import { snakeCase } from "../generator/model/names.ts";
-import type { Message, StoredRecord } from "../generator/model/protocol.ts";
+import type { Message } from "../generator/model/protocol.ts";
 import { codecCall } from "../testing/codecs.ts";
 import type { Generated } from "../testing/generated.ts";
 import { scratch } from "../testing/scratch.ts";
 import { cFilesIn, driver, foldersOf, type Harness } from "./target.ts";
 
 export interface Codec {
-  definition: Message | StoredRecord;
-  /** A record has one decoder for all of its layouts, so it is one codec. */
-  layouts: Layout[];
+  definition: Message;
+  layout: Layout;
   /** The index of a message's layout, which is 0 for the current one. */
   bridge: number;
   encode: Routine;
@@ -23,24 +21,13 @@ export interface Codec {
 }
 
 /** In the order by which an input numbers them. */
-export function codecsOf({ messages, records }: Compiled): Codec[] {
+export function codecsOf({ messages }: Compiled): Codec[] {
   const codecs: Codec[] = [];
   for (const { definition, current, bridges, encode } of messages) {
     const index = codecs.length;
     for (const [bridge, layout] of [current, ...bridges].entries()) {
-      codecs.push({ definition, encode, layouts: [layout], bridge, maxSize: layout.size.max, current: index });
+      codecs.push({ definition, encode, layout, bridge, maxSize: layout.size.max, current: index });
     }
-  }
-  for (const record of records) {
-    const { definition, current, bridges, encode } = record;
-    codecs.push({
-      definition,
-      encode,
-      bridge: 0,
-      layouts: [current, ...bridges],
-      maxSize: largestStored(record),
-      current: codecs.length,
-    });
   }
   return codecs;
 }
@@ -75,11 +62,9 @@ export function glued(
 }
 
 /** A decoder skips reserved bits, and takes any of a constant's values. */
-function isExact({ definition, layouts, bridge }: Codec): boolean {
+function isExact({ definition, bridge }: Codec): boolean {
   const hasSlack = /"is":"reserved"|"values":\["[^"]*",|"by":"fixed"/.test(JSON.stringify(definition.type));
-  return (
-    bridge === 0 && layouts.length === 1 && !hasSlack && !("id" in definition && definition.envelope?.ignoresExtraBytes)
-  );
+  return bridge === 0 && !hasSlack && !definition.envelope?.ignoresExtraBytes;
 }
 
 function tableOf(generated: Generated): string {
@@ -88,7 +73,6 @@ function tableOf(generated: Generated): string {
   const codecs = codecsOf(generated.compiled);
   const parses = hasParser(generated);
   const sealOf = ({ definition }: Codec, index: number): string => {
-    if (!("id" in definition)) return "if (len >= 8) wire_seal(frame, wire_get32(frame), len - 8);";
     if (!parses || !definition.envelope) return "";
     return `static const wire_row_t *row = ${wp}_parser_rows;
       while (row->decode != NULL && !is_row_${index}(row)) row++;
@@ -97,9 +81,9 @@ function tableOf(generated: Generated): string {
   // A decoder may take extra bytes, which no encoder writes.
   const largest = ({ encode, maxSize }: Codec): number => encode.frame?.size.max ?? maxSize;
   const wrappers = codecs.map((codec, index) => {
-    const { definition, bridge, layouts } = codec;
+    const { definition, bridge, layout } = codec;
     const isRow = `static bool is_row_${index}(const wire_row_t *row)
-      { return row->id == ${"id" in definition ? definition.id : 0} && row->min_size == ${layouts[0]!.size.min} && row->max_size == ${largest(codec)}; }`;
+      { return row->id == ${definition.id} && row->min_size == ${layout.size.min} && row->max_size == ${largest(codec)}; }`;
     return `${parses ? isRow : ""}
       static int encode_${index}(const void *m, uint8_t *b, size_t cap, size_t *len) { return ${codecCall(names, definition.name, "encode", bridge)}; }
       static int decode_${index}(void *m, const uint8_t *b, size_t len) { return ${codecCall(names, definition.name, "decode", bridge)}; }
@@ -112,7 +96,6 @@ function tableOf(generated: Generated): string {
   return `#include "protocol.h"
     #include "${wp}.h"
     ${parses ? `#include "${wp}_parser_rows.h"` : ""}
-    ${generated.protocol.records.length > 0 ? `#include "${wp}_envelope.h"` : ""}
     ${wrappers.join("\n")}
     static const fuzz_codec_t s_codecs[] = {${rows.join("\n")}};
     ${parses ? parserOf(generated) : ""}

@@ -1,8 +1,6 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
-import { sealRecord } from "../generator/runtime/typescript/support/records.ts";
 import { compile } from "../generator/compile.ts";
-import type { Layout } from "../generator/compile.ts";
 import { encode, Refusal } from "../generator/codec/interpreter.ts";
 import type { Message } from "../generator/model/protocol.ts";
 import { readSnapshot } from "../generator/model/snapshot/read.ts";
@@ -24,19 +22,9 @@ export function samplesOf(encoder: Routine, layout: number, numRuns = 3): Uint8A
   });
 }
 
-function asRecord(payload: Uint8Array, { fingerprint }: Layout): Uint8Array {
-  const stored = Uint8Array.of(0, 0, 0, 0, ...payload, 0, 0, 0, 0);
-  sealRecord(stored, 0, fingerprint, payload.length);
-  return stored;
-}
-
 /** For each codec of a protocol, bytes that it accepts. */
 export function framesOf({ compiled }: Generated): Uint8Array[][] {
-  return codecsOf(compiled).map(({ definition, layouts, encode: encoder, bridge }) =>
-    layouts.flatMap((layout) =>
-      samplesOf(encoder, bridge).map((bytes) => ("id" in definition ? bytes : asRecord(bytes, layout))),
-    ),
-  );
+  return codecsOf(compiled).map(({ encode: encoder, bridge }) => samplesOf(encoder, bridge));
 }
 
 /** The bytes of one drawn value of each of a game's messages. */

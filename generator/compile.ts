@@ -1,23 +1,26 @@
 import { digestsOf, type Definition } from "./evolution/compare.ts";
-import { frozenLayouts, type Frozen, type Release } from "./evolution/frozen.ts";
+import { frozenLayouts, isPacked, type Frozen, type Release } from "./evolution/frozen.ts";
 import { obstaclesTo } from "./evolution/obstacles.ts";
+import { sharedFields } from "./evolution/shared-fields.ts";
 import { messageSize } from "./codec/frame.ts";
-import type { Direction, Routine } from "./codec/ir.ts";
+import type { Routine } from "./codec/ir.ts";
 import { lower, type Entry } from "./codec/lower.ts";
 import { messageEntries } from "./codec/messages.ts";
 import { shapeOf } from "./codec/shape-of.ts";
 import type { Shape } from "./codec/shape.ts";
+import { storedRecord, storedSize, type StoredMember } from "./codec/stored.ts";
 import type { Diagnostic } from "./model/diagnostics/index.ts";
 import { fingerprintOf, type Digest } from "./model/fingerprint.ts";
 import type { Message, Protocol, StoredRecord, Table } from "./model/protocol.ts";
-import { wireSize, type Extent } from "./model/sizes.ts";
+import { packedRecordSize, type Extent } from "./model/sizes.ts";
+import type { StructType } from "./model/types.ts";
 
 /** One way that a message or record lies in bytes. */
 export interface Layout {
   fingerprint: number;
   /** The labels of the releases that have it. */
   releases: string[];
-  /** In bytes: with a message's id, and without a record's fingerprint and checksum. */
+  /** In bytes, with a message's id or a record's fingerprint and checksum. */
   size: Extent;
 }
 
@@ -32,6 +35,22 @@ export interface Codecs<D> {
   decode: Routine;
 }
 
+export interface CompiledRecord {
+  definition: StoredRecord;
+  /** The table that the reader and the writer walk. */
+  stored: StoredMember;
+  size: Extent;
+  /** Only if firmware has stored it in version 1. */
+  packed?: PackedRecord;
+}
+
+/** The reader of a record's layouts in version 1. */
+export interface PackedRecord {
+  decode: Routine;
+  /** The current one comes first. `shared` has those of the current fields that a layout has, and `stored` is its table. */
+  layouts: (Layout & { shared: StructType; stored: StoredMember })[];
+}
+
 export interface TableVersions {
   definition: Table;
   fingerprint: number;
@@ -43,7 +62,7 @@ export interface TableVersions {
 export interface Compiled {
   protocol: Protocol;
   messages: Codecs<Message>[];
-  records: Codecs<StoredRecord>[];
+  records: CompiledRecord[];
   /** The functions that codecs call, each before its callers. */
   shared: Routine[];
   /** The releases that codecs branch on, by their version. */
@@ -57,7 +76,8 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
   const digests = digestsOf(protocol);
   const frozen = frozenLayouts(protocol, releases);
   const byDefinition = new Map<Definition | undefined, Frozen[]>();
-  for (const each of frozen)
+  // A record of version 2 describes itself, and needs no bridge.
+  for (const each of frozen.filter(({ comparison }) => comparison.kind !== "record" || isPacked(comparison)))
     byDefinition.set(each.comparison.current, [...(byDefinition.get(each.comparison.current) ?? []), each]);
   const withVerdict = (definition: Definition, verdict: string): Frozen[] =>
     (byDefinition.get(definition) ?? []).filter(({ comparison }) => comparison.verdict === verdict);
@@ -70,40 +90,59 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
     versions.set(index + 1, labels[index]!);
     return index + 1;
   };
-  const definitions = [...protocol.messages, ...protocol.records];
-  const bridged = definitions.map((each) => withVerdict(each, "bridged").sort((a, b) => versionOf(a) - versionOf(b)));
-  const entriesOf = (direction: Direction): Entry[] => [
-    ...messageEntries(protocol, direction),
-    ...protocol.records.map(({ name, type }) => ({ name, type, layouts: new Map([[0, shapeOf(type)]]) })),
-  ];
-  const [encoders, decoders] = (["encode", "decode"] as Direction[]).map((direction) => {
-    const withBridges = entriesOf(direction).map((entry, index) => {
-      // An old record is never written.
-      const older = direction === "encode" && index >= protocol.messages.length ? [] : bridged[index]!;
-      const side = direction === "encode" ? "write" : "read";
-      const shapes = older.map((layout) => [versionOf(layout), layout.comparison.bridge![side]] as const);
-      return { ...entry, layouts: new Map([...entry.layouts, ...shapes]) };
-    });
-    return lower(withBridges, direction);
-  });
-  const entries = entriesOf("encode");
-  const codecs = definitions.map((definition, index) => ({
-    definition,
-    shape: entries[index]!.layouts.get(0)!,
-    current: layoutOf(definition, digests.get(definition)!, withVerdict(definition, "compatible")[0]?.releases ?? []),
-    bridges: bridged[index]!.map(({ comparison: { old, oldDigest }, releases: holders }) =>
+  const bridgesOf = (definition: Definition): Frozen[] =>
+    withVerdict(definition, "bridged").sort((a, b) => versionOf(a) - versionOf(b));
+  const withBridges = (entry: Entry, definition: Definition, side: "read" | "write"): Entry => {
+    const shapes = bridgesOf(definition).map((layout) => [versionOf(layout), layout.comparison.bridge![side]] as const);
+    return { ...entry, layouts: new Map([...entry.layouts, ...shapes]) };
+  };
+  const layoutsOf = (definition: Message | StoredRecord): [Layout, ...Layout[]] => [
+    layoutOf(definition, digests.get(definition)!, withVerdict(definition, "compatible")[0]?.releases ?? []),
+    ...bridgesOf(definition).map(({ comparison: { old, oldDigest }, releases: holders }) =>
       layoutOf(old as typeof definition, oldDigest, holders),
     ),
-    encode: encoders!.entries[index]!,
-    decode: decoders!.entries[index]!,
-  }));
+  ];
+  const packed = protocol.records.filter((record) => byDefinition.has(record));
+  const entries = messageEntries(protocol, "encode");
+  const encoders = lower(
+    entries.map((entry, index) => withBridges(entry, protocol.messages[index]!, "write")),
+    "encode",
+  );
+  const decoders = lower(
+    [
+      ...messageEntries(protocol, "decode").map((entry, index) =>
+        withBridges(entry, protocol.messages[index]!, "read"),
+      ),
+      ...packed.map((record) => {
+        const { name, type } = record;
+        return withBridges({ name, type, layouts: new Map([[0, shapeOf(type)]]) }, record, "read");
+      }),
+    ],
+    "decode",
+  );
+  const messages = protocol.messages.map((definition, index) => {
+    const [current, ...bridges] = layoutsOf(definition);
+    const [encode, decode] = [encoders.entries[index]!, decoders.entries[index]!];
+    return { definition, shape: entries[index]!.layouts.get(0)!, current, bridges, encode, decode };
+  });
+  const records = protocol.records.map((definition): CompiledRecord => {
+    const stored = storedRecord(definition);
+    const record = { definition, stored, size: storedSize(stored) };
+    if (!packed.includes(definition)) return record;
+    const olds = [definition, ...bridgesOf(definition).map(({ comparison }) => comparison.old as StoredRecord)];
+    const layouts = layoutsOf(definition).map((layout, index) => {
+      const shared = sharedFields(olds[index]!.type, definition.type);
+      return { ...layout, shared, stored: storedRecord({ ...definition, type: shared }) };
+    });
+    return { ...record, packed: { decode: decoders.entries[messages.length + packed.indexOf(definition)]!, layouts } };
+  });
 
   const tables = protocol.tables.filter((table) => !table.cosmetic);
   const compiled: Compiled = {
     protocol,
-    messages: codecs.slice(0, protocol.messages.length) as Codecs<Message>[],
-    records: codecs.slice(protocol.messages.length) as Codecs<StoredRecord>[],
-    shared: [...encoders!.shared, ...decoders!.shared],
+    messages,
+    records,
+    shared: [...encoders.shared, ...decoders.shared],
     versions,
     tables: tables.map((definition) => ({
       definition,
@@ -119,6 +158,6 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
 }
 
 function layoutOf(definition: Message | StoredRecord, digest: Digest, releases: string[]): Layout {
-  const size = "id" in definition ? messageSize(definition) : wireSize(definition.type);
+  const size = "id" in definition ? messageSize(definition) : packedRecordSize(definition.type);
   return { fingerprint: fingerprintOf(digest), releases, size };
 }

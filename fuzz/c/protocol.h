@@ -3,7 +3,7 @@
 
 #include "fuzz.h"
 
-/** One layout of a message or a record. */
+/** One layout of a message. */
 typedef struct fuzz_codec {
     const char *name;
     size_t struct_size;

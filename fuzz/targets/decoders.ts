@@ -23,7 +23,7 @@ function sharedFormats(): Promise<Generated[]> {
   return (allFormats ??= generateDevices().then(async (devices) => [...devices, await drawnFormat(1, 16)]));
 }
 
-/** The decoders of messages, bridges and records. */
+/** The decoders of messages and bridges. */
 export async function codecs(): Promise<Harness> {
   return decodersOf([await drawnWithBridges(1, 32)]);
 }

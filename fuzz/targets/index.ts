@@ -3,5 +3,6 @@ import { ocean } from "../../firmware/ocean/fuzz/target.ts";
 import type { Target } from "../target.ts";
 import { codecs, formats, parsers } from "./decoders.ts";
 import { links } from "./links.ts";
+import { records } from "./records.ts";
 
-export const TARGETS: Record<string, Target> = { codecs, formats, parsers, links, ocean, maze };
+export const TARGETS: Record<string, Target> = { codecs, records, formats, parsers, links, ocean, maze };

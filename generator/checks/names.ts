@@ -1,3 +1,4 @@
+import { storedKey, storedNames } from "../codec/stored.ts";
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { Described } from "../model/types.ts";
@@ -6,6 +7,7 @@ import { CNames } from "../naming/c.ts";
 import { GLOBAL, type Claim } from "../naming/claim.ts";
 import { TsNames } from "../naming/typescript.ts";
 import IDF_PREFIXES from "./esp-idf-prefixes.json" with { type: "json" };
+import { repeats, usesOfTypes } from "./walk.ts";
 
 /** ESP-IDF's symbols that alone start with their first word. That makes it no prefix, so a protocol may have it. */
 const IDF_SYMBOLS: Claim[] = `anar_reg_t aner_reg_t anlpar_reg_t bmcr_reg_t bmsr_reg_t bridgeif_config_t ethip6_output
@@ -69,6 +71,14 @@ export function* checkRecordNames({ records }: Protocol): Iterable<Diagnostic> {
   for (const { name: renamed, formerly = [], at } of records) {
     for (const name of formerly)
       if (name !== renamed && names.has(name)) yield diagnostic("record-name-reused", at, { name, renamed });
+  }
+}
+
+export function* checkStoredKeys(protocol: Protocol): Iterable<Diagnostic> {
+  for (const type of usesOfTypes({ ...protocol, types: protocol.records.map((record) => record.type), tables: [] })) {
+    const { members, removed } = storedNames(type);
+    for (const { first, again } of repeats([...members.flat(), ...removed], storedKey))
+      yield diagnostic("key-collision", type.at, { first, second: again });
   }
 }
 

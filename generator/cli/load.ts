@@ -7,8 +7,8 @@ import { identityOf, type Protocol } from "../model/protocol.ts";
 import { writeSnapshot } from "../model/snapshot/write.ts";
 import { packagePath } from "../package-root.ts";
 import { isFile, realPath } from "./paths.ts";
-import { isSameLabel, labelsIn, readFrozenFiles, releaseFile, schemasOf } from "./releases/files.ts";
-import { readReleases } from "./releases/read.ts";
+import { CURRENT_FILE, isSameLabel, labelsIn, readFrozenFiles, releaseFile, schemasOf } from "./releases/files.ts";
+import { readReleases, snapshotToKeep } from "./releases/read.ts";
 import { stopOn } from "./report.ts";
 
 /** The digest of each file that a result was made from, by absolute path. */
@@ -26,6 +26,8 @@ export interface Loaded extends Omit<Declared, "protocol"> {
   result?: { protocol: Protocol; compiled: Compiled };
   /** The folder that its releases were read from. */
   schemas?: string;
+  /** A file to add there before `current.json` is replaced. */
+  kept?: { path: string; text: string } | undefined;
 }
 
 /** Runs a declaration and checks it. */
@@ -46,6 +48,8 @@ export async function load(entry: string, root: string, releasing?: string): Pro
 
   const schemas = schemasOf(root, identityOf(protocol));
   const files = readFrozenFiles(schemas);
+  const kept = snapshotToKeep(schemas, files);
+  if (kept) files.set(kept.path, kept.text);
   if (releasing !== undefined && !labelsIn(files).some((label) => isSameLabel(label, releasing))) {
     files.set(releaseFile(releasing), writeSnapshot(protocol));
   }
@@ -55,8 +59,12 @@ export async function load(entry: string, root: string, releasing?: string): Pro
   );
   if (damage.length > 0) return { diagnostics: damage, inputs, schemas };
 
-  const { compiled, diagnostics } = compile(protocol, releases);
-  return { ...(diagnostics.length === 0 && { result: { protocol, compiled } }), diagnostics, inputs, schemas };
+  const { compiled, diagnostics: obstacles } = compile(protocol, releases);
+  // Until a run succeeds, the kept snapshot is still current.json.
+  const diagnostics = obstacles.map((each) =>
+    kept ? { ...each, fix: each.fix.replaceAll(kept.path, CURRENT_FILE) } : each,
+  );
+  return { ...(diagnostics.length === 0 && { result: { protocol, compiled } }), diagnostics, inputs, schemas, kept };
 }
 
 /** The current layouts alone, for a command that cannot go on without them. */

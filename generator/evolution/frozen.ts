@@ -1,6 +1,6 @@
 import type { Digest } from "../model/fingerprint.ts";
 import { listed } from "../model/names.ts";
-import type { Protocol } from "../model/protocol.ts";
+import { identityOf, type Protocol } from "../model/protocol.ts";
 import { pathText, type Change } from "./change.ts";
 import { allOf, compareProtocols, type Comparison } from "./compare.ts";
 
@@ -35,10 +35,26 @@ export function frozenLayouts(protocol: Protocol, releases: Release[]): Frozen[]
   return [...holders.values()].map(joined);
 }
 
+/** Whether the older side is a record that was stored in version 1, which only a bridge can read. */
+export function isPacked({ kind, old }: Comparison): boolean {
+  return kind === "record" && !("version" in old);
+}
+
+/** Records that firmware may have stored in version 1, though no release has them. The label is the file's path. */
+export const UNRELEASED = "version1/";
+
+/** Its path inside `schemas/<name>`. */
+export function fileOfRelease(label: string): string {
+  return `${label.startsWith(UNRELEASED) ? "" : "releases/"}${label}.json`;
+}
+
 /** Peers with one layout cannot be told apart, so one bridge must serve them all. */
 function joined(holders: Frozen[]): Frozen {
   const releases = holders.flatMap((holder) => holder.releases);
-  const best = holders.find(({ comparison }) => comparison.verdict !== "breaking") ?? holders.at(-1)!;
+  // A record that one of them stored in version 1 needs its bridge, whatever the others did.
+  const packed = holders.filter(({ comparison }) => isPacked(comparison));
+  const rivals = packed.length > 0 ? packed : holders;
+  const best = rivals.find(({ comparison }) => comparison.verdict !== "breaking") ?? rivals.at(-1)!;
   const fieldOf = ({ where, written }: Change): string => `${pathText(where.old)} ${written?.field}`;
   const writes = holders.flatMap(({ comparison }) => comparison.changes.filter(({ written }) => written));
   const { bridge: _, changes, ...rest } = best.comparison;
@@ -62,14 +78,22 @@ function joined(holders: Frozen[]): Frozen {
 
 /** The last way out for a layout that has no bridge, with its price. */
 export function adviceToRetire(comparison: Comparison, labels: string[], current: Protocol): string {
-  const commands = labels.map((label) => `\`wirepact retire ${label} --only ${comparison.old.name}\``).join(" and ");
-  if (comparison.kind === "record") return `Give up what devices have stored in it, with ${commands}.`;
-  return `End support for its older layout, with ${commands}. ${costOfRetiring(comparison, current)}`;
+  const command = (label: string): string =>
+    label.startsWith(UNRELEASED)
+      ? `by deleting schemas/${identityOf(current)}/${fileOfRelease(label)}`
+      : `with \`wirepact retire ${label} --only ${comparison.old.name}\``;
+  const commands = labels.map(command).join(" and ").replaceAll(" and with ", " and ");
+  if (comparison.kind === "record" && !isPacked(comparison))
+    return `Let devices load only what still fits, ${commands}.`;
+  if (comparison.kind === "record") return `Give up what devices have stored in it, ${commands}.`;
+  return `End support for its older layout, ${commands}. ${costOfRetiring(comparison, current)}`;
 }
 
 /** What the peers or the devices of a release lose, once a layout that differs from the current one has no bridge. */
-export function costOfRetiring({ kind, old }: Comparison, { link, messages, tables }: Protocol): string {
-  if (kind === "record") return "Devices then lose what they have stored in that layout.";
+export function costOfRetiring(comparison: Comparison, { link, messages, tables }: Protocol): string {
+  const { kind, old } = comparison;
+  if (isPacked(comparison)) return "Devices then lose what they have stored in that layout.";
+  if (kind === "record") return "Devices then load only the stored fields that still fit.";
   // The handshake knows a message by its id, and a table by its name.
   const isContested =
     "id" in old

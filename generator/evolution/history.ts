@@ -5,7 +5,8 @@ import { childrenOf, type Position, type Type } from "../model/types.ts";
 import { joinPath } from "../model/values.ts";
 import { definitionsByKind, digestsOf, typesOf, type Definition, type DefinitionKind } from "./compare.ts";
 import type { Release } from "./frozen.ts";
-import { formerNamesOf, membersOf, pairByName, removedNamesOf, type Pairing } from "./match/names.ts";
+import { formerNamesOf, membersOf, removedNamesOf } from "../model/members.ts";
+import { pairByName, type Pairing } from "./match/names.ts";
 
 // A bridge pairs names between two versions, and cannot know whether a name has kept its meaning.
 // The releases in between can tell, so this holds each name against all of them at once.

@@ -28,6 +28,8 @@ export interface StoredRecord extends Described {
   /** Its fields, as a struct of the same name. */
   type: StructType;
   formerly?: string[];
+  /** The version of its bytes. Snapshots of format 1 leave it out: their records were packed as a message is. */
+  version?: 2;
 }
 
 /** Constant data for each member of an enum. */

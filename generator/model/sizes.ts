@@ -12,6 +12,12 @@ export function wireSize(type: Type): Extent {
   return { min: Math.ceil(min[0]! / 8), max: Math.ceil(max[0]! / 8) };
 }
 
+/** The bytes of a record in version 1: its fingerprint, its fields as a message has them, and its checksum. */
+export function packedRecordSize(type: Type): Extent {
+  const { min, max } = wireSize(type);
+  return { min: min + 8, max: max + 8 };
+}
+
 /**
  * For a start at each of the bits 0 to 7, the bit at which a type ends. A later start never gives an earlier end,
  * so the costliest value of a sequence is made of the costliest values of its parts.

@@ -196,10 +196,15 @@ function typeClaims(type: NamedType, names: CNames): Claim[] {
 const LONGEST_NVS_NAME = 15;
 
 /**
- * The NVS namespace of a protocol, or the key of a record. Devices hold these, so the rule can never change.
+ * The NVS namespace of a protocol, or a record's key in version 1. Devices hold these, so the rule can never change.
  * No name has a `~`, so a shortened name never meets a whole one.
  */
 export function nvsName(name: string): string {
   if (name.length <= LONGEST_NVS_NAME) return name;
   return `${name.slice(0, 6)}~${createHash("sha256").update(name).digest("base64url").slice(0, 8)}`;
+}
+
+/** The key of a record. Its name alone is the key of version 1, which firmware that is rolled back to still reads. */
+export function nvsKey(record: string): string {
+  return nvsName(`${record}.2`);
 }

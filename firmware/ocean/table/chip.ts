@@ -4,7 +4,7 @@ import type { Flash, UnitName } from "./types.ts";
 export interface CoreExports {
   memory: WebAssembly.Memory;
   buffer(): number;
-  takeSettings(): number;
+  takeSettings(storedLength: number): number;
   /** The address of the words on the unit's screen. */
   text(): number;
 }
@@ -19,6 +19,7 @@ export class Chip<Exports extends CoreExports> {
   readonly #names = new Map<number, string>();
   readonly #unit: UnitName;
   readonly #flash: Flash;
+  #stored = NO_BYTES;
 
   constructor(module: WebAssembly.Module, unit: UnitName, flash: Flash) {
     this.core = new WebAssembly.Instance(module).exports as unknown as Exports;
@@ -31,12 +32,16 @@ export class Chip<Exports extends CoreExports> {
   /** Puts the stored record in the buffer, and gives its length. One that is too long to be a record counts as none. */
   load(): number {
     const record = this.#flash.get(this.#unit);
-    return record && record.length <= 1024 ? this.put(record) : 0;
+    this.#stored = record && record.length <= 1024 ? record : NO_BYTES;
+    return this.put(this.#stored);
   }
 
   save(): void {
-    const length = this.core.takeSettings();
-    if (length > 0) this.#flash.set(this.#unit, this.buffer.slice(0, length));
+    const start = this.put(this.#stored);
+    const length = this.core.takeSettings(start);
+    if (length === 0) return;
+    this.#stored = this.buffer.slice(start, start + length);
+    this.#flash.set(this.#unit, this.#stored);
   }
 
   put(bytes: Uint8Array): number {

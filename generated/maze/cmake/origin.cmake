@@ -15,6 +15,7 @@ wirepact_source(7f022443a08b4b2df71fd74f627917bc1409170e08a4e13e9ed4b489b7b485d2
 wirepact_source(aec8e6590c816d584128507c7021c8d7fc50bb5118e3e23696eba59cf9e8ed82 "dsl/maze/routes.ts")
 wirepact_source(146372d35edb0b56d873b3a9da2bfed763d44b664f69eeb6487c43fbb29250c0 "dsl/maze/setup.ts")
 wirepact_source(6ff2dc0c43d5cd82fc64474bde1cd071a65796eb4f0c5ca1aa8671362f1e8410 "dsl/maze/world.ts")
+wirepact_source(6c450d86b36c3680ef28f295c704c0a75ef7727c455a167e8ded78bf727528f1 "schemas/maze/version1/b11c21ed.json")
 
 # A release or a list of retirements in this folder is a source too, so one that is not named above is new.
 wirepact_releases("schemas/maze")

@@ -2,31 +2,45 @@
 #include "maze_nvs.h"
 #include "maze_nvs_store.h"
 
-static maze_err_t wire_encode_wifi_settings(const void *value, uint8_t *buf, size_t cap, size_t *len)
+static maze_err_t wire_update_wifi_settings(const void *value, const uint8_t *stored, size_t stored_len, uint8_t *buf,
+        size_t cap, size_t *len)
 {
-    return maze_wifi_settings_encode((const maze_wifi_settings_t *)value, buf, cap, len);
+    return maze_wifi_settings_update((const maze_wifi_settings_t *)value, stored, stored_len, buf, cap, len);
 }
 
-static maze_err_t wire_decode_wifi_settings(void *value, const uint8_t *buf, size_t len)
+static maze_err_t wire_decode_wifi_settings(void *value, const uint8_t *buf, size_t len, wire_unread_fn unread,
+        void *context)
 {
-    return maze_wifi_settings_decode((maze_wifi_settings_t *)value, buf, len);
+    return maze_wifi_settings_decode_reporting((maze_wifi_settings_t *)value, buf, len, unread, context);
 }
 
-static const char *const wire_keys_wifi_settings[] = { "WifiSettings" };
+static maze_err_t wire_upgrade_wifi_settings(void *scratch, const uint8_t *old, size_t old_len, const uint8_t *stored,
+        size_t stored_len, uint8_t *buf, size_t cap, size_t *len)
+{
+    return maze_wifi_settings_upgrade((maze_wifi_settings_t *)scratch, old, old_len, stored, stored_len, buf, cap, len);
+}
+
+static const wire_nvs_name_t wire_names_wifi_settings[] = { {"WifiSettings.2", "WifiSettings"} };
 
 static const wire_nvs_record_t wire_record_wifi_settings = {
     .space = "maze",
-    .keys = wire_keys_wifi_settings,
-    .key_count = 1,
+    .names = wire_names_wifi_settings,
+    .name_count = 1,
     .value_size = sizeof(maze_wifi_settings_t),
-    .max_stored_size = MAZE_WIFI_SETTINGS_MAX_STORED_SIZE,
-    .encode = wire_encode_wifi_settings,
+    .max_size = MAZE_WIFI_SETTINGS_MAX_SIZE,
+    .update = wire_update_wifi_settings,
     .decode = wire_decode_wifi_settings,
+    .upgrade = wire_upgrade_wifi_settings,
 };
 
 esp_err_t maze_wifi_settings_load(maze_wifi_settings_t *value)
 {
-    return wire_nvs_load(&wire_record_wifi_settings, value);
+    return wire_nvs_load(&wire_record_wifi_settings, value, NULL, NULL);
+}
+
+esp_err_t maze_wifi_settings_load_reporting(maze_wifi_settings_t *value, maze_unread_fn unread, void *context)
+{
+    return wire_nvs_load(&wire_record_wifi_settings, value, unread, context);
 }
 
 esp_err_t maze_wifi_settings_save(const maze_wifi_settings_t *value)

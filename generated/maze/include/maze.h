@@ -884,21 +884,34 @@ maze_err_t maze_networks_encode(const maze_networks_t *msg, uint8_t *buf, size_t
 maze_err_t maze_networks_decode(maze_networks_t *msg, const uint8_t *buf, size_t len);
 
 /*
- * An encoder writes the current layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
- * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
- * MAZE_ERR_DAMAGED for a wrong checksum, and MAZE_ERR_UNKNOWN_LAYOUT for any other layout.
+ * _encode writes a record, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * _update also keeps what other builds have saved in `stored`. It needs up to `stored_len` more, in a separate `buf`.
+ * _decode reads what any build has saved. It returns MAZE_ERR_DAMAGED for a wrong checksum, and
+ * MAZE_ERR_UNKNOWN_LAYOUT for another record. A _MAX_STORED_SIZE buffer holds what this build or one of version 1
+ * encodes.
  * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.
  */
 
+/** Hears of a field whose stored value a load could not use. `member` points to it, in the struct that is being
+ * loaded. */
+typedef void (*maze_unread_fn)(void *context, const char *name, const void *member);
+
 /**
- * WifiSettings: A record of 10 to 106 bytes, with its fingerprint and checksum.
+ * WifiSettings: A record of 26 to 124 bytes.
  *
  * The network that the board joins, as it is kept in NVS.
  */
-#define MAZE_WIFI_SETTINGS_MAX_SIZE 106
-#define MAZE_WIFI_SETTINGS_MAX_STORED_SIZE 106
+#define MAZE_WIFI_SETTINGS_MAX_SIZE 124
+#define MAZE_WIFI_SETTINGS_MAX_STORED_SIZE 124
 maze_err_t maze_wifi_settings_encode(const maze_wifi_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+maze_err_t maze_wifi_settings_update(const maze_wifi_settings_t *msg, const uint8_t *stored, size_t stored_len,
+        uint8_t *buf, size_t cap, size_t *len);
 maze_err_t maze_wifi_settings_decode(maze_wifi_settings_t *msg, const uint8_t *buf, size_t len);
+maze_err_t maze_wifi_settings_decode_reporting(maze_wifi_settings_t *msg, const uint8_t *buf, size_t len,
+        maze_unread_fn unread, void *context);
+/** As _update, with the fields that a record of version 1 has. The NVS adapter calls it. */
+maze_err_t maze_wifi_settings_upgrade(maze_wifi_settings_t *scratch, const uint8_t *old, size_t old_len,
+        const uint8_t *stored, size_t stored_len, uint8_t *buf, size_t cap, size_t *len);
 
 typedef enum MAZE_SMALL_ENUM {
     MAZE_LOCALE_RU = 0,

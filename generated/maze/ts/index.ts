@@ -535,13 +535,13 @@ export const answerId = 1;
 export const answerMaxSize = 68;
 
 /** Message 1, from server to guest or player or observer or installer, 2 to 68 bytes. */
-export function encodeAnswer(value: Answer): OwnBytes {
-  return scratch.slice(0, writeAnswer(value, scratch));
+export function encodeAnswer(value: DeepReadonly<Answer>): OwnBytes {
+  return scratch.slice(0, writeAnswer(value as Answer, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeAnswerInto(value: Answer, buffer: Uint8Array, offset = 0): number {
-  return writeAnswer(value, bytesFrom(buffer, offset));
+export function encodeAnswerInto(value: DeepReadonly<Answer>, buffer: Uint8Array, offset = 0): number {
+  return writeAnswer(value as Answer, bytesFrom(buffer, offset));
 }
 
 function writeAnswer(value: Answer, bytes: Uint8Array): number {
@@ -585,13 +585,13 @@ export const joinId = 2;
 export const joinMaxSize = 66;
 
 /** Message 2, from guest to server, 2 to 66 bytes. Answered by Answer. */
-export function encodeJoin(value: Join): OwnBytes {
-  return scratch.slice(0, writeJoin(value, scratch));
+export function encodeJoin(value: DeepReadonly<Join>): OwnBytes {
+  return scratch.slice(0, writeJoin(value as Join, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeJoinInto(value: Join, buffer: Uint8Array, offset = 0): number {
-  return writeJoin(value, bytesFrom(buffer, offset));
+export function encodeJoinInto(value: DeepReadonly<Join>, buffer: Uint8Array, offset = 0): number {
+  return writeJoin(value as Join, bytesFrom(buffer, offset));
 }
 
 function writeJoin(value: Join, bytes: Uint8Array): number {
@@ -618,15 +618,15 @@ export const resumeId = 3;
 export const resumeMaxSize = 17;
 
 /** Message 3, from guest to server, 17 bytes. Answered by Answer. */
-export function encodeResume(value: Resume): OwnBytes {
+export function encodeResume(value: DeepReadonly<Resume>): OwnBytes {
   const bytes = new Uint8Array(17);
-  writeResume(value, bytes);
+  writeResume(value as Resume, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeResumeInto(value: Resume, buffer: Uint8Array, offset = 0): number {
-  return writeResume(value, bytesFrom(buffer, offset));
+export function encodeResumeInto(value: DeepReadonly<Resume>, buffer: Uint8Array, offset = 0): number {
+  return writeResume(value as Resume, bytesFrom(buffer, offset));
 }
 
 function writeResume(value: Resume, bytes: Uint8Array): number {
@@ -659,15 +659,15 @@ export const observeId = 4;
 export const observeMaxSize = 1;
 
 /** Message 4, from guest to server, 1 byte. Answered by Answer. */
-export function encodeObserve(value: Observe = {}): OwnBytes {
+export function encodeObserve(value: DeepReadonly<Observe> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeObserve(value, bytes);
+  writeObserve(value as Observe, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeObserveInto(value: Observe, buffer: Uint8Array, offset = 0): number {
-  return writeObserve(value, bytesFrom(buffer, offset));
+export function encodeObserveInto(value: DeepReadonly<Observe>, buffer: Uint8Array, offset = 0): number {
+  return writeObserve(value as Observe, bytesFrom(buffer, offset));
 }
 
 function writeObserve(value: Observe, bytes: Uint8Array): number {
@@ -686,15 +686,15 @@ export const configureId = 5;
 export const configureMaxSize = 4;
 
 /** Message 5, from player to server, 4 bytes. Answered by Answer. */
-export function encodeConfigure(value: Configure): OwnBytes {
+export function encodeConfigure(value: DeepReadonly<Configure>): OwnBytes {
   const bytes = new Uint8Array(4);
-  writeConfigure(value, bytes);
+  writeConfigure(value as Configure, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeConfigureInto(value: Configure, buffer: Uint8Array, offset = 0): number {
-  return writeConfigure(value, bytesFrom(buffer, offset));
+export function encodeConfigureInto(value: DeepReadonly<Configure>, buffer: Uint8Array, offset = 0): number {
+  return writeConfigure(value as Configure, bytesFrom(buffer, offset));
 }
 
 function writeConfigure(value: Configure, bytes: Uint8Array): number {
@@ -727,15 +727,15 @@ export const startId = 6;
 export const startMaxSize = 1;
 
 /** Message 6, from player to server, 1 byte. Answered by Answer. */
-export function encodeStart(value: Start = {}): OwnBytes {
+export function encodeStart(value: DeepReadonly<Start> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeStart(value, bytes);
+  writeStart(value as Start, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeStartInto(value: Start, buffer: Uint8Array, offset = 0): number {
-  return writeStart(value, bytesFrom(buffer, offset));
+export function encodeStartInto(value: DeepReadonly<Start>, buffer: Uint8Array, offset = 0): number {
+  return writeStart(value as Start, bytesFrom(buffer, offset));
 }
 
 function writeStart(value: Start, bytes: Uint8Array): number {
@@ -754,15 +754,15 @@ export const leaveId = 7;
 export const leaveMaxSize = 1;
 
 /** Message 7, from player or observer or installer to server, 1 byte. Answered by Answer. */
-export function encodeLeave(value: Leave = {}): OwnBytes {
+export function encodeLeave(value: DeepReadonly<Leave> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeLeave(value, bytes);
+  writeLeave(value as Leave, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeLeaveInto(value: Leave, buffer: Uint8Array, offset = 0): number {
-  return writeLeave(value, bytesFrom(buffer, offset));
+export function encodeLeaveInto(value: DeepReadonly<Leave>, buffer: Uint8Array, offset = 0): number {
+  return writeLeave(value as Leave, bytesFrom(buffer, offset));
 }
 
 function writeLeave(value: Leave, bytes: Uint8Array): number {
@@ -781,15 +781,15 @@ export const playAgainId = 12;
 export const playAgainMaxSize = 1;
 
 /** Message 12, from player to server, 1 byte. Answered by Answer. */
-export function encodePlayAgain(value: PlayAgain = {}): OwnBytes {
+export function encodePlayAgain(value: DeepReadonly<PlayAgain> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writePlayAgain(value, bytes);
+  writePlayAgain(value as PlayAgain, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodePlayAgainInto(value: PlayAgain, buffer: Uint8Array, offset = 0): number {
-  return writePlayAgain(value, bytesFrom(buffer, offset));
+export function encodePlayAgainInto(value: DeepReadonly<PlayAgain>, buffer: Uint8Array, offset = 0): number {
+  return writePlayAgain(value as PlayAgain, bytesFrom(buffer, offset));
 }
 
 function writePlayAgain(value: PlayAgain, bytes: Uint8Array): number {
@@ -808,15 +808,15 @@ export const welcomeId = 8;
 export const welcomeMaxSize = 18;
 
 /** Message 8, from server to player, 18 bytes. */
-export function encodeWelcome(value: Welcome): OwnBytes {
+export function encodeWelcome(value: DeepReadonly<Welcome>): OwnBytes {
   const bytes = new Uint8Array(18);
-  writeWelcome(value, bytes);
+  writeWelcome(value as Welcome, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeWelcomeInto(value: Welcome, buffer: Uint8Array, offset = 0): number {
-  return writeWelcome(value, bytesFrom(buffer, offset));
+export function encodeWelcomeInto(value: DeepReadonly<Welcome>, buffer: Uint8Array, offset = 0): number {
+  return writeWelcome(value as Welcome, bytesFrom(buffer, offset));
 }
 
 function writeWelcome(value: Welcome, bytes: Uint8Array): number {
@@ -854,15 +854,15 @@ export const dismissedId = 9;
 export const dismissedMaxSize = 2;
 
 /** Message 9, from server to guest or player or observer or installer, 2 bytes. */
-export function encodeDismissed(value: Dismissed): OwnBytes {
+export function encodeDismissed(value: DeepReadonly<Dismissed>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeDismissed(value, bytes);
+  writeDismissed(value as Dismissed, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeDismissedInto(value: Dismissed, buffer: Uint8Array, offset = 0): number {
-  return writeDismissed(value, bytesFrom(buffer, offset));
+export function encodeDismissedInto(value: DeepReadonly<Dismissed>, buffer: Uint8Array, offset = 0): number {
+  return writeDismissed(value as Dismissed, bytesFrom(buffer, offset));
 }
 
 function writeDismissed(value: Dismissed, bytes: Uint8Array): number {
@@ -887,13 +887,13 @@ export const statusId = 10;
 export const statusMaxSize = 277;
 
 /** Message 10, from server to guest or player or observer or installer, 10 to 277 bytes. */
-export function encodeStatus(value: Status): OwnBytes {
-  return scratch.slice(0, writeStatus(value, scratch));
+export function encodeStatus(value: DeepReadonly<Status>): OwnBytes {
+  return scratch.slice(0, writeStatus(value as Status, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeStatusInto(value: Status, buffer: Uint8Array, offset = 0): number {
-  return writeStatus(value, bytesFrom(buffer, offset));
+export function encodeStatusInto(value: DeepReadonly<Status>, buffer: Uint8Array, offset = 0): number {
+  return writeStatus(value as Status, bytesFrom(buffer, offset));
 }
 
 function writeStatus(value: Status, bytes: Uint8Array): number {
@@ -1044,13 +1044,13 @@ export const sayId = 11;
 export const sayMaxSize = 68;
 
 /** Message 11, from server to guest or player or observer or installer, 2 to 68 bytes. */
-export function encodeSay(value: Say): OwnBytes {
-  return scratch.slice(0, writeSay(value, scratch));
+export function encodeSay(value: DeepReadonly<Say>): OwnBytes {
+  return scratch.slice(0, writeSay(value as Say, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): number {
-  return writeSay(value, bytesFrom(buffer, offset));
+export function encodeSayInto(value: DeepReadonly<Say>, buffer: Uint8Array, offset = 0): number {
+  return writeSay(value as Say, bytesFrom(buffer, offset));
 }
 
 function writeSay(value: Say, bytes: Uint8Array): number {
@@ -1078,15 +1078,15 @@ export const moveId = 20;
 export const moveMaxSize = 2;
 
 /** Message 20, from player to server, 2 bytes. */
-export function encodeMove(value: Move): OwnBytes {
+export function encodeMove(value: DeepReadonly<Move>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeMove(value, bytes);
+  writeMove(value as Move, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeMoveInto(value: Move, buffer: Uint8Array, offset = 0): number {
-  return writeMove(value, bytesFrom(buffer, offset));
+export function encodeMoveInto(value: DeepReadonly<Move>, buffer: Uint8Array, offset = 0): number {
+  return writeMove(value as Move, bytesFrom(buffer, offset));
 }
 
 function writeMove(value: Move, bytes: Uint8Array): number {
@@ -1111,15 +1111,15 @@ export const dropKeyId = 21;
 export const dropKeyMaxSize = 1;
 
 /** Message 21, from player to server, 1 byte. */
-export function encodeDropKey(value: DropKey = {}): OwnBytes {
+export function encodeDropKey(value: DeepReadonly<DropKey> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeDropKey(value, bytes);
+  writeDropKey(value as DropKey, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeDropKeyInto(value: DropKey, buffer: Uint8Array, offset = 0): number {
-  return writeDropKey(value, bytesFrom(buffer, offset));
+export function encodeDropKeyInto(value: DeepReadonly<DropKey>, buffer: Uint8Array, offset = 0): number {
+  return writeDropKey(value as DropKey, bytesFrom(buffer, offset));
 }
 
 function writeDropKey(value: DropKey, bytes: Uint8Array): number {
@@ -1138,13 +1138,13 @@ export const viewId = 22;
 export const viewMaxSize = 353;
 
 /** Message 22, from server to player, 9 to 353 bytes. */
-export function encodeView(value: View): OwnBytes {
-  return scratch.slice(0, writeView(value, scratch));
+export function encodeView(value: DeepReadonly<View>): OwnBytes {
+  return scratch.slice(0, writeView(value as View, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeViewInto(value: View, buffer: Uint8Array, offset = 0): number {
-  return writeView(value, bytesFrom(buffer, offset));
+export function encodeViewInto(value: DeepReadonly<View>, buffer: Uint8Array, offset = 0): number {
+  return writeView(value as View, bytesFrom(buffer, offset));
 }
 
 function writeView(value: View, bytes: Uint8Array): number {
@@ -1259,15 +1259,15 @@ export const blockedId = 23;
 export const blockedMaxSize = 2;
 
 /** Message 23, from server to player, 2 bytes. */
-export function encodeBlocked(value: Blocked): OwnBytes {
+export function encodeBlocked(value: DeepReadonly<Blocked>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeBlocked(value, bytes);
+  writeBlocked(value as Blocked, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeBlockedInto(value: Blocked, buffer: Uint8Array, offset = 0): number {
-  return writeBlocked(value, bytesFrom(buffer, offset));
+export function encodeBlockedInto(value: DeepReadonly<Blocked>, buffer: Uint8Array, offset = 0): number {
+  return writeBlocked(value as Blocked, bytesFrom(buffer, offset));
 }
 
 function writeBlocked(value: Blocked, bytes: Uint8Array): number {
@@ -1302,15 +1302,15 @@ export const mapStartId = 24;
 export const mapStartMaxSize = 3;
 
 /** Message 24, from server to observer, 3 bytes. */
-export function encodeMapStart(value: MapStart): OwnBytes {
+export function encodeMapStart(value: DeepReadonly<MapStart>): OwnBytes {
   const bytes = new Uint8Array(3);
-  writeMapStart(value, bytes);
+  writeMapStart(value as MapStart, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeMapStartInto(value: MapStart, buffer: Uint8Array, offset = 0): number {
-  return writeMapStart(value, bytesFrom(buffer, offset));
+export function encodeMapStartInto(value: DeepReadonly<MapStart>, buffer: Uint8Array, offset = 0): number {
+  return writeMapStart(value as MapStart, bytesFrom(buffer, offset));
 }
 
 function writeMapStart(value: MapStart, bytes: Uint8Array): number {
@@ -1338,13 +1338,13 @@ export const mapRowId = 25;
 export const mapRowMaxSize = 131;
 
 /** Message 25, from server to observer, 3 to 131 bytes. */
-export function encodeMapRow(value: MapRow): OwnBytes {
-  return scratch.slice(0, writeMapRow(value, scratch));
+export function encodeMapRow(value: DeepReadonly<MapRow>): OwnBytes {
+  return scratch.slice(0, writeMapRow(value as MapRow, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeMapRowInto(value: MapRow, buffer: Uint8Array, offset = 0): number {
-  return writeMapRow(value, bytesFrom(buffer, offset));
+export function encodeMapRowInto(value: DeepReadonly<MapRow>, buffer: Uint8Array, offset = 0): number {
+  return writeMapRow(value as MapRow, bytesFrom(buffer, offset));
 }
 
 function writeMapRow(value: MapRow, bytes: Uint8Array): number {
@@ -1391,13 +1391,13 @@ export const mapUpdateId = 26;
 export const mapUpdateMaxSize = 19;
 
 /** Message 26, from server to observer, 8 to 19 bytes. */
-export function encodeMapUpdate(value: MapUpdate): OwnBytes {
-  return scratch.slice(0, writeMapUpdate(value, scratch));
+export function encodeMapUpdate(value: DeepReadonly<MapUpdate>): OwnBytes {
+  return scratch.slice(0, writeMapUpdate(value as MapUpdate, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeMapUpdateInto(value: MapUpdate, buffer: Uint8Array, offset = 0): number {
-  return writeMapUpdate(value, bytesFrom(buffer, offset));
+export function encodeMapUpdateInto(value: DeepReadonly<MapUpdate>, buffer: Uint8Array, offset = 0): number {
+  return writeMapUpdate(value as MapUpdate, bytesFrom(buffer, offset));
 }
 
 function writeMapUpdate(value: MapUpdate, bytes: Uint8Array): number {
@@ -1489,15 +1489,15 @@ export const beginSetupId = 40;
 export const beginSetupMaxSize = 1;
 
 /** Message 40, from guest to server, 1 byte. Answered by Answer. */
-export function encodeBeginSetup(value: BeginSetup = {}): OwnBytes {
+export function encodeBeginSetup(value: DeepReadonly<BeginSetup> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeBeginSetup(value, bytes);
+  writeBeginSetup(value as BeginSetup, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeBeginSetupInto(value: BeginSetup, buffer: Uint8Array, offset = 0): number {
-  return writeBeginSetup(value, bytesFrom(buffer, offset));
+export function encodeBeginSetupInto(value: DeepReadonly<BeginSetup>, buffer: Uint8Array, offset = 0): number {
+  return writeBeginSetup(value as BeginSetup, bytesFrom(buffer, offset));
 }
 
 function writeBeginSetup(value: BeginSetup, bytes: Uint8Array): number {
@@ -1516,15 +1516,15 @@ export const scanWifiId = 41;
 export const scanWifiMaxSize = 1;
 
 /** Message 41, from installer to server, 1 byte. Answered by Answer. */
-export function encodeScanWifi(value: ScanWifi = {}): OwnBytes {
+export function encodeScanWifi(value: DeepReadonly<ScanWifi> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeScanWifi(value, bytes);
+  writeScanWifi(value as ScanWifi, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeScanWifiInto(value: ScanWifi, buffer: Uint8Array, offset = 0): number {
-  return writeScanWifi(value, bytesFrom(buffer, offset));
+export function encodeScanWifiInto(value: DeepReadonly<ScanWifi>, buffer: Uint8Array, offset = 0): number {
+  return writeScanWifi(value as ScanWifi, bytesFrom(buffer, offset));
 }
 
 function writeScanWifi(value: ScanWifi, bytes: Uint8Array): number {
@@ -1543,13 +1543,13 @@ export const saveWifiId = 42;
 export const saveWifiMaxSize = 99;
 
 /** Message 42, from installer to server, 3 to 99 bytes. Answered by Answer. */
-export function encodeSaveWifi(value: SaveWifi): OwnBytes {
-  return scratch.slice(0, writeSaveWifi(value, scratch));
+export function encodeSaveWifi(value: DeepReadonly<SaveWifi>): OwnBytes {
+  return scratch.slice(0, writeSaveWifi(value as SaveWifi, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeSaveWifiInto(value: SaveWifi, buffer: Uint8Array, offset = 0): number {
-  return writeSaveWifi(value, bytesFrom(buffer, offset));
+export function encodeSaveWifiInto(value: DeepReadonly<SaveWifi>, buffer: Uint8Array, offset = 0): number {
+  return writeSaveWifi(value as SaveWifi, bytesFrom(buffer, offset));
 }
 
 function writeSaveWifi(value: SaveWifi, bytes: Uint8Array): number {
@@ -1578,13 +1578,13 @@ export const wifiStatusId = 43;
 export const wifiStatusMaxSize = 40;
 
 /** Message 43, from server to installer, 4 to 40 bytes. */
-export function encodeWifiStatus(value: WifiStatus): OwnBytes {
-  return scratch.slice(0, writeWifiStatus(value, scratch));
+export function encodeWifiStatus(value: DeepReadonly<WifiStatus>): OwnBytes {
+  return scratch.slice(0, writeWifiStatus(value as WifiStatus, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeWifiStatusInto(value: WifiStatus, buffer: Uint8Array, offset = 0): number {
-  return writeWifiStatus(value, bytesFrom(buffer, offset));
+export function encodeWifiStatusInto(value: DeepReadonly<WifiStatus>, buffer: Uint8Array, offset = 0): number {
+  return writeWifiStatus(value as WifiStatus, bytesFrom(buffer, offset));
 }
 
 function writeWifiStatus(value: WifiStatus, bytes: Uint8Array): number {
@@ -1652,13 +1652,13 @@ export const networksId = 44;
 export const networksMaxSize = 410;
 
 /** Message 44, from server to installer, 2 to 410 bytes. */
-export function encodeNetworks(value: Networks): OwnBytes {
-  return scratch.slice(0, writeNetworks(value, scratch));
+export function encodeNetworks(value: DeepReadonly<Networks>): OwnBytes {
+  return scratch.slice(0, writeNetworks(value as Networks, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeNetworksInto(value: Networks, buffer: Uint8Array, offset = 0): number {
-  return writeNetworks(value, bytesFrom(buffer, offset));
+export function encodeNetworksInto(value: DeepReadonly<Networks>, buffer: Uint8Array, offset = 0): number {
+  return writeNetworks(value as Networks, bytesFrom(buffer, offset));
 }
 
 function writeNetworks(value: Networks, bytes: Uint8Array): number {
@@ -2067,36 +2067,38 @@ function readLooseKeys(stream: WireCursor): LooseKeys {
   return value2;
 }
 
-export const wifiSettingsMaxSize = 106;
+const storedWifiSettingsMembers: readonly StoredMember[] = [
+  { name: "ssid", keys: [0x709973c8], slot: { kind: "text", max: 32, lacking: "required", initial: [7] } },
+  { name: "password", keys: [0x35c246d5], slot: { kind: "text", max: 64, lacking: "required", initial: [7] } },
+];
 
-/** A record of 10 to 106 bytes, with its fingerprint and checksum. */
-export function encodeWifiSettings(value: WifiSettings): OwnBytes {
-  const buffer = new Uint8Array(wifiSettingsMaxSize);
-  return buffer.slice(0, encodeWifiSettingsInto(value, buffer, 0));
+const storedWifiSettings: StoredMember = { name: "WifiSettings", keys: [0x4d878363], slot: { kind: "struct", members: storedWifiSettingsMembers } };
+
+export const wifiSettingsMaxSize = 124;
+
+/**
+ * A record of 26 to 124 bytes.
+ *
+ * Given the bytes that are `stored`, it keeps what other builds have saved in them.
+ */
+export function encodeWifiSettings(value: DeepReadonly<WifiSettings>, stored?: Uint8Array | null): OwnBytes {
+  return saveRecord(storedWifiSettings, value, stored);
 }
 
 /** Returns the number of bytes written. */
-export function encodeWifiSettingsInto(value: WifiSettings, buffer: Uint8Array, offset = 0): number {
-  return sealRecord(buffer, offset, 0xc0dd8284, writeWifiSettings(value, payloadIn(buffer, offset)));
+export function encodeWifiSettingsInto(value: DeepReadonly<WifiSettings>, buffer: Uint8Array, offset = 0): number {
+  return placeRecord(encodeWifiSettings(value), buffer, offset);
 }
 
-/** Reads the current layout, and those of earlier releases. */
-export function decodeWifiSettings(bytes: Uint8Array): WifiSettings {
+/** Reads what any build has saved. `onUnread` hears the path of each field whose stored value it could not use. */
+export function decodeWifiSettings(bytes: Uint8Array, onUnread?: (path: string) => void): WifiSettings {
   switch (checkedFingerprint(bytes)) {
-    case 0xc0dd8284: return readWifiSettings(payloadIn(bytes, 0));
-    default: throw new WireError("UNKNOWN_LAYOUT");
+    case 0xc0dd8284: return readWifiSettings(bytes.subarray(4, -4));
   }
+  return loadRecord(storedWifiSettings, bytes, onUnread);
 }
 
-function writeWifiSettings(value: WifiSettings, bytes: Uint8Array): number {
-  const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  if (!value) throw wrongType("", "an object");
-  within(() => writeText(value.ssid, stream, 32, 6), "ssid");
-  within(() => writeText(value.password, stream, 64, 7), "password");
-  let pos = stream.bit >>> 3;
-  return pos;
-}
-
+/** Reads the payload of a record in version 1. */
 function readWifiSettings(bytes: Uint8Array): WifiSettings {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   const ssid = within(() => readText(stream, 32, 6), "ssid");
@@ -2738,30 +2740,30 @@ const wireSpec: WireSpec = {
 /** The role server, for createLink. */
 export const serverRole: WireRole<
   "server",
-  | { message: "Answer"; value: Answer }
-  | { message: "Welcome"; value: Welcome }
-  | { message: "Dismissed"; value: Dismissed }
-  | { message: "Status"; value: Status }
-  | { message: "Say"; value: Say }
-  | { message: "View"; value: View }
-  | { message: "Blocked"; value: Blocked }
-  | { message: "MapStart"; value: MapStart }
-  | { message: "MapRow"; value: MapRow }
-  | { message: "MapUpdate"; value: MapUpdate }
-  | { message: "WifiStatus"; value: WifiStatus }
-  | { message: "Networks"; value: Networks },
-  | { message: "Join"; value: Join; reply: Answer }
-  | { message: "Resume"; value: Resume; reply: Answer }
-  | { message: "Observe"; value: Observe; reply: Answer }
-  | { message: "Configure"; value: Configure; reply: Answer }
-  | { message: "Start"; value: Start; reply: Answer }
-  | { message: "Leave"; value: Leave; reply: Answer }
-  | { message: "PlayAgain"; value: PlayAgain; reply: Answer }
+  | { message: "Answer"; value: DeepReadonly<Answer> }
+  | { message: "Welcome"; value: DeepReadonly<Welcome> }
+  | { message: "Dismissed"; value: DeepReadonly<Dismissed> }
+  | { message: "Status"; value: DeepReadonly<Status> }
+  | { message: "Say"; value: DeepReadonly<Say> }
+  | { message: "View"; value: DeepReadonly<View> }
+  | { message: "Blocked"; value: DeepReadonly<Blocked> }
+  | { message: "MapStart"; value: DeepReadonly<MapStart> }
+  | { message: "MapRow"; value: DeepReadonly<MapRow> }
+  | { message: "MapUpdate"; value: DeepReadonly<MapUpdate> }
+  | { message: "WifiStatus"; value: DeepReadonly<WifiStatus> }
+  | { message: "Networks"; value: DeepReadonly<Networks> },
+  | { message: "Join"; value: Join; reply: DeepReadonly<Answer> }
+  | { message: "Resume"; value: Resume; reply: DeepReadonly<Answer> }
+  | { message: "Observe"; value: Observe; reply: DeepReadonly<Answer> }
+  | { message: "Configure"; value: Configure; reply: DeepReadonly<Answer> }
+  | { message: "Start"; value: Start; reply: DeepReadonly<Answer> }
+  | { message: "Leave"; value: Leave; reply: DeepReadonly<Answer> }
+  | { message: "PlayAgain"; value: PlayAgain; reply: DeepReadonly<Answer> }
   | { message: "Move"; value: Move }
   | { message: "DropKey"; value: DropKey }
-  | { message: "BeginSetup"; value: BeginSetup; reply: Answer }
-  | { message: "ScanWifi"; value: ScanWifi; reply: Answer }
-  | { message: "SaveWifi"; value: SaveWifi; reply: Answer }
+  | { message: "BeginSetup"; value: BeginSetup; reply: DeepReadonly<Answer> }
+  | { message: "ScanWifi"; value: ScanWifi; reply: DeepReadonly<Answer> }
+  | { message: "SaveWifi"; value: SaveWifi; reply: DeepReadonly<Answer> }
 > = {
   name: "server",
   spec: wireSpec,
@@ -2800,10 +2802,10 @@ export const serverRole: WireRole<
 /** The role guest, for createLink. */
 export const guestRole: WireRole<
   "guest",
-  | { message: "Join"; value: Join; reply: Answer }
-  | { message: "Resume"; value: Resume; reply: Answer }
-  | { message: "Observe"; value: Observe; reply: Answer }
-  | { message: "BeginSetup"; value: BeginSetup; reply: Answer },
+  | { message: "Join"; value: DeepReadonly<Join>; reply: Answer }
+  | { message: "Resume"; value: DeepReadonly<Resume>; reply: Answer }
+  | { message: "Observe"; value: DeepReadonly<Observe>; reply: Answer }
+  | { message: "BeginSetup"; value: DeepReadonly<BeginSetup>; reply: Answer },
   | { message: "Answer"; value: Answer }
   | { message: "Dismissed"; value: Dismissed }
   | { message: "Status"; value: Status }
@@ -2831,12 +2833,12 @@ export const guestRole: WireRole<
 /** The role player, for createLink. */
 export const playerRole: WireRole<
   "player",
-  | { message: "Configure"; value: Configure; reply: Answer }
-  | { message: "Start"; value: Start; reply: Answer }
-  | { message: "Leave"; value: Leave; reply: Answer }
-  | { message: "PlayAgain"; value: PlayAgain; reply: Answer }
-  | { message: "Move"; value: Move }
-  | { message: "DropKey"; value: DropKey },
+  | { message: "Configure"; value: DeepReadonly<Configure>; reply: Answer }
+  | { message: "Start"; value: DeepReadonly<Start>; reply: Answer }
+  | { message: "Leave"; value: DeepReadonly<Leave>; reply: Answer }
+  | { message: "PlayAgain"; value: DeepReadonly<PlayAgain>; reply: Answer }
+  | { message: "Move"; value: DeepReadonly<Move> }
+  | { message: "DropKey"; value: DeepReadonly<DropKey> },
   | { message: "Answer"; value: Answer }
   | { message: "Welcome"; value: Welcome }
   | { message: "Dismissed"; value: Dismissed }
@@ -2872,7 +2874,7 @@ export const playerRole: WireRole<
 /** The role observer, for createLink. */
 export const observerRole: WireRole<
   "observer",
-  | { message: "Leave"; value: Leave; reply: Answer },
+  | { message: "Leave"; value: DeepReadonly<Leave>; reply: Answer },
   | { message: "Answer"; value: Answer }
   | { message: "Dismissed"; value: Dismissed }
   | { message: "Status"; value: Status }
@@ -2903,9 +2905,9 @@ export const observerRole: WireRole<
 /** The role installer, for createLink. */
 export const installerRole: WireRole<
   "installer",
-  | { message: "Leave"; value: Leave; reply: Answer }
-  | { message: "ScanWifi"; value: ScanWifi; reply: Answer }
-  | { message: "SaveWifi"; value: SaveWifi; reply: Answer },
+  | { message: "Leave"; value: DeepReadonly<Leave>; reply: Answer }
+  | { message: "ScanWifi"; value: DeepReadonly<ScanWifi>; reply: Answer }
+  | { message: "SaveWifi"; value: DeepReadonly<SaveWifi>; reply: Answer },
   | { message: "Answer"; value: Answer }
   | { message: "Dismissed"; value: Dismissed }
   | { message: "Status"; value: Status }
@@ -4213,10 +4215,17 @@ function isF32(value: number): boolean {
   return typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value);
 }
 
+const floatView = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
+
 /** The raw number for a scaled one, rounded with ties away from zero. NaN if the value is no number. */
 function stepsOf(value: number, step: number, offset: number): number {
   const steps = typeof value === "number" ? (value - offset) / step : NaN;
   return steps < 0 ? -Math.round(-steps) : Math.round(steps);
+}
+
+/** Unlike `slice`, this also copies from a Node Buffer. */
+function copyOf(bytes: Uint8Array, at: number, count: number): Uint8Array {
+  return new Uint8Array(bytes.subarray(at, at + count));
 }
 
 declare const TextEncoder: new () => { encodeInto(text: string, into: Uint8Array): unknown };
@@ -4671,27 +4680,390 @@ function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
   return ~crc >>> 0;
 }
 
-/** The part of a buffer that the payload of a record at `offset` may fill. */
-function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
-  checkBytes(buffer);
-  if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
-  return buffer.subarray(offset + 4, -4);
-}
-
-/** Completes a record whose payload of `size` bytes is in place, and returns its whole length. */
-function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, size: number): number {
-  put32(buffer, offset, fingerprint);
-  put32(buffer, offset + 4 + size, crc32(buffer.subarray(offset), 4 + size));
-  return size + 8;
-}
-
-/** The fingerprint of a record, once its checksum has proved right. */
-function checkedFingerprint(bytes: Uint8Array): number {
+function isIntactRecord(bytes: Uint8Array): boolean {
   checkBytes(bytes);
   const end = bytes.length - 4;
-  if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
+  return end >= 4 && get32(bytes, end) >>> 0 === crc32(bytes, end);
+}
+
+/** The first 4 bytes of a record, once its checksum has proved right. */
+function checkedFingerprint(bytes: Uint8Array): number {
+  if (!isIntactRecord(bytes)) throw new WireError("DAMAGED");
   return get32(bytes, 0) >>> 0;
 }
+
+/** "WPR2", where a record of version 1 has its layout's fingerprint. */
+const RECORD_VERSION_2 = 0x32525057;
+
+/** The kinds that are stored. A negative number has the kind after its own. */
+const STORED_KINDS = {
+  absent: 0,
+  bool: 1,
+  int: 2,
+  scaled: 4,
+  float: 6,
+  text: 7,
+  bytes: 8,
+  list: 9,
+  array: 9,
+  struct: 10,
+  enum: 11,
+  union: 11,
+} as const;
+
+/** A field, an enum's member or an arm. */
+interface StoredMember {
+  readonly name: string;
+  /** Those of its name and of its former names. */
+  readonly keys: readonly number[];
+  readonly slot?: StoredSlot;
+}
+
+interface StoredScale {
+  readonly key: number;
+  readonly step: number;
+  readonly offset: number;
+  /** The step, the offset and their unit as whole numbers, so that a value is rounded once. */
+  readonly exact: readonly [number, number, number];
+}
+
+interface StoredMembers {
+  readonly kind: "struct" | "enum" | "union";
+  readonly members: readonly StoredMember[];
+  readonly removed?: readonly number[];
+}
+
+interface StoredInteger {
+  readonly kind: "bool" | "int" | "scaled";
+  readonly min: number | bigint;
+  readonly max: number | bigint;
+  readonly scale?: StoredScale;
+}
+
+/** A field, an arm, an item or an optional's value. */
+type StoredSlot = {
+  /** Set if a load puts something in place of a value that it cannot use. If not, it gives up the value around it. */
+  readonly lacking?: "required" | "default";
+  /** The stored values that stand in for a missing one, and for one that does not fit. */
+  readonly initial?: readonly number[];
+  readonly fallback?: readonly number[];
+} & (
+  | StoredInteger
+  | StoredMembers
+  | { readonly kind: "float"; readonly size: number }
+  | { readonly kind: "text" | "bytes"; readonly max: number }
+  | { readonly kind: "list" | "array"; readonly max: number; readonly item: StoredSlot }
+  | { readonly kind: "optional"; readonly item: StoredSlot }
+);
+
+interface StoredValue {
+  readonly keys: number[];
+  readonly kind: number;
+  readonly body: Uint8Array;
+  /** With its keys and its head. */
+  readonly whole: Uint8Array;
+}
+
+/** The values that some bytes hold, unless one of them is not whole. */
+function splitStored(bytes: Uint8Array, areNamed: boolean): StoredValue[] | undefined {
+  const values: StoredValue[] = [];
+  for (let at = 0; at < bytes.length;) {
+    const start = at;
+    const keys: number[] = [];
+    for (let more = areNamed; more; at += 4) {
+      keys.push(get32(bytes, at) & 0x7fffffff);
+      more = bytes[at + 3]! >= 0x80;
+    }
+    let head = 0;
+    for (let shift = 0, more = true; more; shift += 7) {
+      if (at >= bytes.length || shift > 21) return undefined;
+      more = bytes[at]! >= 0x80;
+      head |= (bytes[at++]! & 0x7f) << shift;
+    }
+    const end = at + (head >> 4);
+    if (end > bytes.length) return undefined;
+    values.push({ keys, kind: head & 15, body: bytes.subarray(at, end), whole: bytes.subarray(start, end) });
+    at = end;
+  }
+  return values;
+}
+
+/** The one value in a record that is intact. */
+function unwrapRecord(bytes: Uint8Array): StoredValue | undefined {
+  const values = get32(bytes, 0) === RECORD_VERSION_2 ? splitStored(bytes.subarray(4, -4), false) : undefined;
+  return values?.length === 1 ? values[0] : undefined;
+}
+
+/** The member that has the first of these keys that any has. */
+function storedOwner(slot: StoredMembers, keys: number[]): StoredMember | "removed" | "unknown" {
+  for (const key of keys) {
+    const owner = slot.members.find((member) => member.keys.includes(key));
+    if (owner) return owner;
+  }
+  return keys.some((key) => slot.removed?.includes(key)) ? "removed" : "unknown";
+}
+
+function storedPath(path: string, name: string): string {
+  return path ? `${path}.${name}` : name;
+}
+
+interface StoredFindings {
+  /** A field or a name is not stored yet, or a removed field still is. */
+  isStale?: boolean;
+  /** Something is stored that this build cannot read. */
+  isForeign?: boolean;
+  /** The paths of the values that did not load. */
+  unread: string[];
+  /** Inside a constant, an empty array stands for its items' defaults. */
+  isConstant?: true;
+}
+
+/** Stands for a stored value that its slot cannot hold. */
+const STORED_MISFIT = {};
+
+function storedSubstitute(slot: StoredSlot, constant: readonly number[]): unknown {
+  return fitStored(slot, splitStored(Uint8Array.from(constant), false)![0]!, "", { unread: [], isConstant: true });
+}
+
+function loadStored(
+  slot: StoredSlot,
+  stored: StoredValue | undefined,
+  path: string,
+  found: StoredFindings,
+): unknown {
+  if (!stored) {
+    found.isStale = true;
+    if (slot.lacking !== "default") found.unread.push(path);
+    return storedSubstitute(slot, slot.initial!);
+  }
+  const [wasStale, count] = [found.isStale ?? false, found.unread.length];
+  const value = fitStored(slot, stored, path, found);
+  if (value !== STORED_MISFIT || !slot.lacking) return value;
+  found.isStale = wasStale;
+  found.isForeign = true;
+  found.unread.splice(count, Infinity, path);
+  return storedSubstitute(slot, slot.fallback ?? slot.initial!);
+}
+
+/** What is stored, or STORED_MISFIT. */
+function fitStored(slot: StoredSlot, stored: StoredValue, path: string, found: StoredFindings): unknown {
+  if (slot.kind === "optional") return stored.kind ? loadStored(slot.item, stored, path, found) : undefined;
+  if ("min" in slot) return fitStoredInteger(slot, stored);
+  if (stored.kind !== STORED_KINDS[slot.kind]) return STORED_MISFIT;
+  const { body } = stored;
+  switch (slot.kind) {
+    case "float": {
+      if (body.length !== 4 && body.length !== 8) return STORED_MISFIT;
+      body.forEach((byte, at) => floatView.setUint8(at, byte));
+      const value = body.length === 4 ? floatView.getFloat32(0, true) : floatView.getFloat64(0, true);
+      return slot.size === 8 ? value : isF32(value) ? Math.fround(value) : STORED_MISFIT;
+    }
+    case "text":
+      return body.length > slot.max ? STORED_MISFIT : (getText(body, 0, body.length) ?? STORED_MISFIT);
+    case "bytes":
+      return body.length > slot.max ? STORED_MISFIT : copyOf(body, 0, body.length);
+    case "list":
+    case "array": {
+      const items = splitStored(body, false);
+      const length = slot.kind === "array" ? slot.max : Math.min(slot.max, items?.length ?? 0);
+      if (!items || (!found.isConstant && items.length !== length)) return STORED_MISFIT;
+      const values = Array.from({ length }, (_, i) => loadStored(slot.item, items[i], `${path}[${i}]`, found));
+      return values.includes(STORED_MISFIT) ? STORED_MISFIT : values;
+    }
+    default:
+      return fitStoredMembers(slot, stored, path, found);
+  }
+}
+
+function fitStoredInteger({ kind, min, max, scale }: StoredInteger, stored: StoredValue): unknown {
+  const digits = stored.body.subarray(scale ? 4 : 0);
+  const isNegative = kind !== "bool" && stored.kind === STORED_KINDS[kind] + 1;
+  const hasScale = !scale || (stored.body.length >= 4 && get32(stored.body, 0) === scale.key);
+  if (!(isNegative || stored.kind === STORED_KINDS[kind]) || !hasScale || digits.length > 8) return STORED_MISFIT;
+  const value = digits.reduceRight((sum, byte) => sum * BigInt(256) + BigInt(byte), BigInt(isNegative ? -1 : 0));
+  if (value < min || value > max) return STORED_MISFIT;
+  if (scale) return (Number(value) * scale.exact[0] + scale.exact[1]) / scale.exact[2];
+  return kind === "bool" ? value > 0 : typeof min === "bigint" ? value : Number(value);
+}
+
+function fitStoredMembers(slot: StoredMembers, stored: StoredValue, path: string, found: StoredFindings): unknown {
+  const values = splitStored(stored.body, true);
+  if (!values) return STORED_MISFIT;
+  const owners = values.map(({ keys }) => storedOwner(slot, keys));
+  if (owners.includes("unknown")) found.isForeign = true;
+  if (owners.includes("removed")) found.isStale = true;
+  const load = (member: StoredMember, name: string): unknown => {
+    const value = values[owners.indexOf(member)];
+    if (member.keys.some((key) => !value?.keys.includes(key))) found.isStale = true;
+    if (member.slot) return loadStored(member.slot, value, storedPath(path, name), found);
+    if (value?.kind) found.isForeign = true;
+    return undefined;
+  };
+  if (slot.kind === "struct") {
+    const fields = slot.members.map((member) => [member.name, load(member, member.name)] as const);
+    // An absent field is left out, unless that would uncover an inherited property.
+    return Object.fromEntries(fields.filter(([name, value]) => value !== undefined || name in Object.prototype));
+  }
+  const member = owners[0];
+  if (typeof member !== "object" || owners.length > 1) return STORED_MISFIT;
+  const value = load(member, "value");
+  if (value === STORED_MISFIT) return value;
+  return slot.kind === "enum" ? member.name : member.slot ? { kind: member.name, value } : { kind: member.name };
+}
+
+/** A record is stored as a union with one arm, which has the record's names. */
+function loadRecord<Value>(record: StoredMember, bytes: Uint8Array, onUnread?: (path: string) => void): Value {
+  checkedFingerprint(bytes);
+  const stored = unwrapRecord(bytes);
+  const found: StoredFindings = { unread: [] };
+  const loaded = stored ? fitStored({ kind: "union", members: [record] }, stored, "", found) : STORED_MISFIT;
+  if (loaded === STORED_MISFIT) throw new WireError("UNKNOWN_LAYOUT");
+  for (const path of found.unread) onUnread?.(path.slice("value.".length));
+  return (loaded as { value: Value }).value;
+}
+
+function storedWord(word: number): number[] {
+  return [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24];
+}
+
+function withStoredHead(kind: number, body: ArrayLike<number>): number[] {
+  const bytes: number[] = [];
+  let head = body.length * 16 + kind;
+  for (; head > 0x7f; head >>>= 7) bytes.push((head & 0x7f) | 0x80);
+  return bytes.concat(head, Array.from(body));
+}
+
+/** Two values are the same if they would be stored alike. */
+function storedLook(slot: StoredSlot, value: unknown): string {
+  return saveStored(slot, value).join();
+}
+
+function saveStored(slot: StoredSlot, value: unknown, given?: StoredValue): number[] {
+  const found: StoredFindings = { unread: [] };
+  let stored = given;
+  if (stored) {
+    const loaded = loadStored(slot, stored, "", found);
+    if (loaded !== STORED_MISFIT && !found.isStale && storedLook(slot, loaded) === storedLook(slot, value))
+      return withStoredHead(stored.kind, stored.body);
+    if (!stored.kind || fitStored(slot, stored, "", { unread: [] }) === STORED_MISFIT) stored = undefined;
+  }
+  if (slot.kind === "optional")
+    return value === undefined ? [STORED_KINDS.absent] : saveStored(slot.item, value, stored);
+  if ("min" in slot) return saveStoredInteger(slot, value);
+  const kind = STORED_KINDS[slot.kind];
+  switch (slot.kind) {
+    case "float":
+      if (typeof value !== "number") throw wrongType("", "a number");
+      if (slot.size === 4 && !isF32(value)) throw new WireError("OUT_OF_RANGE");
+      floatView[slot.size === 4 ? "setFloat32" : "setFloat64"](0, value, true);
+      return withStoredHead(kind, new Uint8Array(floatView.buffer, 0, slot.size));
+    case "text": {
+      if (typeof value !== "string") throw wrongType("", "a string");
+      const size = utf8Size(value);
+      if (size < 0) throw new WireError("BAD_TEXT");
+      if (size > slot.max) throw tooLong("", slot.max);
+      const bytes = new Uint8Array(size);
+      putText(bytes, 0, value, size);
+      return withStoredHead(kind, bytes);
+    }
+    case "bytes":
+      checkBytes(value as Uint8Array);
+      if ((value as Uint8Array).length > slot.max) throw tooLong("", slot.max);
+      return withStoredHead(kind, value as Uint8Array);
+    case "list":
+    case "array": {
+      if (!Array.isArray(value)) throw wrongType("", "an array");
+      if (slot.kind === "array" && value.length !== slot.max) throw wrongType("", `${slot.max} items`);
+      if (value.length > slot.max) throw tooLong("", slot.max);
+      const items = stored ? splitStored(stored.body, false)! : [];
+      const sources = slot.kind === "list" && found.isForeign ? followStoredItems(slot.item, value, items) : items;
+      return withStoredHead(
+        kind,
+        Array.from(value, (item, i) => within(() => saveStored(slot.item, item, sources[i]), "[]", i)).flat(),
+      );
+    }
+    default:
+      return withStoredHead(kind, saveStoredMembers(slot, value, stored ? splitStored(stored.body, true)! : []));
+  }
+}
+
+function saveStoredInteger({ kind, min, max, scale }: StoredInteger, value: unknown): number[] {
+  if (kind === "bool" && typeof value !== "boolean") throw wrongType("", "a boolean");
+  const raw = (
+    scale ? stepsOf(value as number, scale.step, scale.offset) : kind === "bool" ? Number(value) : value
+  ) as number;
+  if (!(typeof min === "bigint" ? typeof raw === "bigint" : Number.isInteger(raw)) || raw < min || raw > max) {
+    if (!scale) throw outOfRange("", min, max);
+    const ends = [min, max].map((end) => (Number(end) * scale.exact[0] + scale.exact[1]) / scale.exact[2]);
+    throw outOfRange("", Math.min(...ends), Math.max(...ends));
+  }
+  const body = scale ? storedWord(scale.key) : [];
+  for (let rest = BigInt(raw); rest > 0 || rest < -1; rest >>= BigInt(8)) body.push(Number(rest & BigInt(255)));
+  return withStoredHead(STORED_KINDS[kind] + Number(raw < 0), body);
+}
+
+/** For each item, what is stored of it. It may have moved, or be new. */
+function followStoredItems(slot: StoredSlot, values: unknown[], items: StoredValue[]): (StoredValue | undefined)[] {
+  const now = Array.from(values, (value) => storedLook(slot, value));
+  const was = items.map((item) => storedLook(slot, loadStored(slot, item, "", { unread: [] })));
+  const moved = new Set(now.filter((look, i) => look !== was[i]));
+  const free = new Map<string, StoredValue[]>(was.map((look) => [look, []]));
+  was.forEach((look, i) => look !== now[i] && free.get(look)!.push(items[i]!));
+  const wasEdited = (i: number): boolean => now.length === was.length && !moved.has(was[i]!);
+  return now.map((look, i) =>
+    look === was[i] ? items[i] : (free.get(look)?.shift() ?? (wasEdited(i) ? items[i] : undefined)),
+  );
+}
+
+function saveStoredMembers(slot: StoredMembers, value: unknown, values: StoredValue[]): number[] {
+  const owners = values.map(({ keys }) => storedOwner(slot, keys));
+  const save = (member: StoredMember, path: string, inner: unknown): number[] => {
+    const stored = values[owners.indexOf(member)];
+    // It keeps the names that only other builds know it by.
+    const keys = member.keys.concat(stored?.keys.filter((key) => storedOwner(slot, [key]) === "unknown") ?? []);
+    return keys
+      .flatMap((key, i) => storedWord(i + 1 < keys.length ? key | 0x80000000 : key))
+      .concat(
+        member.slot
+          ? within(() => saveStored(member.slot!, inner, stored), path)
+          : withStoredHead(stored?.kind ?? 0, stored?.body ?? []),
+      );
+  };
+  const parts = value as { kind?: unknown; value?: unknown; [field: string]: unknown };
+  if (slot.kind !== "enum" && (typeof value !== "object" || !value)) throw wrongType("", "an object");
+  if (slot.kind === "struct") {
+    const isInherited = (name: string): boolean => name in Object.prototype && !Object.keys(parts).includes(name);
+    return slot.members
+      .flatMap((member) => save(member, member.name, isInherited(member.name) ? undefined : parts[member.name]))
+      .concat(values.flatMap(({ whole }, i) => (owners[i] === "unknown" ? Array.from(whole) : [])));
+  }
+  const chosen = slot.members.find(({ name }) => name === (slot.kind === "enum" ? value : parts.kind));
+  if (!chosen) throw new WireError(slot.kind === "enum" ? "UNKNOWN_MEMBER" : "UNKNOWN_ARM");
+  return save(chosen, "value", parts.value);
+}
+
+/** Bytes that are damaged, or are not this record in version 2, are replaced. */
+function saveRecord(record: StoredMember, value: unknown, stored?: Uint8Array | null): OwnBytes {
+  // This finds a fault in the value first, so that its path starts at the record.
+  saveStored(record.slot!, value);
+  const before = stored && isIntactRecord(stored) ? unwrapRecord(stored) : undefined;
+  const root = saveStored({ kind: "union", members: [record] }, { kind: record.name, value }, before);
+  const bytes = storedWord(RECORD_VERSION_2).concat(root);
+  return Uint8Array.from(bytes.concat(storedWord(crc32(bytes))));
+}
+
+function placeRecord(bytes: Uint8Array, buffer: Uint8Array, offset: number): number {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset || buffer.length < offset + bytes.length) throw new WireError("NO_ROOM");
+  buffer.set(bytes, offset);
+  return bytes.length;
+}
+
+type DeepReadonly<T> = T extends Uint8Array
+  ? Readonly<T>
+  : T extends object
+    ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
+    : T;
 
 /** A message, or a table under one of its names. */
 interface WireDefinition {

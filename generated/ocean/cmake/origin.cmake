@@ -18,6 +18,7 @@ wirepact_source(2e2dbfbdd45ce9c91f1bb05d48070557aea43da241bbff8de5680e4c63b255ff
 wirepact_source(dd3e5bf608cce36b8f683951cc73c2db6a85e5775a4f623e39d6e1b4631fd781 "dsl/ocean/settings.ts")
 wirepact_source(94a30c4cd550e2f78ff5063567e520ad74fee5729d67c1839f65e653c07a399f "dsl/ocean/sounds.ts")
 wirepact_source(7fab19e78e9c981c80be03807007860acff4cc997a1e5c00183fa38a8a9630e1 "dsl/ocean/wording.ts")
+wirepact_source(1fcec7a6a7b11e9d91259ad3176db562c10a4aca9dbebf4bfbf2ea80cd89e7f4 "schemas/ocean/version1/d1327954.json")
 
 # A release or a list of retirements in this folder is a source too, so one that is not named above is new.
 wirepact_releases("schemas/ocean")

@@ -2,31 +2,46 @@
 #include "ocean_nvs.h"
 #include "ocean_nvs_store.h"
 
-static ocean_err_t wire_encode_brain_settings(const void *value, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t wire_update_brain_settings(const void *value, const uint8_t *stored, size_t stored_len, uint8_t *buf,
+        size_t cap, size_t *len)
 {
-    return ocean_brain_settings_encode((const ocean_brain_settings_t *)value, buf, cap, len);
+    return ocean_brain_settings_update((const ocean_brain_settings_t *)value, stored, stored_len, buf, cap, len);
 }
 
-static ocean_err_t wire_decode_brain_settings(void *value, const uint8_t *buf, size_t len)
+static ocean_err_t wire_decode_brain_settings(void *value, const uint8_t *buf, size_t len, wire_unread_fn unread,
+        void *context)
 {
-    return ocean_brain_settings_decode((ocean_brain_settings_t *)value, buf, len);
+    return ocean_brain_settings_decode_reporting((ocean_brain_settings_t *)value, buf, len, unread, context);
 }
 
-static const char *const wire_keys_brain_settings[] = { "BrainSettings" };
+static ocean_err_t wire_upgrade_brain_settings(void *scratch, const uint8_t *old, size_t old_len, const uint8_t *stored,
+        size_t stored_len, uint8_t *buf, size_t cap, size_t *len)
+{
+    return ocean_brain_settings_upgrade((ocean_brain_settings_t *)scratch, old, old_len, stored, stored_len, buf, cap,
+            len);
+}
+
+static const wire_nvs_name_t wire_names_brain_settings[] = { {"BrainSettings.2", "BrainSettings"} };
 
 static const wire_nvs_record_t wire_record_brain_settings = {
     .space = "ocean",
-    .keys = wire_keys_brain_settings,
-    .key_count = 1,
+    .names = wire_names_brain_settings,
+    .name_count = 1,
     .value_size = sizeof(ocean_brain_settings_t),
-    .max_stored_size = OCEAN_BRAIN_SETTINGS_MAX_STORED_SIZE,
-    .encode = wire_encode_brain_settings,
+    .max_size = OCEAN_BRAIN_SETTINGS_MAX_SIZE,
+    .update = wire_update_brain_settings,
     .decode = wire_decode_brain_settings,
+    .upgrade = wire_upgrade_brain_settings,
 };
 
 esp_err_t ocean_brain_settings_load(ocean_brain_settings_t *value)
 {
-    return wire_nvs_load(&wire_record_brain_settings, value);
+    return wire_nvs_load(&wire_record_brain_settings, value, NULL, NULL);
+}
+
+esp_err_t ocean_brain_settings_load_reporting(ocean_brain_settings_t *value, ocean_unread_fn unread, void *context)
+{
+    return wire_nvs_load(&wire_record_brain_settings, value, unread, context);
 }
 
 esp_err_t ocean_brain_settings_save(const ocean_brain_settings_t *value)
@@ -39,31 +54,46 @@ esp_err_t ocean_brain_settings_erase(void)
     return wire_nvs_erase(&wire_record_brain_settings);
 }
 
-static ocean_err_t wire_encode_console_settings(const void *value, uint8_t *buf, size_t cap, size_t *len)
+static ocean_err_t wire_update_console_settings(const void *value, const uint8_t *stored, size_t stored_len,
+        uint8_t *buf, size_t cap, size_t *len)
 {
-    return ocean_console_settings_encode((const ocean_console_settings_t *)value, buf, cap, len);
+    return ocean_console_settings_update((const ocean_console_settings_t *)value, stored, stored_len, buf, cap, len);
 }
 
-static ocean_err_t wire_decode_console_settings(void *value, const uint8_t *buf, size_t len)
+static ocean_err_t wire_decode_console_settings(void *value, const uint8_t *buf, size_t len, wire_unread_fn unread,
+        void *context)
 {
-    return ocean_console_settings_decode((ocean_console_settings_t *)value, buf, len);
+    return ocean_console_settings_decode_reporting((ocean_console_settings_t *)value, buf, len, unread, context);
 }
 
-static const char *const wire_keys_console_settings[] = { "ConsoleSettings" };
+static ocean_err_t wire_upgrade_console_settings(void *scratch, const uint8_t *old, size_t old_len,
+        const uint8_t *stored, size_t stored_len, uint8_t *buf, size_t cap, size_t *len)
+{
+    return ocean_console_settings_upgrade((ocean_console_settings_t *)scratch, old, old_len, stored, stored_len, buf,
+            cap, len);
+}
+
+static const wire_nvs_name_t wire_names_console_settings[] = { {"Consol~zaVjm_qI", "ConsoleSettings"} };
 
 static const wire_nvs_record_t wire_record_console_settings = {
     .space = "ocean",
-    .keys = wire_keys_console_settings,
-    .key_count = 1,
+    .names = wire_names_console_settings,
+    .name_count = 1,
     .value_size = sizeof(ocean_console_settings_t),
-    .max_stored_size = OCEAN_CONSOLE_SETTINGS_MAX_STORED_SIZE,
-    .encode = wire_encode_console_settings,
+    .max_size = OCEAN_CONSOLE_SETTINGS_MAX_SIZE,
+    .update = wire_update_console_settings,
     .decode = wire_decode_console_settings,
+    .upgrade = wire_upgrade_console_settings,
 };
 
 esp_err_t ocean_console_settings_load(ocean_console_settings_t *value)
 {
-    return wire_nvs_load(&wire_record_console_settings, value);
+    return wire_nvs_load(&wire_record_console_settings, value, NULL, NULL);
+}
+
+esp_err_t ocean_console_settings_load_reporting(ocean_console_settings_t *value, ocean_unread_fn unread, void *context)
+{
+    return wire_nvs_load(&wire_record_console_settings, value, unread, context);
 }
 
 esp_err_t ocean_console_settings_save(const ocean_console_settings_t *value)

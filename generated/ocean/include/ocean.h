@@ -1054,31 +1054,51 @@ ocean_err_t ocean_inset_encode(const ocean_inset_t *msg, uint8_t *buf, size_t ca
 ocean_err_t ocean_inset_decode(ocean_inset_t *msg, const uint8_t *buf, size_t len);
 
 /*
- * An encoder writes the current layout, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
- * A decoder also reads the layouts of earlier releases, which a _MAX_STORED_SIZE buffer holds too. It returns
- * OCEAN_ERR_DAMAGED for a wrong checksum, and OCEAN_ERR_UNKNOWN_LAYOUT for any other layout.
+ * _encode writes a record, in at most `cap` bytes, and sets `*len`. A _MAX_SIZE buffer holds any value.
+ * _update also keeps what other builds have saved in `stored`. It needs up to `stored_len` more, in a separate `buf`.
+ * _decode reads what any build has saved. It returns OCEAN_ERR_DAMAGED for a wrong checksum, and
+ * OCEAN_ERR_UNKNOWN_LAYOUT for another record. A _MAX_STORED_SIZE buffer holds what this build or one of version 1
+ * encodes.
  * After an error, what the encoder's `buf` or the decoder's `msg` holds is not a record, and must not be used.
  */
 
+/** Hears of a field whose stored value a load could not use. `member` points to it, in the struct that is being
+ * loaded. */
+typedef void (*ocean_unread_fn)(void *context, const char *name, const void *member);
+
 /**
- * BrainSettings: A record of 10 bytes, with its fingerprint and checksum.
+ * BrainSettings: A record of 62 to 68 bytes.
  *
  * What the brain keeps through a power cut.
  */
-#define OCEAN_BRAIN_SETTINGS_MAX_SIZE 10
-#define OCEAN_BRAIN_SETTINGS_MAX_STORED_SIZE 10
+#define OCEAN_BRAIN_SETTINGS_MAX_SIZE 68
+#define OCEAN_BRAIN_SETTINGS_MAX_STORED_SIZE 68
 ocean_err_t ocean_brain_settings_encode(const ocean_brain_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_brain_settings_update(const ocean_brain_settings_t *msg, const uint8_t *stored, size_t stored_len,
+        uint8_t *buf, size_t cap, size_t *len);
 ocean_err_t ocean_brain_settings_decode(ocean_brain_settings_t *msg, const uint8_t *buf, size_t len);
+ocean_err_t ocean_brain_settings_decode_reporting(ocean_brain_settings_t *msg, const uint8_t *buf, size_t len,
+        ocean_unread_fn unread, void *context);
+/** As _update, with the fields that a record of version 1 has. The NVS adapter calls it. */
+ocean_err_t ocean_brain_settings_upgrade(ocean_brain_settings_t *scratch, const uint8_t *old, size_t old_len,
+        const uint8_t *stored, size_t stored_len, uint8_t *buf, size_t cap, size_t *len);
 
 /**
- * ConsoleSettings: A record of 9 bytes, with its fingerprint and checksum.
+ * ConsoleSettings: A record of 21 bytes.
  *
  * What a console keeps through a power cut.
  */
-#define OCEAN_CONSOLE_SETTINGS_MAX_SIZE 9
-#define OCEAN_CONSOLE_SETTINGS_MAX_STORED_SIZE 9
+#define OCEAN_CONSOLE_SETTINGS_MAX_SIZE 21
+#define OCEAN_CONSOLE_SETTINGS_MAX_STORED_SIZE 21
 ocean_err_t ocean_console_settings_encode(const ocean_console_settings_t *msg, uint8_t *buf, size_t cap, size_t *len);
+ocean_err_t ocean_console_settings_update(const ocean_console_settings_t *msg, const uint8_t *stored, size_t stored_len,
+        uint8_t *buf, size_t cap, size_t *len);
 ocean_err_t ocean_console_settings_decode(ocean_console_settings_t *msg, const uint8_t *buf, size_t len);
+ocean_err_t ocean_console_settings_decode_reporting(ocean_console_settings_t *msg, const uint8_t *buf, size_t len,
+        ocean_unread_fn unread, void *context);
+/** As _update, with the fields that a record of version 1 has. The NVS adapter calls it. */
+ocean_err_t ocean_console_settings_upgrade(ocean_console_settings_t *scratch, const uint8_t *old, size_t old_len,
+        const uint8_t *stored, size_t stored_len, uint8_t *buf, size_t cap, size_t *len);
 
 /* A lookup never returns NULL. A key that is not a member gives a row of zeros and first members. */
 

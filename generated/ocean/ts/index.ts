@@ -831,15 +831,15 @@ export const fireId = 1;
 export const fireMaxSize = 2;
 
 /** Message 1, from console to brain, 2 bytes. */
-export function encodeFire(value: Fire): OwnBytes {
+export function encodeFire(value: DeepReadonly<Fire>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeFire(value, bytes);
+  writeFire(value as Fire, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeFireInto(value: Fire, buffer: Uint8Array, offset = 0): number {
-  return writeFire(value, bytesFrom(buffer, offset));
+export function encodeFireInto(value: DeepReadonly<Fire>, buffer: Uint8Array, offset = 0): number {
+  return writeFire(value as Fire, bytesFrom(buffer, offset));
 }
 
 function writeFire(value: Fire, bytes: Uint8Array): number {
@@ -862,13 +862,13 @@ export const cellsDirtyId = 2;
 export const cellsDirtyMaxSize = 50;
 
 /** Message 2, from brain to console, 2 to 50 bytes. */
-export function encodeCellsDirty(value: CellsDirty): OwnBytes {
-  return scratch.slice(0, writeCellsDirty(value, scratch));
+export function encodeCellsDirty(value: DeepReadonly<CellsDirty>): OwnBytes {
+  return scratch.slice(0, writeCellsDirty(value as CellsDirty, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeCellsDirtyInto(value: CellsDirty, buffer: Uint8Array, offset = 0): number {
-  return writeCellsDirty(value, bytesFrom(buffer, offset));
+export function encodeCellsDirtyInto(value: DeepReadonly<CellsDirty>, buffer: Uint8Array, offset = 0): number {
+  return writeCellsDirty(value as CellsDirty, bytesFrom(buffer, offset));
 }
 
 function writeCellsDirty(value: CellsDirty, bytes: Uint8Array): number {
@@ -948,15 +948,15 @@ export const cellsAllId = 3;
 export const cellsAllMaxSize = 73;
 
 /** Message 3, from brain to console, 73 bytes. */
-export function encodeCellsAll(value: CellsAll): OwnBytes {
+export function encodeCellsAll(value: DeepReadonly<CellsAll>): OwnBytes {
   const bytes = new Uint8Array(73);
-  writeCellsAll(value, bytes);
+  writeCellsAll(value as CellsAll, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeCellsAllInto(value: CellsAll, buffer: Uint8Array, offset = 0): number {
-  return writeCellsAll(value, bytesFrom(buffer, offset));
+export function encodeCellsAllInto(value: DeepReadonly<CellsAll>, buffer: Uint8Array, offset = 0): number {
+  return writeCellsAll(value as CellsAll, bytesFrom(buffer, offset));
 }
 
 function writeCellsAll(value: CellsAll, bytes: Uint8Array): number {
@@ -998,15 +998,15 @@ export const claimHostId = 4;
 export const claimHostMaxSize = 1;
 
 /** Message 4, from console to brain, 1 byte. */
-export function encodeClaimHost(value: ClaimHost = {}): OwnBytes {
+export function encodeClaimHost(value: DeepReadonly<ClaimHost> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeClaimHost(value, bytes);
+  writeClaimHost(value as ClaimHost, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeClaimHostInto(value: ClaimHost, buffer: Uint8Array, offset = 0): number {
-  return writeClaimHost(value, bytesFrom(buffer, offset));
+export function encodeClaimHostInto(value: DeepReadonly<ClaimHost>, buffer: Uint8Array, offset = 0): number {
+  return writeClaimHost(value as ClaimHost, bytesFrom(buffer, offset));
 }
 
 function writeClaimHost(value: ClaimHost, bytes: Uint8Array): number {
@@ -1025,15 +1025,15 @@ export const chooseBoardId = 5;
 export const chooseBoardMaxSize = 2;
 
 /** Message 5, from console to brain, 2 bytes. */
-export function encodeChooseBoard(value: ChooseBoard): OwnBytes {
+export function encodeChooseBoard(value: DeepReadonly<ChooseBoard>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeChooseBoard(value, bytes);
+  writeChooseBoard(value as ChooseBoard, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeChooseBoardInto(value: ChooseBoard, buffer: Uint8Array, offset = 0): number {
-  return writeChooseBoard(value, bytesFrom(buffer, offset));
+export function encodeChooseBoardInto(value: DeepReadonly<ChooseBoard>, buffer: Uint8Array, offset = 0): number {
+  return writeChooseBoard(value as ChooseBoard, bytesFrom(buffer, offset));
 }
 
 function writeChooseBoard(value: ChooseBoard, bytes: Uint8Array): number {
@@ -1058,15 +1058,15 @@ export const setRulesId = 6;
 export const setRulesMaxSize = 2;
 
 /** Message 6, from console to brain, 2 bytes. */
-export function encodeSetRules(value: SetRules): OwnBytes {
+export function encodeSetRules(value: DeepReadonly<SetRules>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeSetRules(value, bytes);
+  writeSetRules(value as SetRules, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeSetRulesInto(value: SetRules, buffer: Uint8Array, offset = 0): number {
-  return writeSetRules(value, bytesFrom(buffer, offset));
+export function encodeSetRulesInto(value: DeepReadonly<SetRules>, buffer: Uint8Array, offset = 0): number {
+  return writeSetRules(value as SetRules, bytesFrom(buffer, offset));
 }
 
 function writeSetRules(value: SetRules, bytes: Uint8Array): number {
@@ -1092,15 +1092,15 @@ export const askAutoFleetId = 7;
 export const askAutoFleetMaxSize = 1;
 
 /** Message 7, from console to brain, 1 byte. */
-export function encodeAskAutoFleet(value: AskAutoFleet = {}): OwnBytes {
+export function encodeAskAutoFleet(value: DeepReadonly<AskAutoFleet> = {}): OwnBytes {
   const bytes = new Uint8Array(1);
-  writeAskAutoFleet(value, bytes);
+  writeAskAutoFleet(value as AskAutoFleet, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeAskAutoFleetInto(value: AskAutoFleet, buffer: Uint8Array, offset = 0): number {
-  return writeAskAutoFleet(value, bytesFrom(buffer, offset));
+export function encodeAskAutoFleetInto(value: DeepReadonly<AskAutoFleet>, buffer: Uint8Array, offset = 0): number {
+  return writeAskAutoFleet(value as AskAutoFleet, bytesFrom(buffer, offset));
 }
 
 function writeAskAutoFleet(value: AskAutoFleet, bytes: Uint8Array): number {
@@ -1119,13 +1119,13 @@ export const commitFleetId = 8;
 export const commitFleetMaxSize = 14;
 
 /** Message 8, from console to brain, 2 to 14 bytes. */
-export function encodeCommitFleet(value: CommitFleet): OwnBytes {
-  return scratch.slice(0, writeCommitFleet(value, scratch));
+export function encodeCommitFleet(value: DeepReadonly<CommitFleet>): OwnBytes {
+  return scratch.slice(0, writeCommitFleet(value as CommitFleet, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeCommitFleetInto(value: CommitFleet, buffer: Uint8Array, offset = 0): number {
-  return writeCommitFleet(value, bytesFrom(buffer, offset));
+export function encodeCommitFleetInto(value: DeepReadonly<CommitFleet>, buffer: Uint8Array, offset = 0): number {
+  return writeCommitFleet(value as CommitFleet, bytesFrom(buffer, offset));
 }
 
 function writeCommitFleet(value: CommitFleet, bytes: Uint8Array): number {
@@ -1152,13 +1152,13 @@ export const fireVolleyId = 9;
 export const fireVolleyMaxSize = 10;
 
 /** Message 9, from console to brain, 2 to 10 bytes. */
-export function encodeFireVolley(value: FireVolley): OwnBytes {
-  return scratch.slice(0, writeFireVolley(value, scratch));
+export function encodeFireVolley(value: DeepReadonly<FireVolley>): OwnBytes {
+  return scratch.slice(0, writeFireVolley(value as FireVolley, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeFireVolleyInto(value: FireVolley, buffer: Uint8Array, offset = 0): number {
-  return writeFireVolley(value, bytesFrom(buffer, offset));
+export function encodeFireVolleyInto(value: DeepReadonly<FireVolley>, buffer: Uint8Array, offset = 0): number {
+  return writeFireVolley(value as FireVolley, bytesFrom(buffer, offset));
 }
 
 function writeFireVolley(value: FireVolley, bytes: Uint8Array): number {
@@ -1206,15 +1206,15 @@ export const endGameId = 10;
 export const endGameMaxSize = 2;
 
 /** Message 10, from console to brain, 2 bytes. */
-export function encodeEndGame(value: EndGame): OwnBytes {
+export function encodeEndGame(value: DeepReadonly<EndGame>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeEndGame(value, bytes);
+  writeEndGame(value as EndGame, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeEndGameInto(value: EndGame, buffer: Uint8Array, offset = 0): number {
-  return writeEndGame(value, bytesFrom(buffer, offset));
+export function encodeEndGameInto(value: DeepReadonly<EndGame>, buffer: Uint8Array, offset = 0): number {
+  return writeEndGame(value as EndGame, bytesFrom(buffer, offset));
 }
 
 function writeEndGame(value: EndGame, bytes: Uint8Array): number {
@@ -1239,15 +1239,15 @@ export const chooseNextId = 11;
 export const chooseNextMaxSize = 2;
 
 /** Message 11, from console to brain, 2 bytes. */
-export function encodeChooseNext(value: ChooseNext): OwnBytes {
+export function encodeChooseNext(value: DeepReadonly<ChooseNext>): OwnBytes {
   const bytes = new Uint8Array(2);
-  writeChooseNext(value, bytes);
+  writeChooseNext(value as ChooseNext, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeChooseNextInto(value: ChooseNext, buffer: Uint8Array, offset = 0): number {
-  return writeChooseNext(value, bytesFrom(buffer, offset));
+export function encodeChooseNextInto(value: DeepReadonly<ChooseNext>, buffer: Uint8Array, offset = 0): number {
+  return writeChooseNext(value as ChooseNext, bytesFrom(buffer, offset));
 }
 
 function writeChooseNext(value: ChooseNext, bytes: Uint8Array): number {
@@ -1273,15 +1273,15 @@ export const configId = 12;
 export const configMaxSize = 3;
 
 /** Message 12, from brain to console, 3 bytes. */
-export function encodeConfig(value: Config): OwnBytes {
+export function encodeConfig(value: DeepReadonly<Config>): OwnBytes {
   const bytes = new Uint8Array(3);
-  writeConfig(value, bytes);
+  writeConfig(value as Config, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeConfigInto(value: Config, buffer: Uint8Array, offset = 0): number {
-  return writeConfig(value, bytesFrom(buffer, offset));
+export function encodeConfigInto(value: DeepReadonly<Config>, buffer: Uint8Array, offset = 0): number {
+  return writeConfig(value as Config, bytesFrom(buffer, offset));
 }
 
 function writeConfig(value: Config, bytes: Uint8Array): number {
@@ -1326,15 +1326,15 @@ export const setModeId = 13;
 export const setModeMaxSize = 4;
 
 /** Message 13, from brain to console, 4 bytes. */
-export function encodeSetMode(value: SetMode): OwnBytes {
+export function encodeSetMode(value: DeepReadonly<SetMode>): OwnBytes {
   const bytes = new Uint8Array(4);
-  writeSetMode(value, bytes);
+  writeSetMode(value as SetMode, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeSetModeInto(value: SetMode, buffer: Uint8Array, offset = 0): number {
-  return writeSetMode(value, bytesFrom(buffer, offset));
+export function encodeSetModeInto(value: DeepReadonly<SetMode>, buffer: Uint8Array, offset = 0): number {
+  return writeSetMode(value as SetMode, bytesFrom(buffer, offset));
 }
 
 function writeSetMode(value: SetMode, bytes: Uint8Array): number {
@@ -1371,13 +1371,13 @@ export const fleetId = 14;
 export const fleetMaxSize = 14;
 
 /** Message 14, from brain to console, 2 to 14 bytes. */
-export function encodeFleet(value: Fleet): OwnBytes {
-  return scratch.slice(0, writeFleet(value, scratch));
+export function encodeFleet(value: DeepReadonly<Fleet>): OwnBytes {
+  return scratch.slice(0, writeFleet(value as Fleet, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeFleetInto(value: Fleet, buffer: Uint8Array, offset = 0): number {
-  return writeFleet(value, bytesFrom(buffer, offset));
+export function encodeFleetInto(value: DeepReadonly<Fleet>, buffer: Uint8Array, offset = 0): number {
+  return writeFleet(value as Fleet, bytesFrom(buffer, offset));
 }
 
 function writeFleet(value: Fleet, bytes: Uint8Array): number {
@@ -1404,13 +1404,13 @@ export const sayId = 15;
 export const sayMaxSize = 10;
 
 /** Message 15, from brain to console, 2 to 10 bytes. */
-export function encodeSay(value: Say): OwnBytes {
-  return scratch.slice(0, writeSay(value, scratch));
+export function encodeSay(value: DeepReadonly<Say>): OwnBytes {
+  return scratch.slice(0, writeSay(value as Say, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeSayInto(value: Say, buffer: Uint8Array, offset = 0): number {
-  return writeSay(value, bytesFrom(buffer, offset));
+export function encodeSayInto(value: DeepReadonly<Say>, buffer: Uint8Array, offset = 0): number {
+  return writeSay(value as Say, bytesFrom(buffer, offset));
 }
 
 function writeSay(value: Say, bytes: Uint8Array): number {
@@ -1542,13 +1542,13 @@ export const revealId = 16;
 export const revealMaxSize = 16;
 
 /** Message 16, from brain to console, 4 to 16 bytes. */
-export function encodeReveal(value: Reveal): OwnBytes {
-  return scratch.slice(0, writeReveal(value, scratch));
+export function encodeReveal(value: DeepReadonly<Reveal>): OwnBytes {
+  return scratch.slice(0, writeReveal(value as Reveal, scratch));
 }
 
 /** Returns the number of bytes written. */
-export function encodeRevealInto(value: Reveal, buffer: Uint8Array, offset = 0): number {
-  return writeReveal(value, bytesFrom(buffer, offset));
+export function encodeRevealInto(value: DeepReadonly<Reveal>, buffer: Uint8Array, offset = 0): number {
+  return writeReveal(value as Reveal, bytesFrom(buffer, offset));
 }
 
 function writeReveal(value: Reveal, bytes: Uint8Array): number {
@@ -1592,15 +1592,15 @@ export const insetId = 17;
 export const insetMaxSize = 73;
 
 /** Message 17, from brain to console, 73 bytes. */
-export function encodeInset(value: Inset): OwnBytes {
+export function encodeInset(value: DeepReadonly<Inset>): OwnBytes {
   const bytes = new Uint8Array(73);
-  writeInset(value, bytes);
+  writeInset(value as Inset, bytes);
   return bytes;
 }
 
 /** Returns the number of bytes written. */
-export function encodeInsetInto(value: Inset, buffer: Uint8Array, offset = 0): number {
-  return writeInset(value, bytesFrom(buffer, offset));
+export function encodeInsetInto(value: DeepReadonly<Inset>, buffer: Uint8Array, offset = 0): number {
+  return writeInset(value as Inset, bytesFrom(buffer, offset));
 }
 
 function writeInset(value: Inset, bytes: Uint8Array): number {
@@ -1793,39 +1793,60 @@ function readShips(stream: WireCursor): Ships {
   return value2;
 }
 
-export const brainSettingsMaxSize = 10;
+const storedRulesMembers: readonly StoredMember[] = [
+  { name: "hitFiresAgain", keys: [0x6def7164], slot: { kind: "bool", min: 0, max: 1, lacking: "default", initial: [1] } },
+  { name: "salvo", keys: [0x1e6f6d99], slot: { kind: "bool", min: 0, max: 1, lacking: "default", initial: [1] } },
+  { name: "oneHitSink", keys: [0x24214efb], slot: { kind: "bool", min: 0, max: 1, lacking: "default", initial: [1] } },
+  { name: "shipsCanTouch", keys: [0x7b928795], slot: { kind: "bool", min: 0, max: 1, lacking: "default", initial: [17, 1] } },
+  { name: "announceSunk", keys: [0x4c63f80b], slot: { kind: "bool", min: 0, max: 1, lacking: "default", initial: [17, 1] } },
+];
 
-/** A record of 10 bytes, with its fingerprint and checksum. */
-export function encodeBrainSettings(value: BrainSettings): OwnBytes {
-  const buffer = new Uint8Array(brainSettingsMaxSize);
-  return buffer.slice(0, encodeBrainSettingsInto(value, buffer, 0));
+const storedSizeMembers: readonly StoredMember[] = [
+  { name: "Six", keys: [0x7b5a601b] },
+  { name: "Eight", keys: [0x27cb1182] },
+  { name: "Ten", keys: [0x26748cc3] },
+  { name: "Twelve", keys: [0x64a7a94f] },
+];
+
+const storedBrainSettingsMembers: readonly StoredMember[] = [
+  { name: "rules", keys: [0x099a993c], slot: { kind: "struct", members: storedRulesMembers, lacking: "default", initial: [10] } },
+  { name: "size", keys: [0x77c0246a], slot: { kind: "enum", members: storedSizeMembers, lacking: "default", initial: [91, 195, 140, 116, 38, 0] } },
+  { name: "volume", keys: [0x399acdde], slot: { kind: "int", min: 0, max: 5, lacking: "default", initial: [18, 3] } },
+];
+
+const storedBrainSettings: StoredMember = { name: "BrainSettings", keys: [0x4bcc5c87], slot: { kind: "struct", members: storedBrainSettingsMembers } };
+
+const storedConsoleSettingsMembers: readonly StoredMember[] = [
+  { name: "brightness", keys: [0x5976d6e3], slot: { kind: "int", min: 1, max: 10, lacking: "default", initial: [18, 6] } },
+];
+
+const storedConsoleSettings: StoredMember = { name: "ConsoleSettings", keys: [0x16cff3c7], slot: { kind: "struct", members: storedConsoleSettingsMembers } };
+
+export const brainSettingsMaxSize = 68;
+
+/**
+ * A record of 62 to 68 bytes.
+ *
+ * Given the bytes that are `stored`, it keeps what other builds have saved in them.
+ */
+export function encodeBrainSettings(value: DeepReadonly<BrainSettings>, stored?: Uint8Array | null): OwnBytes {
+  return saveRecord(storedBrainSettings, value, stored);
 }
 
 /** Returns the number of bytes written. */
-export function encodeBrainSettingsInto(value: BrainSettings, buffer: Uint8Array, offset = 0): number {
-  return sealRecord(buffer, offset, 0x3e41d760, writeBrainSettings(value, payloadIn(buffer, offset)));
+export function encodeBrainSettingsInto(value: DeepReadonly<BrainSettings>, buffer: Uint8Array, offset = 0): number {
+  return placeRecord(encodeBrainSettings(value), buffer, offset);
 }
 
-/** Reads the current layout, and those of earlier releases. */
-export function decodeBrainSettings(bytes: Uint8Array): BrainSettings {
+/** Reads what any build has saved. `onUnread` hears the path of each field whose stored value it could not use. */
+export function decodeBrainSettings(bytes: Uint8Array, onUnread?: (path: string) => void): BrainSettings {
   switch (checkedFingerprint(bytes)) {
-    case 0x3e41d760: return readBrainSettings(payloadIn(bytes, 0));
-    default: throw new WireError("UNKNOWN_LAYOUT");
+    case 0x3e41d760: return readBrainSettings(bytes.subarray(4, -4));
   }
+  return loadRecord(storedBrainSettings, bytes, onUnread);
 }
 
-function writeBrainSettings(value: BrainSettings, bytes: Uint8Array): number {
-  const stream: WireCursor = { bytes, bit: 0, version: 0 };
-  needRoom(bytes, 2);
-  if (!value) throw wrongType("", "an object");
-  within(() => writeRules(value.rules, stream), "rules");
-  const size = boardSizeNumber(value.size);
-  if (size >>> 0 > 3) throw new WireError("UNKNOWN_MEMBER", "size");
-  const volume = integerIn(value.volume, 0, 5, "volume");
-  put16(bytes, 0, bytes[0]! | (size << 5) | (volume << 7));
-  return 2;
-}
-
+/** Reads the payload of a record in version 1. */
 function readBrainSettings(bytes: Uint8Array): BrainSettings {
   const stream: WireCursor = { bytes, bit: 0, version: 0 };
   if (bytes.length !== 2) {
@@ -1841,35 +1862,31 @@ function readBrainSettings(bytes: Uint8Array): BrainSettings {
   return { rules, size: boardSizeMembers[raw]!, volume: raw2 };
 }
 
-export const consoleSettingsMaxSize = 9;
+export const consoleSettingsMaxSize = 21;
 
-/** A record of 9 bytes, with its fingerprint and checksum. */
-export function encodeConsoleSettings(value: ConsoleSettings): OwnBytes {
-  const buffer = new Uint8Array(consoleSettingsMaxSize);
-  return buffer.slice(0, encodeConsoleSettingsInto(value, buffer, 0));
+/**
+ * A record of 21 bytes.
+ *
+ * Given the bytes that are `stored`, it keeps what other builds have saved in them.
+ */
+export function encodeConsoleSettings(value: DeepReadonly<ConsoleSettings>, stored?: Uint8Array | null): OwnBytes {
+  return saveRecord(storedConsoleSettings, value, stored);
 }
 
 /** Returns the number of bytes written. */
-export function encodeConsoleSettingsInto(value: ConsoleSettings, buffer: Uint8Array, offset = 0): number {
-  return sealRecord(buffer, offset, 0x4aae5ef3, writeConsoleSettings(value, payloadIn(buffer, offset)));
+export function encodeConsoleSettingsInto(value: DeepReadonly<ConsoleSettings>, buffer: Uint8Array, offset = 0): number {
+  return placeRecord(encodeConsoleSettings(value), buffer, offset);
 }
 
-/** Reads the current layout, and those of earlier releases. */
-export function decodeConsoleSettings(bytes: Uint8Array): ConsoleSettings {
+/** Reads what any build has saved. `onUnread` hears the path of each field whose stored value it could not use. */
+export function decodeConsoleSettings(bytes: Uint8Array, onUnread?: (path: string) => void): ConsoleSettings {
   switch (checkedFingerprint(bytes)) {
-    case 0x4aae5ef3: return readConsoleSettings(payloadIn(bytes, 0));
-    default: throw new WireError("UNKNOWN_LAYOUT");
+    case 0x4aae5ef3: return readConsoleSettings(bytes.subarray(4, -4));
   }
+  return loadRecord(storedConsoleSettings, bytes, onUnread);
 }
 
-function writeConsoleSettings(value: ConsoleSettings, bytes: Uint8Array): number {
-  needRoom(bytes, 1);
-  if (!value) throw wrongType("", "an object");
-  const brightness = integerIn(value.brightness, 1, 10, "brightness");
-  bytes[0] = brightness - 1;
-  return 1;
-}
-
+/** Reads the payload of a record in version 1. */
 function readConsoleSettings(bytes: Uint8Array): ConsoleSettings {
   if (bytes.length !== 1) {
     needBytes(bytes, 1);
@@ -4379,14 +4396,14 @@ const wireSpec: WireSpec = {
 /** The role brain, for createLink. */
 export const brainRole: WireRole<
   "brain",
-  | { message: "CellsDirty"; value: CellsDirty }
-  | { message: "CellsAll"; value: CellsAll }
-  | { message: "Config"; value: Config }
-  | { message: "SetMode"; value: SetMode }
-  | { message: "Fleet"; value: Fleet }
-  | { message: "Say"; value: Say }
-  | { message: "Reveal"; value: Reveal }
-  | { message: "Inset"; value: Inset },
+  | { message: "CellsDirty"; value: DeepReadonly<CellsDirty> }
+  | { message: "CellsAll"; value: DeepReadonly<CellsAll> }
+  | { message: "Config"; value: DeepReadonly<Config> }
+  | { message: "SetMode"; value: DeepReadonly<SetMode> }
+  | { message: "Fleet"; value: DeepReadonly<Fleet> }
+  | { message: "Say"; value: DeepReadonly<Say> }
+  | { message: "Reveal"; value: DeepReadonly<Reveal> }
+  | { message: "Inset"; value: DeepReadonly<Inset> },
   | { message: "Fire"; value: Fire }
   | { message: "ClaimHost"; value: ClaimHost }
   | { message: "ChooseBoard"; value: ChooseBoard }
@@ -4428,15 +4445,15 @@ export const brainRole: WireRole<
 /** The role console, for createLink. */
 export const consoleRole: WireRole<
   "console",
-  | { message: "Fire"; value: Fire }
-  | { message: "ClaimHost"; value: ClaimHost }
-  | { message: "ChooseBoard"; value: ChooseBoard }
-  | { message: "SetRules"; value: SetRules }
-  | { message: "AskAutoFleet"; value: AskAutoFleet }
-  | { message: "CommitFleet"; value: CommitFleet }
-  | { message: "FireVolley"; value: FireVolley }
-  | { message: "EndGame"; value: EndGame }
-  | { message: "ChooseNext"; value: ChooseNext },
+  | { message: "Fire"; value: DeepReadonly<Fire> }
+  | { message: "ClaimHost"; value: DeepReadonly<ClaimHost> }
+  | { message: "ChooseBoard"; value: DeepReadonly<ChooseBoard> }
+  | { message: "SetRules"; value: DeepReadonly<SetRules> }
+  | { message: "AskAutoFleet"; value: DeepReadonly<AskAutoFleet> }
+  | { message: "CommitFleet"; value: DeepReadonly<CommitFleet> }
+  | { message: "FireVolley"; value: DeepReadonly<FireVolley> }
+  | { message: "EndGame"; value: DeepReadonly<EndGame> }
+  | { message: "ChooseNext"; value: DeepReadonly<ChooseNext> },
   | { message: "CellsDirty"; value: CellsDirty }
   | { message: "CellsAll"; value: CellsAll }
   | { message: "Config"; value: Config }
@@ -6033,22 +6050,10 @@ function get32(bytes: Uint8Array, at: number): number {
   return bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) | (bytes[at + 3]! << 24);
 }
 
-function put16(buffer: Uint8Array, at: number, value: number): void {
-  buffer[at] = value;
-  buffer[at + 1] = value >> 8;
-}
-
 function put24(buffer: Uint8Array, at: number, value: number): void {
   buffer[at] = value;
   buffer[at + 1] = value >> 8;
   buffer[at + 2] = value >> 16;
-}
-
-function put32(buffer: Uint8Array, at: number, value: number): void {
-  buffer[at] = value;
-  buffer[at + 1] = value >> 8;
-  buffer[at + 2] = value >> 16;
-  buffer[at + 3] = value >> 24;
 }
 
 /** The buffer and the position in it, which a codec shares with the functions that it calls. */
@@ -6087,11 +6092,29 @@ function isF32(value: number): boolean {
   return typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value);
 }
 
+const floatView = /* @__PURE__ */ new DataView(/* @__PURE__ */ new ArrayBuffer(8));
+
 /** The raw number for a scaled one, rounded with ties away from zero. NaN if the value is no number. */
 function stepsOf(value: number, step: number, offset: number): number {
   const steps = typeof value === "number" ? (value - offset) / step : NaN;
   return steps < 0 ? -Math.round(-steps) : Math.round(steps);
 }
+
+/** Unlike `slice`, this also copies from a Node Buffer. */
+function copyOf(bytes: Uint8Array, at: number, count: number): Uint8Array {
+  return new Uint8Array(bytes.subarray(at, at + count));
+}
+
+declare const TextEncoder: new () => { encodeInto(text: string, into: Uint8Array): unknown };
+
+declare const TextDecoder: new (
+  label: string,
+  options: { fatal: boolean; ignoreBOM: boolean },
+) => { decode(bytes: Uint8Array): string };
+
+const utf8Encoder = /* @__PURE__ */ new TextEncoder();
+
+const utf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 /** The size of text in UTF-8, or -1 if it holds U+0000 or a lone surrogate, which an encoder would replace. */
 function utf8Size(text: string): number {
@@ -6104,6 +6127,29 @@ function utf8Size(text: string): number {
     if (unit >> 11 === 0x1b && (unit > 0xdbff || text.charCodeAt(++i) >> 10 !== 0x37)) return -1;
   }
   return size;
+}
+
+/** `size` is from `utf8Size`. For short ASCII, a loop is several times faster than a call into the encoder. */
+function putText(buffer: Uint8Array, at: number, text: string, size: number): void {
+  if (size > text.length || size > 64) utf8Encoder.encodeInto(text, buffer.subarray(at));
+  else for (let i = 0; i < size; i++) buffer[at + i] = text.charCodeAt(i);
+}
+
+/** The text, unless the bytes are not UTF-8 or hold U+0000. Short ASCII skips the decoder, as in `putText`. */
+function getText(bytes: Uint8Array, at: number, size: number): string | undefined {
+  if (size <= 64) {
+    const units = new Array<number>(size);
+    let i = 0;
+    while (i < size && ((units[i] = bytes[at + i]!) - 1) >>> 0 < 0x7f) i++;
+    if (i === size) return String.fromCharCode(...units);
+  }
+  try {
+    // A copy, because a browser's decoder refuses shared memory.
+    const text = utf8Decoder.decode(bytes.slice(at, at + size));
+    return text.includes("\0") ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }
 
 /** What the JSON functions know of a type. */
@@ -6515,26 +6561,383 @@ function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
   return ~crc >>> 0;
 }
 
-/** The part of a buffer that the payload of a record at `offset` may fill. */
-function payloadIn(buffer: Uint8Array, offset: number): Uint8Array {
-  checkBytes(buffer);
-  if (offset >>> 0 !== offset || buffer.length < offset + 8) throw new WireError("NO_ROOM");
-  return buffer.subarray(offset + 4, -4);
-}
-
-/** Completes a record whose payload of `size` bytes is in place, and returns its whole length. */
-function sealRecord(buffer: Uint8Array, offset: number, fingerprint: number, size: number): number {
-  put32(buffer, offset, fingerprint);
-  put32(buffer, offset + 4 + size, crc32(buffer.subarray(offset), 4 + size));
-  return size + 8;
-}
-
-/** The fingerprint of a record, once its checksum has proved right. */
-function checkedFingerprint(bytes: Uint8Array): number {
+function isIntactRecord(bytes: Uint8Array): boolean {
   checkBytes(bytes);
   const end = bytes.length - 4;
-  if (end < 4 || get32(bytes, end) >>> 0 !== crc32(bytes, end)) throw new WireError("DAMAGED");
+  return end >= 4 && get32(bytes, end) >>> 0 === crc32(bytes, end);
+}
+
+/** The first 4 bytes of a record, once its checksum has proved right. */
+function checkedFingerprint(bytes: Uint8Array): number {
+  if (!isIntactRecord(bytes)) throw new WireError("DAMAGED");
   return get32(bytes, 0) >>> 0;
+}
+
+/** "WPR2", where a record of version 1 has its layout's fingerprint. */
+const RECORD_VERSION_2 = 0x32525057;
+
+/** The kinds that are stored. A negative number has the kind after its own. */
+const STORED_KINDS = {
+  absent: 0,
+  bool: 1,
+  int: 2,
+  scaled: 4,
+  float: 6,
+  text: 7,
+  bytes: 8,
+  list: 9,
+  array: 9,
+  struct: 10,
+  enum: 11,
+  union: 11,
+} as const;
+
+/** A field, an enum's member or an arm. */
+interface StoredMember {
+  readonly name: string;
+  /** Those of its name and of its former names. */
+  readonly keys: readonly number[];
+  readonly slot?: StoredSlot;
+}
+
+interface StoredScale {
+  readonly key: number;
+  readonly step: number;
+  readonly offset: number;
+  /** The step, the offset and their unit as whole numbers, so that a value is rounded once. */
+  readonly exact: readonly [number, number, number];
+}
+
+interface StoredMembers {
+  readonly kind: "struct" | "enum" | "union";
+  readonly members: readonly StoredMember[];
+  readonly removed?: readonly number[];
+}
+
+interface StoredInteger {
+  readonly kind: "bool" | "int" | "scaled";
+  readonly min: number | bigint;
+  readonly max: number | bigint;
+  readonly scale?: StoredScale;
+}
+
+/** A field, an arm, an item or an optional's value. */
+type StoredSlot = {
+  /** Set if a load puts something in place of a value that it cannot use. If not, it gives up the value around it. */
+  readonly lacking?: "required" | "default";
+  /** The stored values that stand in for a missing one, and for one that does not fit. */
+  readonly initial?: readonly number[];
+  readonly fallback?: readonly number[];
+} & (
+  | StoredInteger
+  | StoredMembers
+  | { readonly kind: "float"; readonly size: number }
+  | { readonly kind: "text" | "bytes"; readonly max: number }
+  | { readonly kind: "list" | "array"; readonly max: number; readonly item: StoredSlot }
+  | { readonly kind: "optional"; readonly item: StoredSlot }
+);
+
+interface StoredValue {
+  readonly keys: number[];
+  readonly kind: number;
+  readonly body: Uint8Array;
+  /** With its keys and its head. */
+  readonly whole: Uint8Array;
+}
+
+/** The values that some bytes hold, unless one of them is not whole. */
+function splitStored(bytes: Uint8Array, areNamed: boolean): StoredValue[] | undefined {
+  const values: StoredValue[] = [];
+  for (let at = 0; at < bytes.length;) {
+    const start = at;
+    const keys: number[] = [];
+    for (let more = areNamed; more; at += 4) {
+      keys.push(get32(bytes, at) & 0x7fffffff);
+      more = bytes[at + 3]! >= 0x80;
+    }
+    let head = 0;
+    for (let shift = 0, more = true; more; shift += 7) {
+      if (at >= bytes.length || shift > 21) return undefined;
+      more = bytes[at]! >= 0x80;
+      head |= (bytes[at++]! & 0x7f) << shift;
+    }
+    const end = at + (head >> 4);
+    if (end > bytes.length) return undefined;
+    values.push({ keys, kind: head & 15, body: bytes.subarray(at, end), whole: bytes.subarray(start, end) });
+    at = end;
+  }
+  return values;
+}
+
+/** The one value in a record that is intact. */
+function unwrapRecord(bytes: Uint8Array): StoredValue | undefined {
+  const values = get32(bytes, 0) === RECORD_VERSION_2 ? splitStored(bytes.subarray(4, -4), false) : undefined;
+  return values?.length === 1 ? values[0] : undefined;
+}
+
+/** The member that has the first of these keys that any has. */
+function storedOwner(slot: StoredMembers, keys: number[]): StoredMember | "removed" | "unknown" {
+  for (const key of keys) {
+    const owner = slot.members.find((member) => member.keys.includes(key));
+    if (owner) return owner;
+  }
+  return keys.some((key) => slot.removed?.includes(key)) ? "removed" : "unknown";
+}
+
+function storedPath(path: string, name: string): string {
+  return path ? `${path}.${name}` : name;
+}
+
+interface StoredFindings {
+  /** A field or a name is not stored yet, or a removed field still is. */
+  isStale?: boolean;
+  /** Something is stored that this build cannot read. */
+  isForeign?: boolean;
+  /** The paths of the values that did not load. */
+  unread: string[];
+  /** Inside a constant, an empty array stands for its items' defaults. */
+  isConstant?: true;
+}
+
+/** Stands for a stored value that its slot cannot hold. */
+const STORED_MISFIT = {};
+
+function storedSubstitute(slot: StoredSlot, constant: readonly number[]): unknown {
+  return fitStored(slot, splitStored(Uint8Array.from(constant), false)![0]!, "", { unread: [], isConstant: true });
+}
+
+function loadStored(
+  slot: StoredSlot,
+  stored: StoredValue | undefined,
+  path: string,
+  found: StoredFindings,
+): unknown {
+  if (!stored) {
+    found.isStale = true;
+    if (slot.lacking !== "default") found.unread.push(path);
+    return storedSubstitute(slot, slot.initial!);
+  }
+  const [wasStale, count] = [found.isStale ?? false, found.unread.length];
+  const value = fitStored(slot, stored, path, found);
+  if (value !== STORED_MISFIT || !slot.lacking) return value;
+  found.isStale = wasStale;
+  found.isForeign = true;
+  found.unread.splice(count, Infinity, path);
+  return storedSubstitute(slot, slot.fallback ?? slot.initial!);
+}
+
+/** What is stored, or STORED_MISFIT. */
+function fitStored(slot: StoredSlot, stored: StoredValue, path: string, found: StoredFindings): unknown {
+  if (slot.kind === "optional") return stored.kind ? loadStored(slot.item, stored, path, found) : undefined;
+  if ("min" in slot) return fitStoredInteger(slot, stored);
+  if (stored.kind !== STORED_KINDS[slot.kind]) return STORED_MISFIT;
+  const { body } = stored;
+  switch (slot.kind) {
+    case "float": {
+      if (body.length !== 4 && body.length !== 8) return STORED_MISFIT;
+      body.forEach((byte, at) => floatView.setUint8(at, byte));
+      const value = body.length === 4 ? floatView.getFloat32(0, true) : floatView.getFloat64(0, true);
+      return slot.size === 8 ? value : isF32(value) ? Math.fround(value) : STORED_MISFIT;
+    }
+    case "text":
+      return body.length > slot.max ? STORED_MISFIT : (getText(body, 0, body.length) ?? STORED_MISFIT);
+    case "bytes":
+      return body.length > slot.max ? STORED_MISFIT : copyOf(body, 0, body.length);
+    case "list":
+    case "array": {
+      const items = splitStored(body, false);
+      const length = slot.kind === "array" ? slot.max : Math.min(slot.max, items?.length ?? 0);
+      if (!items || (!found.isConstant && items.length !== length)) return STORED_MISFIT;
+      const values = Array.from({ length }, (_, i) => loadStored(slot.item, items[i], `${path}[${i}]`, found));
+      return values.includes(STORED_MISFIT) ? STORED_MISFIT : values;
+    }
+    default:
+      return fitStoredMembers(slot, stored, path, found);
+  }
+}
+
+function fitStoredInteger({ kind, min, max, scale }: StoredInteger, stored: StoredValue): unknown {
+  const digits = stored.body.subarray(scale ? 4 : 0);
+  const isNegative = kind !== "bool" && stored.kind === STORED_KINDS[kind] + 1;
+  const hasScale = !scale || (stored.body.length >= 4 && get32(stored.body, 0) === scale.key);
+  if (!(isNegative || stored.kind === STORED_KINDS[kind]) || !hasScale || digits.length > 8) return STORED_MISFIT;
+  const value = digits.reduceRight((sum, byte) => sum * BigInt(256) + BigInt(byte), BigInt(isNegative ? -1 : 0));
+  if (value < min || value > max) return STORED_MISFIT;
+  if (scale) return (Number(value) * scale.exact[0] + scale.exact[1]) / scale.exact[2];
+  return kind === "bool" ? value > 0 : typeof min === "bigint" ? value : Number(value);
+}
+
+function fitStoredMembers(slot: StoredMembers, stored: StoredValue, path: string, found: StoredFindings): unknown {
+  const values = splitStored(stored.body, true);
+  if (!values) return STORED_MISFIT;
+  const owners = values.map(({ keys }) => storedOwner(slot, keys));
+  if (owners.includes("unknown")) found.isForeign = true;
+  if (owners.includes("removed")) found.isStale = true;
+  const load = (member: StoredMember, name: string): unknown => {
+    const value = values[owners.indexOf(member)];
+    if (member.keys.some((key) => !value?.keys.includes(key))) found.isStale = true;
+    if (member.slot) return loadStored(member.slot, value, storedPath(path, name), found);
+    if (value?.kind) found.isForeign = true;
+    return undefined;
+  };
+  if (slot.kind === "struct") {
+    const fields = slot.members.map((member) => [member.name, load(member, member.name)] as const);
+    // An absent field is left out, unless that would uncover an inherited property.
+    return Object.fromEntries(fields.filter(([name, value]) => value !== undefined || name in Object.prototype));
+  }
+  const member = owners[0];
+  if (typeof member !== "object" || owners.length > 1) return STORED_MISFIT;
+  const value = load(member, "value");
+  if (value === STORED_MISFIT) return value;
+  return slot.kind === "enum" ? member.name : member.slot ? { kind: member.name, value } : { kind: member.name };
+}
+
+/** A record is stored as a union with one arm, which has the record's names. */
+function loadRecord<Value>(record: StoredMember, bytes: Uint8Array, onUnread?: (path: string) => void): Value {
+  checkedFingerprint(bytes);
+  const stored = unwrapRecord(bytes);
+  const found: StoredFindings = { unread: [] };
+  const loaded = stored ? fitStored({ kind: "union", members: [record] }, stored, "", found) : STORED_MISFIT;
+  if (loaded === STORED_MISFIT) throw new WireError("UNKNOWN_LAYOUT");
+  for (const path of found.unread) onUnread?.(path.slice("value.".length));
+  return (loaded as { value: Value }).value;
+}
+
+function storedWord(word: number): number[] {
+  return [word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24];
+}
+
+function withStoredHead(kind: number, body: ArrayLike<number>): number[] {
+  const bytes: number[] = [];
+  let head = body.length * 16 + kind;
+  for (; head > 0x7f; head >>>= 7) bytes.push((head & 0x7f) | 0x80);
+  return bytes.concat(head, Array.from(body));
+}
+
+/** Two values are the same if they would be stored alike. */
+function storedLook(slot: StoredSlot, value: unknown): string {
+  return saveStored(slot, value).join();
+}
+
+function saveStored(slot: StoredSlot, value: unknown, given?: StoredValue): number[] {
+  const found: StoredFindings = { unread: [] };
+  let stored = given;
+  if (stored) {
+    const loaded = loadStored(slot, stored, "", found);
+    if (loaded !== STORED_MISFIT && !found.isStale && storedLook(slot, loaded) === storedLook(slot, value))
+      return withStoredHead(stored.kind, stored.body);
+    if (!stored.kind || fitStored(slot, stored, "", { unread: [] }) === STORED_MISFIT) stored = undefined;
+  }
+  if (slot.kind === "optional")
+    return value === undefined ? [STORED_KINDS.absent] : saveStored(slot.item, value, stored);
+  if ("min" in slot) return saveStoredInteger(slot, value);
+  const kind = STORED_KINDS[slot.kind];
+  switch (slot.kind) {
+    case "float":
+      if (typeof value !== "number") throw wrongType("", "a number");
+      if (slot.size === 4 && !isF32(value)) throw new WireError("OUT_OF_RANGE");
+      floatView[slot.size === 4 ? "setFloat32" : "setFloat64"](0, value, true);
+      return withStoredHead(kind, new Uint8Array(floatView.buffer, 0, slot.size));
+    case "text": {
+      if (typeof value !== "string") throw wrongType("", "a string");
+      const size = utf8Size(value);
+      if (size < 0) throw new WireError("BAD_TEXT");
+      if (size > slot.max) throw tooLong("", slot.max);
+      const bytes = new Uint8Array(size);
+      putText(bytes, 0, value, size);
+      return withStoredHead(kind, bytes);
+    }
+    case "bytes":
+      checkBytes(value as Uint8Array);
+      if ((value as Uint8Array).length > slot.max) throw tooLong("", slot.max);
+      return withStoredHead(kind, value as Uint8Array);
+    case "list":
+    case "array": {
+      if (!Array.isArray(value)) throw wrongType("", "an array");
+      if (slot.kind === "array" && value.length !== slot.max) throw wrongType("", `${slot.max} items`);
+      if (value.length > slot.max) throw tooLong("", slot.max);
+      const items = stored ? splitStored(stored.body, false)! : [];
+      const sources = slot.kind === "list" && found.isForeign ? followStoredItems(slot.item, value, items) : items;
+      return withStoredHead(
+        kind,
+        Array.from(value, (item, i) => within(() => saveStored(slot.item, item, sources[i]), "[]", i)).flat(),
+      );
+    }
+    default:
+      return withStoredHead(kind, saveStoredMembers(slot, value, stored ? splitStored(stored.body, true)! : []));
+  }
+}
+
+function saveStoredInteger({ kind, min, max, scale }: StoredInteger, value: unknown): number[] {
+  if (kind === "bool" && typeof value !== "boolean") throw wrongType("", "a boolean");
+  const raw = (
+    scale ? stepsOf(value as number, scale.step, scale.offset) : kind === "bool" ? Number(value) : value
+  ) as number;
+  if (!(typeof min === "bigint" ? typeof raw === "bigint" : Number.isInteger(raw)) || raw < min || raw > max) {
+    if (!scale) throw outOfRange("", min, max);
+    const ends = [min, max].map((end) => (Number(end) * scale.exact[0] + scale.exact[1]) / scale.exact[2]);
+    throw outOfRange("", Math.min(...ends), Math.max(...ends));
+  }
+  const body = scale ? storedWord(scale.key) : [];
+  for (let rest = BigInt(raw); rest > 0 || rest < -1; rest >>= BigInt(8)) body.push(Number(rest & BigInt(255)));
+  return withStoredHead(STORED_KINDS[kind] + Number(raw < 0), body);
+}
+
+/** For each item, what is stored of it. It may have moved, or be new. */
+function followStoredItems(slot: StoredSlot, values: unknown[], items: StoredValue[]): (StoredValue | undefined)[] {
+  const now = Array.from(values, (value) => storedLook(slot, value));
+  const was = items.map((item) => storedLook(slot, loadStored(slot, item, "", { unread: [] })));
+  const moved = new Set(now.filter((look, i) => look !== was[i]));
+  const free = new Map<string, StoredValue[]>(was.map((look) => [look, []]));
+  was.forEach((look, i) => look !== now[i] && free.get(look)!.push(items[i]!));
+  const wasEdited = (i: number): boolean => now.length === was.length && !moved.has(was[i]!);
+  return now.map((look, i) =>
+    look === was[i] ? items[i] : (free.get(look)?.shift() ?? (wasEdited(i) ? items[i] : undefined)),
+  );
+}
+
+function saveStoredMembers(slot: StoredMembers, value: unknown, values: StoredValue[]): number[] {
+  const owners = values.map(({ keys }) => storedOwner(slot, keys));
+  const save = (member: StoredMember, path: string, inner: unknown): number[] => {
+    const stored = values[owners.indexOf(member)];
+    // It keeps the names that only other builds know it by.
+    const keys = member.keys.concat(stored?.keys.filter((key) => storedOwner(slot, [key]) === "unknown") ?? []);
+    return keys
+      .flatMap((key, i) => storedWord(i + 1 < keys.length ? key | 0x80000000 : key))
+      .concat(
+        member.slot
+          ? within(() => saveStored(member.slot!, inner, stored), path)
+          : withStoredHead(stored?.kind ?? 0, stored?.body ?? []),
+      );
+  };
+  const parts = value as { kind?: unknown; value?: unknown; [field: string]: unknown };
+  if (slot.kind !== "enum" && (typeof value !== "object" || !value)) throw wrongType("", "an object");
+  if (slot.kind === "struct") {
+    const isInherited = (name: string): boolean => name in Object.prototype && !Object.keys(parts).includes(name);
+    return slot.members
+      .flatMap((member) => save(member, member.name, isInherited(member.name) ? undefined : parts[member.name]))
+      .concat(values.flatMap(({ whole }, i) => (owners[i] === "unknown" ? Array.from(whole) : [])));
+  }
+  const chosen = slot.members.find(({ name }) => name === (slot.kind === "enum" ? value : parts.kind));
+  if (!chosen) throw new WireError(slot.kind === "enum" ? "UNKNOWN_MEMBER" : "UNKNOWN_ARM");
+  return save(chosen, "value", parts.value);
+}
+
+/** Bytes that are damaged, or are not this record in version 2, are replaced. */
+function saveRecord(record: StoredMember, value: unknown, stored?: Uint8Array | null): OwnBytes {
+  // This finds a fault in the value first, so that its path starts at the record.
+  saveStored(record.slot!, value);
+  const before = stored && isIntactRecord(stored) ? unwrapRecord(stored) : undefined;
+  const root = saveStored({ kind: "union", members: [record] }, { kind: record.name, value }, before);
+  const bytes = storedWord(RECORD_VERSION_2).concat(root);
+  return Uint8Array.from(bytes.concat(storedWord(crc32(bytes))));
+}
+
+function placeRecord(bytes: Uint8Array, buffer: Uint8Array, offset: number): number {
+  checkBytes(buffer);
+  if (offset >>> 0 !== offset || buffer.length < offset + bytes.length) throw new WireError("NO_ROOM");
+  buffer.set(bytes, offset);
+  return bytes.length;
 }
 
 type DeepReadonly<T> = T extends Uint8Array

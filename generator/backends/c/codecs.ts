@@ -30,18 +30,9 @@ export function codecFiles(context: CContext): COutput {
         .flat()
         .flatMap((routine) => [print(routine, false), inCurrentLayout(routine, symbols)]),
     ),
-    ...records.flatMap((record) => [
-      print(record.encode, true),
-      print(record.decode, true),
-      recordDefinitions(record, symbols),
-    ]),
+    ...recordDefinitions(records, symbols),
   ];
-  const includes = [
-    `"${prefix}.h"`,
-    `"${prefix}_wire.h"`,
-    protocol.format && `"${prefix}_frames.h"`,
-    records.length > 0 && `"${prefix}_envelope.h"`,
-  ];
+  const includes = [`"${prefix}.h"`, `"${prefix}_wire.h"`, protocol.format && `"${prefix}_frames.h"`];
   const files = {
     [`src/${prefix}_codecs.c`]: source(
       includes.filter((name) => typeof name === "string"),

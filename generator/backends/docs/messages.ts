@@ -1,7 +1,7 @@
-import type { Codecs, Compiled } from "../../compile.ts";
-import { identityOf, type StoredRecord } from "../../model/protocol.ts";
-import { nvsName } from "../../naming/c.ts";
-import { fingerprintDigits, messageSummary, sizeText, storedSize } from "../shared/describe.ts";
+import type { Compiled, CompiledRecord } from "../../compile.ts";
+import { identityOf } from "../../model/protocol.ts";
+import { nvsKey, nvsName } from "../../naming/c.ts";
+import { hexWord, messageSummary, sizeText } from "../shared/describe.ts";
 import { layoutBlocks } from "./layout.ts";
 import { cell, code, linkTo, plain, section, table } from "./markdown.ts";
 import { fieldTable } from "./types.ts";
@@ -9,15 +9,11 @@ import { fieldTable } from "./types.ts";
 export function recordsSection({ protocol, records }: Compiled): string {
   if (records.length === 0) return "";
   const about = [
-    "A record is stored as its fingerprint (4 bytes), its payload, and the CRC-32 of both (4 bytes), with numbers little-endian.",
-    "Sizes include all three. Positions count from the start of the payload.",
+    "A record is stored by the names of its fields, so any build reads what any other has saved.",
+    "Its size leaves out what it keeps for other builds.",
     `On ESP-IDF, the records are in the NVS namespace ${code(nvsName(identityOf(protocol)))}.`,
   ];
-  const rows = records.map(({ definition: { name }, current }) => [
-    linkTo(name),
-    code(nvsName(name)),
-    sizeText(storedSize(current)),
-  ]);
+  const rows = records.map(({ definition: { name }, size }) => [linkTo(name), code(nvsKey(name)), sizeText(size)]);
   return section(2, "Records", [
     about.join("\n"),
     table(["Record", "NVS key", "Size"], rows),
@@ -25,18 +21,18 @@ export function recordsSection({ protocol, records }: Compiled): string {
   ]);
 }
 
-function recordSection({ definition, current, bridges, shape, decode }: Codecs<StoredRecord>): string {
-  const layouts = [current, ...bridges].map((layout) => [
-    code(`0x${fingerprintDigits(layout)}`),
-    layout === current ? "read and written" : "read",
-    sizeText(storedSize(layout)),
-    cell(layout.releases.join(", ")),
+function recordSection({ definition, packed }: CompiledRecord): string {
+  const layouts = (packed?.layouts ?? []).map(({ fingerprint, size, releases }) => [
+    code(hexWord(fingerprint)),
+    sizeText(size),
+    cell(releases.join(", ")),
   ]);
   return section(3, definition.name, [
     definition.doc && plain(definition.doc),
     fieldTable(definition.type),
-    ...layoutBlocks(shape, decode),
-    table(["Fingerprint", "Is", "Size", "Releases"], layouts),
+    packed &&
+      `It also reads these layouts of version 1, which are under the NVS key ${code(nvsName(definition.name))}.`,
+    packed && table(["Fingerprint", "Size", "Releases"], layouts),
   ]);
 }
 

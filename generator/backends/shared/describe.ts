@@ -1,6 +1,6 @@
-import type { Codecs, Compiled, Layout } from "../../compile.ts";
+import type { Compiled, Layout, PackedRecord } from "../../compile.ts";
 import { fromRaw, rangeOf } from "../../model/integers.ts";
-import type { Message, StoredRecord } from "../../model/protocol.ts";
+import type { Message } from "../../model/protocol.ts";
 import type { Extent } from "../../model/sizes.ts";
 import type { Type } from "../../model/types.ts";
 
@@ -19,7 +19,7 @@ export function messageSummary({ id, from, to, reply }: Message, size: Extent): 
 }
 
 /** Says what a codec's `layout` means, if it has bridges. */
-export function bridgeSummary({ bridges }: Codecs<unknown>): string | undefined {
+export function bridgeSummary({ bridges }: { bridges: Layout[] }): string | undefined {
   const lines = bridges.map(({ releases }, index) => `${index + 1}: ${releases.join(", ")}`);
   return bridges.length === 0
     ? undefined
@@ -73,23 +73,14 @@ export function withLimits(doc: string | undefined, type: Type): string | undefi
   return doc ? `${doc}${/[.!?]$/.test(doc) && !doc.includes("\n") ? " " : "\n"}${sentence}` : sentence;
 }
 
-/** The fingerprint and the checksum. */
-const ENVELOPE = 8;
-
-/** The size of a whole record in one layout. */
-export function storedSize({ size }: { size: Extent }): Extent {
-  return { min: size.min + ENVELOPE, max: size.max + ENVELOPE };
+export function hexWord(word: number): string {
+  return `0x${word.toString(16).padStart(8, "0")}`;
 }
 
-/** The largest record that can be read, which may be an earlier release's. */
-export function largestStored({ current, bridges }: Codecs<StoredRecord>): number {
-  return bridges.reduce((largest, layout) => Math.max(largest, storedSize(layout).max), storedSize(current).max);
+export function recordSummary(size: Extent): string {
+  return `A record of ${sizeText(size)}.`;
 }
 
-export function fingerprintDigits({ fingerprint }: Layout): string {
-  return fingerprint.toString(16).padStart(8, "0");
-}
-
-export function recordSummary(current: Layout): string {
-  return `A record of ${sizeText(storedSize(current))}, with its fingerprint and checksum.`;
+export function packedSummary({ layouts: [, ...bridges] }: PackedRecord): string {
+  return ["Reads the payload of a record in version 1.", bridgeSummary({ bridges })].filter(Boolean).join("\n");
 }

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import * as assert from "uvu/assert";
 import type { StructType } from "../../model/types.ts";
 import { packagePath } from "../../package-root.ts";
-import { visitor } from "../../../testing/c-values.ts";
-import { buildProgram, run } from "../../../testing/compilers.ts";
-import type { Generated } from "../../../testing/generated.ts";
+import { flatten, visitor } from "../../../testing/c-values.ts";
+import { NATIVE, programFor } from "../../../testing/compilers.ts";
+import { importGenerated, type Generated } from "../../../testing/generated.ts";
 import { cNames } from "../c/index.ts";
 
 /** The bodies of an encoder and a decoder for c-driver.c. Each sees `msg`, `buf` and `len`. */
@@ -16,9 +16,10 @@ interface Row {
 }
 
 type Line = (string | number | bigint)[];
+type Job = { input: Line; output: Line };
 
 /** Builds c-driver.c on these functions. What it returns gives the driver each input, and expects each output. */
-export function driven(generated: Generated, rows: Row[]): (jobs: { input: Line; output: Line }[]) => void {
+export function driven(generated: Generated, rows: Row[], processor = NATIVE): (jobs: Job[]) => void {
   const names = cNames(generated.compiled);
   const functions = rows.map(
     ({ type, encode = "return 0;", decode }, i) => `
@@ -36,9 +37,69 @@ ${functions.join("\n")}
 static const codec_t s_codecs[] = { ${table.join("\n")} };
 static const codec_t *codec_at(size_t index) { return &s_codecs[index]; }
 static const char *error_name(int error) { return ${names.prefix}_err_name(error); }`;
-  const program = buildProgram(generated, main);
+  const program = programFor(processor, generated, main);
   return (jobs) => {
-    const lines = run(program, [], { input: jobs.map(({ input }) => input.join(" ")).join("\n") }).split("\n");
+    const lines = program(jobs.map(({ input }) => input.join(" ")).join("\n")).split("\n");
     jobs.forEach(({ input, output }, i) => assert.is(lines[i], output.join(" "), input.join(" ")));
+  };
+}
+
+/** Loads and saves records in TypeScript. `check` then does the same in C, and expects the same values, bytes and errors. */
+export async function drivenRecords(generated: Generated, processor = NATIVE) {
+  const module = await importGenerated(generated);
+  const names = cNames(generated.compiled);
+  const { records } = generated.protocol;
+  const rows = records.flatMap(({ name, type }) => [
+    {
+      type,
+      maxSize: names.macro(name, "MaxSize"),
+      encode: `return ${names.codec(name, "encode")}(msg, buf, cap, len);`,
+      decode: `return ${names.codec(name, "decode")}(msg, buf, len);`,
+    },
+    {
+      type,
+      decode: `${names.type(name)} *value = msg; ${visitor(type, "(*value)", names)}
+        size_t size = len + ${names.macro(name, "MaxSize")};
+        uint8_t *out = allocate(size);
+        const int error = ${names.extraSymbol(name, "update")}(value, buf, len, out, size, &size);
+        for (size_t i = 0; i < size; i++) printf("%u ", out[i]);
+        free(out);
+        return error;`,
+    },
+  ]);
+  const jobs: Job[] = [];
+  const find = (name: string) => {
+    const index = records.findIndex((record) => record.name === name);
+    return { row: 2 * index, type: records[index]!.type };
+  };
+  return {
+    load(name: string, bytes: Uint8Array) {
+      const { row, type } = find(name);
+      const input = ["d", row, bytes.length, ...bytes];
+      try {
+        const value = module[`decode${name}`](bytes);
+        jobs.push({ input, output: ["OK", ...flatten(type, value)] });
+        return value;
+      } catch (error) {
+        jobs.push({ input, output: [(error as { code: string }).code] });
+        throw error;
+      }
+    },
+    unread(name: string, bytes: Uint8Array) {
+      const paths: string[] = [];
+      module[`decode${name}`](bytes, (path: string) => paths.push(path));
+      return paths;
+    },
+    save(name: string, value: unknown, stored?: Uint8Array): Uint8Array {
+      const { row, type } = find(name);
+      const [bytes, numbers] = [module[`encode${name}`](value, stored), flatten(type, value)];
+      jobs.push(
+        stored
+          ? { input: ["d", row + 1, stored.length, ...stored, ...numbers], output: [...bytes, "OK", ...numbers] }
+          : { input: ["e", row, ...numbers], output: ["OK", ...bytes] },
+      );
+      return bytes;
+    },
+    check: () => driven(generated, rows, processor)(jobs),
   };
 }

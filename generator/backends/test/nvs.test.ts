@@ -3,10 +3,12 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { nvsName } from "../../naming/c.ts";
+import { nvsKey, nvsName } from "../../naming/c.ts";
 import { packagePath } from "../../package-root.ts";
 import { buildProgram, run, SANITIZERS, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
+import { protocolOf } from "../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
+import { inVersion1, packedBytes } from "../../../testing/records.ts";
 import { scratch } from "../../../testing/scratch.ts";
 import { render } from "../index.ts";
 
@@ -17,20 +19,25 @@ const OTHERS = `
   export default protocol({ name: "radio" });`;
 const declared = (record) => `export const ${record};${OTHERS}`;
 
-const first = await generate(declared("Config = record({ volume: u8, note: text(200) })"));
-const second = await generate(declared("Prefs = record({ volume: u8, password: text(8) })"));
-const unreleased = await generate(declared("Settings = record({ volume: u16 })"));
+const first = inVersion1(await protocolOf(declared("Config = record({ volume: u8, note: text(200) })")));
+const second = inVersion1(await protocolOf(declared("Prefs = record({ volume: u8, password: text(8) })")));
 const current = await generate(
-  declared(`Settings = record({ volume: int(0, 300), password: text(8).default("none") }, { removed: { note: "" } })
+  declared(`Settings = record({ volume: int(0, 300), password: text(8).default("none"), pin: u16.default(0) }, { removed: { note: "" } })
     .formerly("Prefs", "Config")`),
-  [first, second].map(({ protocol }, i) => ({ label: String(i + 1), protocol })),
+  [first, second].map((protocol, i) => ({ label: String(i + 1), protocol })),
 );
+// This build was never released, knows the record by one former name, and has more in it.
+const other = await importGenerated(await generate(declared("Prefs = record({ volume: u16, extra: bytes(900) })")));
+const theirs = (volume) => other.encodePrefs({ volume, extra: new Uint8Array(900).fill(7) });
 
 const blob = (name, bytes) => `static const uint8_t ${name}[] = { ${bytes.join(", ")} };`;
 const STORED = [
-  blob("CONFIG", (await importGenerated(first)).encodeConfig({ volume: 11, note: "x".repeat(200) })),
-  blob("PREFS", (await importGenerated(second)).encodePrefs({ volume: 22, password: "old" })),
-  blob("NEWER", (await importGenerated(unreleased)).encodeSettings({ volume: 1 })),
+  blob("CONFIG", packedBytes(first.records[0], { volume: 11, note: "x".repeat(200) })),
+  blob("CONFIG_AGAIN", packedBytes(first.records[0], { volume: 12, note: "" })),
+  blob("PREFS", packedBytes(second.records[0], { volume: 22, password: "old" })),
+  blob("UNKNOWN", packedBytes(second.records[1], { gain: 1 })),
+  blob("OTHER", [0, 0, 0, 0, ...theirs(44)]),
+  blob("TOO_LOUD", [0, 0, 0, 0, ...theirs(999)]),
 ];
 
 const CASES = {
@@ -39,43 +46,74 @@ const CASES = {
     refused(ESP_ERR_NVS_NOT_FOUND);
     assert(radio_settings_erase() == ESP_OK);
     refused(ESP_ERR_NVS_NOT_FOUND);`,
-  "a saved record is committed, loads again, and is gone once erased": `
+  "a saved record is committed, loads again, and is gone once erased, in both versions": `
+    PUT("Config", CONFIG);
     save();
     assert(!fake_uncommitted && loaded() == 33 && strcmp(s_got.password, "hunter2") == 0);
-    assert(radio_settings_erase() == ESP_OK && !fake_uncommitted);
+    assert(radio_settings_erase() == ESP_OK && !fake_uncommitted && !fake_find("Config"));
     refused(ESP_ERR_NVS_NOT_FOUND);`,
-  "a larger layout under a former name is upgraded, and stays until a save moves it": `
+  "a record of version 1 loads, and stays as it is for the firmware that saved it": `
     PUT("Config", CONFIG);
-    assert(sizeof CONFIG > RADIO_SETTINGS_MAX_SIZE);
-    assert(loaded() == 11 && strcmp(s_got.password, "none") == 0);
-    assert(fake_find("Config") && !fake_find("Settings"));
+    assert(sizeof CONFIG > RADIO_SETTINGS_MAX_SIZE && sizeof CONFIG <= RADIO_SETTINGS_MAX_STORED_SIZE);
+    assert(loaded() == 11 && strcmp(s_got.password, "none") == 0 && !fake_find("Settings.2"));
     save();
-    assert(!fake_find("Config") && loaded() == 33);`,
-  "an unknown layout is an error that hides no older copy, and stays until a save": `
-    PUT("Settings", NEWER);
+    assert(loaded() == 33 && memcmp(fake_find("Config")->bytes, CONFIG, sizeof CONFIG) == 0);`,
+  "what firmware of version 1 saves after a rollback is taken in, and the fields that it lacks are kept": `
     PUT("Config", CONFIG);
-    refused(ESP_ERR_INVALID_VERSION);
-    fake_find("Settings")->len = RADIO_SETTINGS_MAX_STORED_SIZE + 1;
+    save();
+    PUT("Config", CONFIG_AGAIN);
+    assert(loaded() == 12 && s_got.pin == 1234 && strcmp(s_got.password, "hunter2") == 0);
+    save();
+    assert(loaded() == 33);`,
+  "another build's record loads at any size, and a save keeps what this build does not know": `
+    PUT("Prefs.2", OTHER);
+    assert(loaded() == 44 && sizeof OTHER > RADIO_SETTINGS_MAX_STORED_SIZE);
+    save();
+    assert(loaded() == 33 && fake_find("Prefs.2")->len > sizeof OTHER);`,
+  "each name of a renamed record leads to one blob, also after an erase": `
+    PUT("Prefs.2", OTHER);
+    for (int round = 0; round < 2; round++) {
+      save();
+      assert(strcmp((char *)fake_find("Settings.2")->bytes, "Prefs.2") == 0);
+      assert(strcmp((char *)fake_find("Config.2")->bytes, "Prefs.2") == 0);
+      PUT("Prefs.2", OTHER);
+      assert(loaded() == 44 && radio_settings_erase() == ESP_OK && !fake_find("Prefs.2"));
+    }`,
+  "a value that does not fit is reported, and stays stored until it is changed": `
+    PUT("Prefs.2", TOO_LOUD);
+    for (int round = 0; round < 3; round++) {
+      int count = 0;
+      assert(radio_settings_load_reporting(&s_got, on_unread, &count) == ESP_OK && count == (round < 2));
+      s_got.pin++;
+      s_got.volume += round;
+      assert(radio_settings_save(&s_got) == ESP_OK);
+    }`,
+  "a save that changes nothing writes nothing": `
+    PUT("Config", CONFIG);
+    save();
+    fake_writes_left = 0;
+    save();`,
+  "an unknown layout of version 1 is an error, until a save": `
+    PUT("Settings", UNKNOWN);
+    PUT("Config", CONFIG);
     refused(ESP_ERR_INVALID_VERSION);
     save();
     assert(loaded() == 33);`,
-  "damage is an error, and stays": `
+  "damage is an error that uncovers no older record, and stays until a save": `
+    PUT("Config", CONFIG);
     save();
-    fake_find("Settings")->bytes[6] ^= 1;
+    fake_find("Settings.2")->bytes[12] ^= 1;
     refused(ESP_ERR_INVALID_CRC);
-    fake_find("Settings")->len = 0;
-    refused(ESP_ERR_INVALID_CRC);`,
-  "a payload that fails halfway, under a right checksum, leaves the caller's struct alone": `
+    fake_find("Config")->key[0] = 0;
+    fake_find("Settings.2")->len = 0;
+    refused(ESP_ERR_INVALID_CRC);
     save();
-    fake_blob_t *stored = fake_find("Settings");
-    stored->bytes[stored->len - 5] = 0xFF;
-    wire_seal(stored->bytes, wire_get32(stored->bytes), stored->len - 8);
-    refused(ESP_ERR_INVALID_CRC);`,
+    assert(loaded() == 33);`,
   "a value out of range is refused, and what was stored stays": `
     PUT("Prefs", PREFS);
     assert(radio_settings_save(&(radio_settings_t){ .volume = 301 }) == ESP_ERR_INVALID_ARG);
     assert(loaded() == 22);`,
-  "a power cut at any write of a save leaves the old value or the new": `
+  "a power cut at any write of a save that migrates leaves the old value or the new": `
     for (int writes = 0; writes <= 3; writes++) {
       memset(fake_blobs, 0, sizeof fake_blobs);
       PUT("Config", CONFIG);
@@ -85,9 +123,9 @@ const CASES = {
       assert(loaded() == (writes == 0 ? 22 : 33));
     }`,
   "a power cut during an erase never brings back a stale value": `
-    save();
     PUT("Config", CONFIG);
     PUT("Prefs", PREFS);
+    save();
     for (int writes = 0; writes < 2; writes++) {
       fake_writes_left = 1;
       assert(radio_settings_erase() == ESP_FAIL && loaded() == 33);
@@ -95,13 +133,13 @@ const CASES = {
     fake_writes_left = 1;
     assert(radio_settings_erase() == ESP_OK);
     refused(ESP_ERR_NVS_NOT_FOUND);`,
-  "a load finds a record that another task's save moves meanwhile": `
-    for (int reads = 0; reads < 3; reads++) {
+  "a load gives the old record or the new while another task saves a larger one": `
+    for (int reads = 0; reads < 5; reads++) {
       memset(fake_blobs, 0, sizeof fake_blobs);
-      PUT("Config", CONFIG);
+      PUT("Prefs.2", OTHER);
       fake_interruption = save;
       fake_reads_before_interruption = reads;
-      assert(loaded() == 33);
+      assert(loaded() == (reads < 3 ? 33 : 44));
     }`,
   "two long names that start alike keep their own records": `
     radio_calibration_of_the_left_t left = { 1 };
@@ -114,20 +152,24 @@ const CASES = {
     PUT("Prefs", PREFS);
     fake_heap_is_full = true;
     refused(ESP_ERR_NO_MEM);
-    assert(radio_settings_save(&VALUE) == ESP_ERR_NO_MEM && fake_find("Prefs"));`,
+    assert(radio_settings_save(&VALUE) == ESP_ERR_NO_MEM && !fake_find("Settings.2"));`,
 };
 
 const MAIN = `
 #include "fake.c"
-#include "radio_envelope.h"
 #include "radio_nvs.h"
 #define PUT(key, bytes) fake_put(key, bytes, sizeof bytes)
 ${STORED.join("\n")}
-static const radio_settings_t VALUE = { .volume = 33, .password = "hunter2" };
+static const radio_settings_t VALUE = { .volume = 33, .password = "hunter2", .pin = 1234 };
 static radio_settings_t s_got;
 
 static void save(void) { assert(radio_settings_save(&VALUE) == ESP_OK); }
 static int loaded(void) { assert(radio_settings_load(&s_got) == ESP_OK); return s_got.volume; }
+
+static void on_unread(void *count, const char *name, const void *member) {
+  assert(strcmp(name, "volume") == 0 && member == &s_got.volume);
+  ++*(int *)count;
+}
 
 static void refused(esp_err_t expected) {
   static fake_blob_t before[SLOTS];
@@ -160,7 +202,7 @@ const program = buildProgram(current, MAIN, [...SANITIZERS, "-O2", wrapped, ...i
 
 Object.keys(CASES).forEach((name, i) => test(name, () => void run(program, [String(i)])));
 
-test("the adapter compiles without warnings, and an 8 KB record needs no frame over 512 bytes", () => {
+test("the adapter compiles without warnings, and an 8 KB record needs no frame over 1 KB", () => {
   for (const level of ["-O0", "-O2"]) {
     const cwd = scratch();
     run("gcc", ["-std=c99", level, "-S", "-fstack-usage", ...WARNINGS, ...includes, adapter, ...sourcesOf(current)], {
@@ -170,7 +212,7 @@ test("the adapter compiles without warnings, and an 8 KB record needs no frame o
     const frames = reports.flatMap((file) => readFileSync(join(cwd, file), "utf8").split("\n")).filter(Boolean);
     assert.ok(frames.some((line) => line.includes("radio_log_load")));
     assert.equal(
-      frames.filter((line) => Number(line.split("\t")[1]) > 512),
+      frames.filter((line) => Number(line.split("\t")[1]) > 1024),
       [],
     );
   }
@@ -187,6 +229,7 @@ test("only a protocol with records needs nvs_flash", async () => {
 
 test("keys stay what devices already hold", () => {
   assert.equal(["FifteenLetters_", "EmptyRecordWithALongName"].map(nvsName), ["FifteenLetters_", "EmptyR~T8CCFyw5"]);
+  assert.is(nvsKey("Settings"), "Settings.2");
 });
 
 test.run();

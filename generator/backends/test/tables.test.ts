@@ -15,6 +15,29 @@ import { cNames } from "../c/index.ts";
 
 const KEYS = ["A", "B", "C"];
 
+test("a table's row or an `as const` literal can be encoded, sent, and given as a reply", async () => {
+  const { folder } = await generate(`
+    export const Scene = struct({ hues: list(u8, 3), key: bytes(2) });
+    export const Scenes = table(enumeration(["Dusk"]), Scene, { Dusk: { hues: [1], key: new Uint8Array(1) } });
+    export const Shown = message({ id: 2, from: "lamp", fields: { scene: Scene } });
+    export const Show = message({ id: 1, from: "page", fields: { scene: Scene }, reply: Shown });
+    export const Saved = record({ scene: Scene });
+    export default protocol({ name: "app", roles: ["page", "lamp"], transports: ["websocket"] });`);
+  writeFiles(folder, {
+    "use.ts": `import * as app from "./ts/index.ts";
+      const [row, literal] = [{ scene: app.Scenes.Dusk }, { scene: { hues: [1, 2], key: new Uint8Array(2) } }] as const;
+      const link = app.createLink(app.pageRole, { on: {} });
+      for (const value of [row, literal]) {
+        app.encodeShow(value);
+        app.encodeShowInto(value, app.encodeSaved(value));
+        app.createSender(app.pageRole, () => 0).Show(value);
+        void link.send.Show(value).then((reply) => reply.scene.hues.push(3));
+        app.createLink(app.lampRole, { on: { Show: ({ scene }) => (scene.hues.push(3), value) } });
+      }`,
+  });
+  assert.equal(typeErrors([join(folder, "use.ts")]), []);
+});
+
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`rows of drawn types are the same in C and TypeScript, in protocol ${seed}`, async () => {
     const types = fc.sample(fc.noBias(anyType(3)), { seed, numRuns: 40 });

@@ -1,7 +1,5 @@
 import type { Command } from "commander";
-import { storedSize } from "../../backends/shared/describe.ts";
-import type { Protocol } from "../../model/protocol.ts";
-import { wireSize } from "../../model/sizes.ts";
+import type { Compiled } from "../../compile.ts";
 import { applyChanges } from "../output/apply.ts";
 import { compareWithDisk, type Change } from "../output/compare.ts";
 import { planOutputs, type Output } from "../output/plan.ts";
@@ -38,22 +36,26 @@ export async function generate(project: Project, noteInputs?: NoteInputs): Promi
   stopOn([...diagnostics, ...compared.flatMap((result) => result.diagnostics)]);
   await applyChanges(compared.flatMap((result) => result.changes));
   console.log(outputs.map((output, index) => summary(output, compared[index]!.changes)).join("\n\n"));
-  for (const { protocol } of outputs) warnOfNvsRoom(protocol);
+  for (const { compiled } of outputs) warnOfNvsRoom(compiled);
 }
 
 /** docs/records.md has the measurements. One page of a partition always stays free. */
-const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64 };
+const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64, prefix: 4 };
 
 /** Not a diagnostic, since the partition table is the project's, and a record may be stored elsewhere. */
-function warnOfNvsRoom({ records }: Protocol): void {
-  const sizes = records.map(({ type }) => storedSize({ size: wireSize(type) }).max);
+function warnOfNvsRoom({ records }: Compiled): void {
+  const sizes = records.map(({ size }) => size.max);
+  const olds = records.flatMap(({ packed }) => (packed ? Math.max(...packed.layouts.map(({ size }) => size.max)) : []));
   const largest = Math.max(0, ...sizes);
-  const needed = [...sizes, largest].reduce((sum, size) => sum + Math.ceil(size / 32) * 32 + NVS.perBlob, 0);
+  const needed = [...sizes, ...olds, largest].reduce(
+    (sum, size) => sum + Math.ceil((size + NVS.prefix) / 32) * 32 + NVS.perBlob,
+    0,
+  );
   const pages = 1 + Math.ceil(needed / NVS.pageRoom);
   if (pages <= NVS.defaultPages) return;
-  const { name, at } = records[sizes.indexOf(largest)]!;
+  const { name, at } = records[sizes.indexOf(largest)]!.definition;
   console.warn(
-    `${shownPosition(at)}: warning: ${name} can take ${largest} bytes. With any other records, and a second copy during a save, ` +
+    `${shownPosition(at)}: warning: ${name} can take ${largest} bytes. With any other records, those of version 1, and a second copy during a save, ` +
       `that needs ${needed} bytes of NVS. ESP-IDF's default partition holds about 20000.\n` +
       `  Fix: Make the nvs partition at least 0x${(pages * NVS.pageSize).toString(16)} bytes, plus room for Wi-Fi's data, or store less.`,
   );

@@ -9,6 +9,7 @@ import { declared } from "../load.ts";
 import { CONFIG_FILE, findProject } from "../project.ts";
 import {
   CURRENT_FILE,
+  isUnreleased,
   labelOf,
   labelsIn,
   releaseFile,
@@ -48,7 +49,7 @@ class Past {
   frozenFiles(name: string): FrozenFiles {
     const prefix = `schemas/${name}/`;
     const inside = [...this.files.keys()].filter((path) => path.startsWith(prefix)).map((p) => p.slice(prefix.length));
-    const frozen = inside.filter((path) => path === RETIRED_FILE || labelOf(path));
+    const frozen = inside.filter((path) => path === RETIRED_FILE || labelOf(path) || isUnreleased(path));
     return new Map(frozen.map((path) => [path, this.files.get(prefix + path)!()]));
   }
 

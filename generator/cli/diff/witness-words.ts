@@ -43,6 +43,10 @@ function readingText(reading: Reading, kind: Section["kind"]): string {
       return `has the same value under other names: ${read}`;
     case "same":
       return "has the same value; only the declarations differ";
+    case "loaded":
+      return `loads it as ${read}`;
+    case "unread":
+      return `finds no value that it can use for ${reading.unread.slice(0, MOST_ITEMS).join(", ")}, and loads ${read}`;
     case "unknown":
       return kind === "table" ? "has no such row" : "has no such record, and never reads it";
     case "unanswered":

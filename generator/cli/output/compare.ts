@@ -14,9 +14,12 @@ export type Change =
   | { path: string; state: "left over" };
 
 /** What must change for the disk to hold an output, and the files of others that are in the way. */
-export function compareWithDisk({ folder, files, snapshot }: Output): { changes: Change[]; diagnostics: Diagnostic[] } {
+export function compareWithDisk({ folder, files, snapshot, kept }: Output): {
+  changes: Change[];
+  diagnostics: Diagnostic[];
+} {
   const owned = ownedFiles(folder);
-  const wanted = new Map([[snapshot.path, snapshot.text]]);
+  const wanted = new Map([kept ?? [], snapshot].flat().map(({ path, text }) => [path, text]));
   for (const [path, text] of files) wanted.set(join(folder, path), text);
 
   const orphans = [...owned].filter((path) => !wanted.has(path) && isFile(path));

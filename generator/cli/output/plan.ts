@@ -19,6 +19,8 @@ export interface Output {
   /** By path inside the folder, in the order in which to write them. */
   files: Map<string, string>;
   snapshot: { path: string; text: string };
+  /** The snapshot that it replaces, if that must be kept. */
+  kept?: { path: string; text: string } | undefined;
 }
 
 export interface Planned {
@@ -33,7 +35,7 @@ export interface Planned {
 export async function planOutputs({ root, targets }: Project, releasing?: string): Promise<Planned> {
   const planned: Planned = { outputs: [], diagnostics: [], inputs: new Map(), schemas: [] };
   for (const target of targets) {
-    const { result, diagnostics, inputs, schemas } = await load(target.entry, root, releasing);
+    const { result, diagnostics, inputs, schemas, kept } = await load(target.entry, root, releasing);
     if (schemas) planned.schemas.push(schemas);
     for (const [file, digest] of inputs) planned.inputs.set(file, digest);
     planned.diagnostics = planned.diagnostics.concat(diagnostics);
@@ -61,7 +63,15 @@ export async function planOutputs({ root, targets }: Project, releasing?: string
     const written = [...code.files, ...component];
     const files = new Map([[MANIFEST_FILE, manifestOf(written.map(([path]) => path))], ...written]);
     const snapshot = { path: join(schemas!, CURRENT_FILE), text: writeSnapshot(protocol) };
-    const output = { target, protocol, compiled, folder, files, snapshot };
+    const output = {
+      target,
+      protocol,
+      compiled,
+      folder,
+      files,
+      snapshot,
+      kept: kept && { ...kept, path: join(schemas!, kept.path) },
+    };
     planned.diagnostics.push(...lostReleases(output));
     planned.outputs.push(output);
   }

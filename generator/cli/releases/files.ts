@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { UNRELEASED } from "../../evolution/frozen.ts";
 
 export const CURRENT_FILE = "current.json";
 export const RETIRED_FILE = "retired.json";
@@ -21,13 +22,22 @@ export function labelOf(path: string): string | undefined {
   return /^releases\/([^./][^/]*)\.json$/.exec(path)?.[1];
 }
 
+/** A snapshot that was `current.json` while records were stored in version 1. */
+export function isUnreleased(path: string): boolean {
+  return path.startsWith(UNRELEASED) && /^[\w-]+\.json$/.test(path.slice(UNRELEASED.length));
+}
+
 export function labelsIn(files: FrozenFiles): string[] {
   return [...files.keys()].flatMap((path) => labelOf(path) ?? []).sort(compareLabels);
 }
 
 export function readFrozenFiles(folder: string): FrozenFiles {
-  const names = existsSync(join(folder, RELEASES_FOLDER)) ? readdirSync(join(folder, RELEASES_FOLDER)) : [];
-  const releases = names.map((name) => `${RELEASES_FOLDER}/${name}`).filter(labelOf);
+  const inside = (inner: string): string[] =>
+    existsSync(join(folder, inner)) ? readdirSync(join(folder, inner)).map((name) => inner + name) : [];
+  const releases = [
+    ...inside(UNRELEASED).filter(isUnreleased).sort(),
+    ...inside(`${RELEASES_FOLDER}/`).filter(labelOf),
+  ];
   const paths = existsSync(join(folder, RETIRED_FILE)) ? [...releases, RETIRED_FILE] : releases;
   return new Map(paths.map((path) => [path, readFileSync(join(folder, path), "utf8")]));
 }

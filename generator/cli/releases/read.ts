@@ -1,9 +1,23 @@
-import type { Release } from "../../evolution/frozen.ts";
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { UNRELEASED, type Release } from "../../evolution/frozen.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
+import { recordDigest } from "../../model/fingerprint.ts";
 import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
+import { isFile } from "../paths.ts";
 import { startOf } from "../report.ts";
-import { isSameLabel, labelProblem, labelsIn, releaseFile, RETIRED_FILE, type FrozenFiles } from "./files.ts";
+import {
+  CURRENT_FILE,
+  isSameLabel,
+  isUnreleased,
+  labelProblem,
+  labelsIn,
+  releaseFile,
+  RETIRED_FILE,
+  type FrozenFiles,
+} from "./files.ts";
 import { readRetirements, type Retirements } from "./retirements.ts";
 
 /** A snapshot that is held against its schema, and then checked as a declaration is. */
@@ -46,5 +60,31 @@ export async function readReleases(
     protocols,
   );
   const releases = [...protocols].map(([label, protocol]) => ({ label, protocol, retired: retirements.get(label) }));
-  return { releases, retirements, diagnostics: [...diagnostics, ...faults] };
+  const unreleased: Release[] = [];
+  for (const [path, text] of [...files].filter(([each]) => isUnreleased(each))) {
+    const { protocol, diagnostics: damage } = await readChecked(text, locate(path));
+    diagnostics.push(...damage);
+    if (protocol) unreleased.push({ label: path.slice(0, -".json".length), protocol: onlyRecords(protocol) });
+  }
+  return { releases: [...unreleased, ...releases], retirements, diagnostics: [...diagnostics, ...faults] };
+}
+
+/** Nothing was promised to the peers of a build that was never released, but devices hold what it stored. */
+function onlyRecords({ name, roles, types, records }: Protocol): Protocol {
+  return { name, roles, types, records, constants: [], messages: [], tables: [] };
+}
+
+/**
+ * The text of `current.json` and its path from now on, if it has records of version 1 that no other file has.
+ * It is about to be replaced, and only it says how to read them.
+ */
+export function snapshotToKeep(folder: string, files: FrozenFiles): { path: string; text: string } | undefined {
+  const layoutsIn = (text: string): string[] =>
+    (readSnapshot(text, CURRENT_FILE).protocol?.records ?? []).filter(({ version }) => !version).map(recordDigest);
+  const current = join(folder, CURRENT_FILE);
+  const text = isFile(current) ? readFileSync(current, "utf8") : "";
+  const layouts = layoutsIn(text);
+  const held = layouts.length > 0 ? [...files.values()].flatMap(layoutsIn) : [];
+  if (layouts.every((layout) => held.includes(layout))) return undefined;
+  return { path: `${UNRELEASED}${createHash("sha256").update(layouts.join()).digest("hex").slice(0, 8)}.json`, text };
 }

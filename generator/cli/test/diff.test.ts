@@ -5,9 +5,11 @@ import * as assert from "uvu/assert";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 import { succeedIn, wirepact } from "../../../testing/cli.ts";
 import { protocolOf } from "../../../testing/declare.ts";
+import { inVersion1 } from "../../../testing/records.ts";
 import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { named, storing } from "./fixture.ts";
 
+const packedSnapshot = async (source) => writeSnapshot(inVersion1(await protocolOf({ "protocol.ts": source })));
 const snapshot = async (source) => writeSnapshot(await protocolOf({ "protocol.ts": source }));
 const config = (...protocols) => JSON.stringify({ protocols });
 
@@ -50,7 +52,7 @@ test("the exit code follows the verdict and --fail-on", async () => {
   assert.equal(statuses("1.json", "1.json"), [0, 0]);
   assert.equal(statuses("1.json", "2.json"), [0, 1]);
   assert.equal(statuses("1.json", "3.json"), [1, 1]);
-  assert.match(wirepact(root, "diff", "1.json", "2.json").stdout, "Ping, Saved has yet to be frozen as a release");
+  assert.match(wirepact(root, "diff", "1.json", "2.json").stdout, "Ping has yet to be frozen as a release");
 });
 
 test("wrong use exits with 2, and a ref is never an option or a command", () => {
@@ -104,7 +106,7 @@ test("--against tells a new protocol, a renamed one and one that is gone", async
 });
 
 test("--against points out what was done to releases, and a record that this leaves unreadable", async () => {
-  const [first, second] = [await snapshot(FIRST), await snapshot(SECOND)];
+  const [first, second] = [await packedSnapshot(FIRST), await snapshot(SECOND)];
   const root = committed({ "a.ts": SECOND, "schemas/a/current.json": second, "schemas/a/releases/v1.json": first });
   const write = (path, text) => writeFiles(root, { [`schemas/a/${path}`]: text });
   const retire = (...parts) =>

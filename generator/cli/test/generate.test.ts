@@ -184,7 +184,7 @@ fs.readFileSync = (path, ...rest) => {
 
 test("records that the default NVS partition cannot hold, or cannot save again, get a warning", () => {
   const warningFor = (...sizes) => {
-    const records = sizes.map((size, i) => `export const R${i} = record({ data: bytes(${size - 10}) });`);
+    const records = sizes.map((size, i) => `export const R${i} = record({ data: bytes(${size - 25}) });`);
     const source = `import { bytes, protocol, record } from "wirepact";
       ${records.join("\n")} export default protocol({ name: "app" });`;
     const { status, stderr } = wirepact(scratch({ "app.ts": source }), "generate", "app.ts");
@@ -192,9 +192,9 @@ test("records that the default NVS partition cannot hold, or cannot save again, 
     return stderr;
   };
   assert.match(warningFor(30010), /^app\.ts:2:\d+: warning: R0 can take 30010 bytes.*\n.* at least 0x11000 /);
-  assert.is(warningFor(9920) + warningFor(6592, 6592), "");
-  assert.match(warningFor(9952), "0x7000");
-  assert.match(warningFor(6624, 6624), "0x7000");
+  assert.is(warningFor(9916) + warningFor(6588, 6588), "");
+  assert.match(warningFor(9948), "0x7000");
+  assert.match(warningFor(6620, 6620), "0x7000");
 });
 
 test.run();

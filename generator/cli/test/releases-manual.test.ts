@@ -33,7 +33,7 @@ test("the thermostat of docs/releases.md goes through three releases, and the th
       assert.match(example, `as \`${toHex(stored)}\``);
       runC(
         output,
-        `thermostat_settings_t settings = {THERMOSTAT_MODE_HEAT, 32}; uint8_t out[16], want[] = {${stored}}; size_t len;
+        `thermostat_settings_t settings = {THERMOSTAT_MODE_HEAT, 32}; uint8_t out[THERMOSTAT_SETTINGS_MAX_SIZE], want[] = {${stored}}; size_t len;
         assert(!thermostat_settings_encode(&settings, out, sizeof out, &len) && len == sizeof want && !memcmp(out, want, len));`,
       );
     },

@@ -1,12 +1,13 @@
 import { messageSize } from "../../codec/frame.ts";
+import { storedRecord, storedSize } from "../../codec/stored.ts";
 import type { Digest } from "../../model/fingerprint.ts";
 import { listed } from "../../model/names.ts";
 import { identityOf, type Message, type Protocol } from "../../model/protocol.ts";
-import { wireSize, type Extent } from "../../model/sizes.ts";
+import { packedRecordSize, type Extent } from "../../model/sizes.ts";
 import { pathText } from "../change.ts";
 import { digestsOf, frameLimitChange, reuserOfId, type Comparison, type Definition } from "../compare.ts";
-import { adviceToRetire, type Frozen, type Release } from "../frozen.ts";
-import { RECORD_OVERHEAD, witnessOf } from "../witness/index.ts";
+import { adviceToRetire, fileOfRelease, isPacked, type Frozen, type Release } from "../frozen.ts";
+import { witnessOf } from "../witness/index.ts";
 import { oversizeWitness } from "../witness/oversize.ts";
 import { breaking, compatible, sectionOf, type Finding, type Section } from "./report.ts";
 
@@ -17,8 +18,7 @@ export function releasesText(labels: string[]): string {
 function sizeOf(definition: Definition | undefined): Extent | undefined {
   if (!definition || !("type" in definition)) return undefined;
   if ("id" in definition) return messageSize(definition);
-  const { min, max } = wireSize(definition.type);
-  return { min: min + RECORD_OVERHEAD, max: max + RECORD_OVERHEAD };
+  return definition.version ? storedSize(storedRecord(definition)) : packedRecordSize(definition.type);
 }
 
 /** The older side's layouts that have changed, and those of other releases that have no bridge. */
@@ -75,8 +75,10 @@ export function changedDefinition(
 ): Section {
   const { kind, changes, old: was, current: successor } = comparison;
   const isFrozen = now.supported.length > 0;
-  const isRetired = !isFrozen && now.retired.length > 0;
-  const isLost = !isFrozen && !isRetired && had.length > 0 && kind === "record";
+  // A record of version 2 is read with or without a release.
+  const needsRelease = kind !== "record" || isPacked(comparison);
+  const isRetired = !isFrozen && now.retired.length > 0 && (needsRelease || comparison.verdict === "breaking");
+  const isLost = !isFrozen && !isRetired && had.length > 0 && isPacked(comparison);
   const verdict = isRetired || isLost ? "breaking" : comparison.verdict;
   const findings = changes.map(({ where, example: _, row: __, ...change }): Finding => {
     const path = pathText(where.current);
@@ -86,13 +88,14 @@ export function changedDefinition(
     return { ...unbridged, path, waysOut: change.verdict === "breaking" && !isRetired ? change.waysOut : [] };
   });
 
-  const loss = kind === "record" ? "what devices have stored in it cannot be read" : "no bridge to it is generated";
+  const what = needsRelease ? "what devices have stored in it" : "some of what devices have stored in it";
+  const loss = kind === "record" ? `${what} cannot be read` : "no bridge to it is generated";
   const at = successor?.at ?? current.at;
   if (isRetired) {
     const undo = `To support it again, take ${was.name} out of schemas/${identityOf(current)}/retired.json.`;
     findings.unshift(breaking(`Its layout in ${releasesText(now.retired)} was retired, so ${loss}.`, at, [undo]));
   } else if (isLost) {
-    const files = listed(had.map((label) => `schemas/${identityOf(old)}/releases/${label}.json`));
+    const files = listed(had.map((label) => `schemas/${identityOf(old)}/${fileOfRelease(label)}`));
     findings.unshift(breaking(`No release holds its older layout any more, so ${loss}.`, at, [`Restore ${files}.`]));
   } else if (comparison.verdict === "breaking" && isFrozen) {
     const last = findings.findLastIndex((finding) => finding.verdict === "breaking");
@@ -105,7 +108,7 @@ export function changedDefinition(
     verdict,
     ...(witness && { witness }),
     ...(kind === "table" ? {} : { size: { old: sizeOf(was), current: sizeOf(successor) } }),
-    ...(verdict === "bridged" ? { frozenIn: now.supported } : {}),
+    ...(verdict === "bridged" && (needsRelease || isFrozen) ? { frozenIn: now.supported } : {}),
     ...(isRetired ? { retiredFrom: now.retired } : {}),
   });
 }

@@ -2,7 +2,7 @@ import type { Digest } from "../../model/fingerprint.ts";
 import type { Protocol } from "../../model/protocol.ts";
 import type { Position } from "../../model/types.ts";
 import { allOf, compareProtocols, digestsOf } from "../compare.ts";
-import { frozenLayouts, type Release } from "../frozen.ts";
+import { frozenLayouts, isPacked, type Release } from "../frozen.ts";
 import { listed } from "../../model/names.ts";
 import { compatible, sectionOf, type Finding, type Section } from "./report.ts";
 import { changedDefinition, supportIn } from "./definitions.ts";
@@ -39,7 +39,7 @@ export function releaseChanges(old: Protocol, current: Protocol, releases: Relea
         !currentOwn!.has(oldDigest),
     );
     // Ending support for a release's messages is a decision, and losing a record is a break.
-    for (const comparison of lost.filter(({ kind }) => kind === "record")) {
+    for (const comparison of lost.filter(isPacked)) {
       const { oldDigest } = comparison;
       if (oldOwn!.has(oldDigest) || seen.has(oldDigest)) continue;
       seen.add(oldDigest);

@@ -7,7 +7,8 @@ import { inside } from "../change.ts";
 import { armValue, asOldValue, constantShape } from "../values.ts";
 import { lostValues, newValues, noteRivals, type Bridge, type Match } from "./matcher.ts";
 import { listed } from "../../model/names.ts";
-import { formerNamesOf, pairByName, removedNamesOf, type Pairing } from "./names.ts";
+import { formerNamesOf, removedNamesOf } from "../../model/members.ts";
+import { pairByName, type Pairing } from "./names.ts";
 
 export function pairMembers(old: EnumType, current: EnumType): Pairing<Member, Member> {
   return pairByName(old.members, current.members, (member) => formerNamesOf(current, member));

@@ -8,7 +8,8 @@ import { inside } from "../change.ts";
 import { constantShape } from "../values.ts";
 import { pairArms } from "./choices.ts";
 import { noteRivals, shown, type Bridge, type Match } from "./matcher.ts";
-import { formerNamesOf, pairByName, removedNamesOf, type Pairing } from "./names.ts";
+import { formerNamesOf, removedNamesOf } from "../../model/members.ts";
+import { pairByName, type Pairing } from "./names.ts";
 
 export function pairFields(old: StructType, current: StructType): Pairing<Field, Field> {
   return pairByName(old.fields, current.fields, (field) => formerNamesOf(current, field));

@@ -42,7 +42,7 @@ function eachReading({ seed, protocol, releases }, check) {
   const frozen = frozenLayouts(protocol, releases);
   for (const { label, draft } of releases) {
     const { old, current, bridge } = frozen.find((layout) => layout.releases.includes(label)).comparison;
-    const [writer, reader] = [new Codec(old.type, {}), new Codec(current.type, {}, bridge)];
+    const [writer, reader] = [new Codec(old.type), new Codec(current.type, undefined, bridge)];
     for (const value of fc.sample(anyValue(old.type), { seed, numRuns: 6 })) {
       check(draft, value, () => reader.decode(writer.encode(value)));
     }

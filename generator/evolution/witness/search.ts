@@ -4,7 +4,16 @@ import { candidate, STYLES, type Focus } from "./candidates.ts";
 import type { Reading, Side, Witness } from "./witness.ts";
 
 /** A silent misread tells the most. */
-const TELLING: Reading["outcome"][] = ["misread", "refused", "unknown", "unanswered", "renamed", "same"];
+const TELLING: Reading["outcome"][] = [
+  "misread",
+  "refused",
+  "unread",
+  "unknown",
+  "unanswered",
+  "renamed",
+  "same",
+  "loaded",
+];
 
 /** These two keep the time linear in the size of a message, however much of it has changed. */
 const MOST_CHANGES = 4;

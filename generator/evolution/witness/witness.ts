@@ -17,6 +17,9 @@ export type Reading =
   | { outcome: "misread"; name: string; value: unknown; difference?: Difference }
   /** The value that was meant, under other names or under the same. */
   | { outcome: "renamed" | "same"; name: string; value: unknown }
+  /** A record, as the current side loads it: whole, or with something in place of the values at these paths. */
+  | { outcome: "loaded"; name: string; value: unknown }
+  | { outcome: "unread"; name: string; value: unknown; unread: string[] }
   /** It has no such record, table or row. */
   | { outcome: "unknown" }
   /** It does not give the reply that the writer waits for. Each is such as "Ack (id 2)". */

@@ -55,7 +55,7 @@ function withAddress(type: StructType, address: Field[], call: Call): StructType
 export const readRecord: DefinitionReader = ({ core, base }, reading) => {
   const type = reading.typeOfRecord(core, base.at);
   if (type.kind !== "struct") return undefined;
-  const record: StoredRecord = { ...base, type };
+  const record: StoredRecord = { ...base, type, version: 2 };
   reading.protocol.records.push(record);
   return record;
 };

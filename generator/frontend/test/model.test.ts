@@ -101,7 +101,7 @@ test("records and tables carry their modifiers, and rows follow the members", as
     const E = enumeration(["X", "Y"]);
     export const R = record({ n: u8 }, { removed: { old: 3 } }).formerly("Q");
     export const T = table(E, u64, { Y: 2n, X: 1n }).cosmetic().formerly("S");`);
-  assert.equal(records, [{ name: "R", type: types[0], formerly: ["Q"] }]);
+  assert.equal(records, [{ name: "R", type: types[0], formerly: ["Q"], version: 2 }]);
   assert.equal([types[0].name, types[0].removed], ["R", { old: 3 }]);
   const [{ rows, key, cosmetic, formerly }] = tables;
   assert.equal([JSON.stringify(rows), key.name, cosmetic, formerly], ['{"X":"1","Y":"2"}', "E", true, ["S"]]);

@@ -227,6 +227,13 @@ export const TYPES = {
       fix: "Rename one of them.",
     }),
   },
+  "key-collision": {
+    about: "Two names in a stored type have the same key.",
+    say: (d: { first: string; second: string }) => ({
+      cause: `${d.first} and ${d.second} happen to have the same checksum, so a record could not tell them apart.`,
+      fix: "Give one of them another name.",
+    }),
+  },
   "record-name-reused": {
     about: "A record has the former name of another record.",
     say: (d: { name: string; renamed: string }) => ({

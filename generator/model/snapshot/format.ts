@@ -2,7 +2,7 @@ import type { Machine } from "../machine.ts";
 import type { Modifiers, Type } from "../types.ts";
 
 /** Rises when an older wirepact would misread a snapshot. Every earlier format must stay readable. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** The key that holds the format, and by which a file is known to be a snapshot. */
 export const FORMAT_KEY = "wirepactSnapshot";

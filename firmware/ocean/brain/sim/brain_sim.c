@@ -49,13 +49,14 @@ EXPORT(tick) void sim_tick(bool sound_playing, uint32_t now)
     brain_tick(&s_brain, sound_playing, now);
 }
 
-/* The length of a record to store, or 0. */
-EXPORT(takeSettings) size_t sim_take_settings(void)
+/* The buffer holds the stored record. Returns the length of one to store, which follows it there, or 0. */
+EXPORT(takeSettings) size_t sim_take_settings(size_t stored_len)
 {
     ocean_brain_settings_t settings;
     size_t len = 0;
     if (brain_take_settings(&s_brain, &settings)) {
-        ocean_brain_settings_encode(&settings, s_buffer.bytes, sizeof s_buffer, &len);
+        ocean_brain_settings_update(&settings, s_buffer.bytes, stored_len, s_buffer.bytes + stored_len,
+                                    sizeof s_buffer - stored_len, &len);
     }
     return len;
 }

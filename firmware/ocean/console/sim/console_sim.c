@@ -55,13 +55,14 @@ EXPORT(tick) void sim_tick(uint32_t now)
     console_tick(&s_console, now);
 }
 
-/* The length of a record to store, or 0. */
-EXPORT(takeSettings) size_t sim_take_settings(void)
+/* The buffer holds the stored record. Returns the length of one to store, which follows it there, or 0. */
+EXPORT(takeSettings) size_t sim_take_settings(size_t stored_len)
 {
     ocean_console_settings_t settings;
     size_t len = 0;
     if (console_take_settings(&s_console, &settings)) {
-        ocean_console_settings_encode(&settings, s_buffer.bytes, sizeof s_buffer, &len);
+        ocean_console_settings_update(&settings, s_buffer.bytes, stored_len, s_buffer.bytes + stored_len,
+                                      sizeof s_buffer - stored_len, &len);
     }
     return len;
 }

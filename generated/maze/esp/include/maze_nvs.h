@@ -13,15 +13,17 @@ extern "C" {
  * Each returns ESP_OK, ESP_ERR_NO_MEM, an error of NVS, or one of the following.
  *
  * load:   ESP_ERR_NVS_NOT_FOUND    Nothing is stored.
- *         ESP_ERR_INVALID_VERSION  This build does not know the stored layout.
+ *         ESP_ERR_INVALID_VERSION  What is stored is another record, or an unknown layout of version 1.
  *         ESP_ERR_INVALID_CRC      What is stored is damaged.
  *         A load that fails leaves `*value` as it was. No load changes what is stored.
  * save:   ESP_ERR_INVALID_ARG      The encoder refuses the value. What was stored stays.
+ *         A save keeps what other builds have stored, and writes nothing if nothing has changed.
  * erase:  It is no error if nothing is stored.
  */
 
-/** WifiSettings, under the key "WifiSettings". */
+/** WifiSettings, under the key "WifiSettings.2". */
 esp_err_t maze_wifi_settings_load(maze_wifi_settings_t *value);
+esp_err_t maze_wifi_settings_load_reporting(maze_wifi_settings_t *value, maze_unread_fn unread, void *context);
 esp_err_t maze_wifi_settings_save(const maze_wifi_settings_t *value);
 esp_err_t maze_wifi_settings_erase(void);
 

@@ -13,20 +13,23 @@ extern "C" {
  * Each returns ESP_OK, ESP_ERR_NO_MEM, an error of NVS, or one of the following.
  *
  * load:   ESP_ERR_NVS_NOT_FOUND    Nothing is stored.
- *         ESP_ERR_INVALID_VERSION  This build does not know the stored layout.
+ *         ESP_ERR_INVALID_VERSION  What is stored is another record, or an unknown layout of version 1.
  *         ESP_ERR_INVALID_CRC      What is stored is damaged.
  *         A load that fails leaves `*value` as it was. No load changes what is stored.
  * save:   ESP_ERR_INVALID_ARG      The encoder refuses the value. What was stored stays.
+ *         A save keeps what other builds have stored, and writes nothing if nothing has changed.
  * erase:  It is no error if nothing is stored.
  */
 
-/** BrainSettings, under the key "BrainSettings". */
+/** BrainSettings, under the key "BrainSettings.2". */
 esp_err_t ocean_brain_settings_load(ocean_brain_settings_t *value);
+esp_err_t ocean_brain_settings_load_reporting(ocean_brain_settings_t *value, ocean_unread_fn unread, void *context);
 esp_err_t ocean_brain_settings_save(const ocean_brain_settings_t *value);
 esp_err_t ocean_brain_settings_erase(void);
 
-/** ConsoleSettings, under the key "ConsoleSettings". */
+/** ConsoleSettings, under the key "Consol~zaVjm_qI". */
 esp_err_t ocean_console_settings_load(ocean_console_settings_t *value);
+esp_err_t ocean_console_settings_load_reporting(ocean_console_settings_t *value, ocean_unread_fn unread, void *context);
 esp_err_t ocean_console_settings_save(const ocean_console_settings_t *value);
 esp_err_t ocean_console_settings_erase(void);
 

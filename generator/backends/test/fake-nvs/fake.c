@@ -85,11 +85,13 @@ esp_err_t nvs_get_blob(nvs_handle_t handle, const char *key, void *out, size_t *
     if (!blob) {
         return ESP_ERR_NVS_NOT_FOUND;
     }
-    const size_t cap = *len;
+    const size_t cap = out ? *len : SIZE_MAX;
     if ((*len = blob->len) > cap) {
         return ESP_ERR_NVS_INVALID_LENGTH;
     }
-    memcpy(out, blob->bytes, blob->len);
+    if (out) {
+        memcpy(out, blob->bytes, blob->len);
+    }
     return ESP_OK;
 }
 
@@ -146,9 +148,16 @@ void *__wrap_calloc(size_t count, size_t size)
 /* Every block must come back wiped. */
 void __wrap_free(void *memory)
 {
-    assert(memory == s_blocks[--fake_blocks_held].bytes);
-    for (size_t i = 0; i < s_blocks[fake_blocks_held].size; i++) {
-        assert(s_blocks[fake_blocks_held].bytes[i] == 0);
+    if (!memory) {
+        return;
     }
+    int held = 0;
+    while (s_blocks[held].bytes != memory) {
+        assert(++held < fake_blocks_held);
+    }
+    for (size_t i = 0; i < s_blocks[held].size; i++) {
+        assert(s_blocks[held].bytes[i] == 0);
+    }
+    s_blocks[held] = s_blocks[--fake_blocks_held];
     __real_free(memory);
 }

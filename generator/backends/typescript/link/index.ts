@@ -78,11 +78,13 @@ function definitionText({ name, key, fingerprints, current, message }: LinkDefin
 }
 
 function roleView(role: LinkRole, { protocol, names, codecs }: TsContext): object {
-  const exchanges = (messages: LinkMessage[]): string =>
+  const exchanges = (messages: LinkMessage[], written: "value" | "reply"): string =>
     messages
       .map(({ definition, reply }) => {
-        const answer = reply ? `; reply: ${names.local(reply.definition.name)}` : "";
-        return `| { message: "${definition.name}"; value: ${names.local(definition.name)}${answer} }`;
+        const typed = (key: typeof written, name: string): string =>
+          `${key}: ${key === written ? `DeepReadonly<${names.local(name)}>` : names.local(name)}`;
+        const answer = reply ? `; ${typed("reply", reply.definition.name)}` : "";
+        return `| { message: "${definition.name}"; ${typed("value", definition.name)}${answer} }`;
       })
       .join("\n  ") || "never";
   return {
@@ -90,8 +92,8 @@ function roleView(role: LinkRole, { protocol, names, codecs }: TsContext): objec
     partner: role.partner,
     name: names.extra(`${camelCase(role.name)}Role`),
     use: protocol.link ? "createLink" : "createSender and createDispatcher",
-    sends: exchanges(role.sends),
-    receives: exchanges(role.receives),
+    sends: exchanges(role.sends, "value"),
+    receives: exchanges(role.receives, "reply"),
     largestOut: largestOf(role.encodes),
     largestIn: largestOf(role.decodes),
     encoders: role.encodes.map(({ definition, encode }) => `${definition.id}: ${codecs.nameOf(encode)}`),

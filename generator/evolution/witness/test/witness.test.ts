@@ -9,18 +9,19 @@ import { runC } from "../../../../testing/compilers.ts";
 import { protocolOf } from "../../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { mutated, withModifiers } from "../../../../testing/mutate.ts";
-import { declarationOf, sourceOf } from "../../../../testing/source.ts";
+import { inVersion1, packedBytes, recordsOf } from "../../../../testing/records.ts";
+import { declarationOf } from "../../../../testing/source.ts";
 import { compareProtocols } from "../../compare.ts";
 import { forward } from "../../test/carry.ts";
 import { witnessOf } from "../index.ts";
 import { meaningOf } from "../meaning.ts";
 
 /** Two drawn protocols, the code of each, and the witness of each section that has changed. */
-async function drawn(seed, count, declare = declarationOf) {
+async function drawn(seed, count, declare = declarationOf, aged = inVersion1) {
   const types = fc
     .sample(fc.noBias(anyFields(2)), { seed, numRuns: count })
     .map((type, i) => withModifiers(type, seed * 100 + i));
-  const old = await protocolOf(declare(types));
+  const old = aged(await protocolOf(declare(types)));
   const current = await protocolOf(declare(types.map((type, i) => mutated(type, seed * 31 + i * 7919))));
   const { messages, records } = compareProtocols(old, current);
   const changed = [...messages, ...records].filter(({ verdict }) => verdict !== "compatible");
@@ -29,14 +30,6 @@ async function drawn(seed, count, declare = declarationOf) {
     cases: changed.map((pair) => ({ pair, witness: witnessOf(pair, old, current) })),
     code: { old: await generate(old), current: await generate(current, [{ label: "1", protocol: old, retired }]) },
   };
-}
-
-function recordsOf(types) {
-  const lines = types.map((type, i) => {
-    const { kind, fields, removed } = type;
-    return `export const M${i + 1} = ${sourceOf({ kind, fields, removed }).replace("struct", "record")};`;
-  });
-  return `${lines.join("\n")}\nexport default protocol({ name: "drawn" });`;
 }
 
 const outcomeOf = (reading) =>
@@ -76,12 +69,27 @@ for (let seed = 101; seed <= 100 + EFFORT; seed++) {
     for (const outcome of ["misread", "refused", "carried"]) assert.ok(seen.has(outcome), `no witness is ${outcome}`);
   });
 
-  test(`each witness of randomly changed records ${seed} reproduces on the generated C and TypeScript`, async () => {
-    const { cases, code } = await drawn(seed, 30, recordsOf);
+  test(`each witness of randomly changed records ${seed} shows what the generated code loads`, async () => {
+    const { cases, code } = await drawn(seed, 30, recordsOf, (protocol) => protocol);
     const [before, after] = [await importGenerated(code.old), await importGenerated(code.current)];
-    for (const { witness } of cases) {
-      const { name, value, bytes, bridge } = witness;
+    for (const { name, value, bytes, reading } of cases.map(({ witness }) => witness)) {
       deepStrictEqual(before[`encode${name}`](value), bytes);
+      const unread = [];
+      deepStrictEqual(
+        after[`decode${name}`](bytes, (path) => unread.push(path)),
+        reading.value,
+      );
+      deepStrictEqual(unread, reading.unread ?? []);
+    }
+    assert.equal(new Set(cases.map(({ witness }) => witness.reading.outcome)), new Set(["loaded", "unread"]));
+  });
+
+  test(`each witness of randomly changed records of version 1, ${seed}, reproduces on the generated C and TypeScript`, async () => {
+    const { cases, code } = await drawn(seed, 30, recordsOf);
+    const after = await importGenerated(code.current);
+    for (const { pair, witness } of cases) {
+      const { name, value, bytes, bridge } = witness;
+      deepStrictEqual(packedBytes(pair.old, value), bytes);
       const read = () => after[`decode${name}`](bytes);
       if (bridge) deepStrictEqual(after[`encode${name}`](read()), after[`encode${name}`](bridge.value));
       else assert.throws(read, ({ code }) => code === witness.reading.code);

@@ -27,7 +27,7 @@ test("a snapshot of format 1 keeps its fingerprints, and reads a record that was
     [...digestsOf(protocol)].map(([{ name }, digest]) => [name, digest.slice(0, 8)]),
   );
   assert.equal(fingerprints, { Report: "f534ccad", Change: "e450fddb", Settings: "a57de413", Watts: "fde56976" });
-  const { decodeSettings } = await importGenerated(await generate(protocol));
+  const { decodeSettings } = await importGenerated(await generate(protocol, [{ label: "1", protocol }]));
   const settings = decodeSettings(bytesOf("13e47da5c30468616c6c0000000000000080ce659467"));
   deepStrictEqual(settings, { mode: "Heat", target: 21.5, name: "hall", serial: 2n ** 63n });
 });

@@ -1,4 +1,4 @@
-// What formatters and tables share.
+// What formatters, tables and encoders share.
 
 export type DeepReadonly<T> = T extends Uint8Array
   ? Readonly<T>
