@@ -98,6 +98,8 @@ export function list<Item extends AnyType>(item: Item, max: number, extent?: Ext
 }
 
 export interface BytesType extends WireType<Uint8Array> {
+  /** Marks a secret. It can be written, but is empty for the readers of synced state, and masked in JSON. */
+  writeOnly(): this;
   readonly kind: "bytes";
   readonly max: number;
 }
@@ -108,6 +110,8 @@ export function bytes(max: number, extent?: Extent): BytesType {
 }
 
 export interface TextType extends WireType<string> {
+  /** Marks a secret. It can be written, but is empty for the readers of synced state, and masked in JSON. */
+  writeOnly(): this;
   readonly kind: "text";
   readonly max: number;
 }

@@ -33,6 +33,8 @@ export interface MessageOptions<F extends Fields = Fields> {
   fields?: F;
   /** The message that answers this one, which makes this one a request. */
   reply?: AnyMessage;
+  /** What the receiver of a request can fail it with. */
+  error?: AnyType;
   /** Lets it pass a link whose two sides disagree on other messages, as a firmware upload must. */
   evenOnMismatch?: boolean;
   /** Fields that earlier releases had, each with the value to write to them in its place. */

@@ -21,5 +21,7 @@ export type { Protocol, ProtocolOptions, Transport } from "./protocol.ts";
 export { bool, enumeration, f32, f64, int, scaled, sint, uint } from "./scalars.ts";
 export { i8, i16, i24, i32, i64, u8, u16, u24, u32, u64 } from "./scalars.ts";
 export type { BitsType, BoolType, EnumType, FloatType, RangeType, ScaledType } from "./scalars.ts";
+export { synced, transfer } from "./services.ts";
+export type { Synced, SyncedOptions, Transfer, TransferOptions } from "./services.ts";
 export * from "./strings.ts";
 export type { AnyType, Infer, WireType } from "./type.ts";

@@ -55,7 +55,16 @@ export interface ChoiceType<Value, Name extends string> extends WireType<Value> 
   removed(name: string, ...more: string[]): this;
 }
 
-const TYPE_MODIFIERS = modifiers("default", "fallback", "ignorable", "formerly", "removed", "byteOrder", "bitOrder");
+const TYPE_MODIFIERS = modifiers(
+  "default",
+  "fallback",
+  "ignorable",
+  "writeOnly",
+  "formerly",
+  "removed",
+  "byteOrder",
+  "bitOrder",
+);
 
 export function buildType<Result, const Args extends readonly unknown[]>(
   kind: string,

@@ -91,6 +91,7 @@ set(srcs
     src/maze_link.c
     src/maze_link_core.c
     src/maze_link_handshake.c
+    src/maze_link_queue.c
     src/maze_link_receive.c
     src/maze_link_send.c
     src/maze_link_websocket.c

@@ -92,6 +92,7 @@ set(srcs
     src/ocean_link_core.c
     src/ocean_link_framing.c
     src/ocean_link_handshake.c
+    src/ocean_link_queue.c
     src/ocean_link_receive.c
     src/ocean_link_send.c
     src/ocean_link_serial.c

@@ -4,7 +4,7 @@ import type { Protocol } from "../model/protocol.ts";
 import { checkEnvelopes } from "./formats/envelopes.ts";
 import { checkForms, checkFormsAllowed } from "./formats/forms.ts";
 import { checkFrames } from "./formats/frames.ts";
-import { checkLink, checkLinkOptions } from "./link.ts";
+import { checkLink, checkLinkOptions, checkServices } from "./link.ts";
 import { checkMachines } from "./machines/index.ts";
 import { checkIds, checkReplies, checkRoles } from "./messages.ts";
 import { checkIdentifiers, checkNames, checkProtocolName, checkRecordNames, checkStoredKeys } from "./names.ts";
@@ -18,6 +18,7 @@ const STAGES: Pass[][] = [
   [
     checkProtocolName,
     checkLinkOptions,
+    checkServices,
     checkIdentifiers,
     checkIds,
     checkRoles,

@@ -2,6 +2,7 @@ import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import { checkPacket, LINK, nameKey } from "../model/link.ts";
 import type { Protocol, Transport } from "../model/protocol.ts";
 import { LIMITS, wireSize } from "../model/sizes.ts";
+import { heightOf } from "../model/types.ts";
 import { isWhole, repeats } from "./walk.ts";
 
 export function* checkLink(protocol: Protocol): Iterable<Diagnostic> {
@@ -39,5 +40,23 @@ export function* checkLinkOptions({ link, at }: Protocol): Iterable<Diagnostic> 
   }
   if (link.maxSize !== undefined && !link.transports.includes("packet")) {
     yield bad("maxSize limits only the packet transport.", 'Add "packet" to the transports, or remove maxSize.');
+  }
+}
+
+const NOUNS = { failure: "An error", synced: "Synced state", write: "Synced state", transfer: "A transfer" };
+
+export function* checkServices({ link, messages }: Protocol): Iterable<Diagnostic> {
+  const isOrdered = link?.transports.some((transport) => transport !== "packet");
+  for (const { kind, name, maxBytes = 0, type, at } of messages) {
+    const bad = (cause: string, fix: string): Diagnostic => diagnostic("bad-service", at, { cause, fix });
+    if (kind && !(kind === "failure" ? link : isOrdered))
+      yield bad(`${NOUNS[kind]} needs a link.`, 'Give the protocol the transport "websocket" or "serial".');
+    if (!isWhole(maxBytes, 0, 2 ** 32 - 1))
+      yield bad(`The maxBytes of ${name} cannot be ${maxBytes}.`, "Use a whole number below 2^32.");
+    if (kind === "synced" && heightOf(type) > LIMITS.depth)
+      yield bad(
+        `The state of ${name} nests too deeply: its changes take up to five levels for each of its own.`,
+        "Flatten some of the levels.",
+      );
   }
 }

@@ -1,12 +1,13 @@
 import { type Diagnostic, diagnostic } from "../model/diagnostics/index.ts";
-import type { Message, Protocol } from "../model/protocol.ts";
+import { isCompanion, type Message, type Protocol } from "../model/protocol.ts";
 import { isWhole, repeats } from "./walk.ts";
 
 const LAST_ID = 255;
 
 /** An external format has its own rules for ids, in formats/. */
-export function* checkIds({ messages, format }: Protocol): Iterable<Diagnostic> {
+export function* checkIds({ messages: all, format }: Protocol): Iterable<Diagnostic> {
   if (format) return;
+  const messages = all.filter((message) => !isCompanion(message));
   const hasId = ({ id }: Message): boolean => isWhole(id, 1, LAST_ID);
   for (const message of messages) if (!hasId(message)) yield diagnostic("bad-id", message.at, message);
 
@@ -32,7 +33,7 @@ export function* checkRoles({ roles, messages, at }: Protocol): Iterable<Diagnos
   for (const role of doubled) yield diagnostic("duplicate-role", at, { role, where: "the protocol's roles" });
 
   const known = new Set(roles);
-  for (const message of messages) {
+  for (const message of messages.filter((each) => !isCompanion(each))) {
     const { name } = message;
     for (const key of ["from", "to"] as const) {
       if (roles.length > 0 && message[key].length === 0)

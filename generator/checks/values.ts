@@ -39,6 +39,11 @@ export function* checkIgnoredModifiers(protocol: Protocol): Iterable<Diagnostic>
     if (type.ignorable) yield ignored(type, "ignorable", where, "the type of the field itself");
     if (type.formerly && !arms.has(type)) yield ignored(type, "formerly", where, "the type of the field itself");
   }
+  for (const type of uses.filter(({ writeOnly }) => writeOnly)) {
+    if (type.kind !== "text" && type.kind !== "bytes")
+      yield ignored(type, "writeOnly", `a type of kind ${type.kind}`, "text or bytes");
+    else if (items.includes(type)) yield ignored(type, "writeOnly", "an item", "a field of a struct that is the item");
+  }
   for (const type of uses) {
     const { kind } = withValue(type).at(-1)!;
     if (type.fallback !== undefined && ["bool", "float", "struct", "array"].includes(kind)) {

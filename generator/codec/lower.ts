@@ -34,7 +34,16 @@ export function lower(entries: Entry[], direction: Direction, inline = false): P
   const calls: Calls = new Map();
   const routines = entries.map(({ name, type, layouts, id, frame }, index): Routine => {
     const versions = layouts.size > 1 ? [...layouts.keys()] : undefined;
-    const routine: Routine = { name, direction, root: new Place(type), body: [], entry: true, id, frame, versions };
+    const routine: Routine = {
+      name,
+      direction,
+      root: new Place(type),
+      body: [],
+      entry: true,
+      id: id && id & 0xff,
+      frame,
+      versions,
+    };
     new Lowering(routine, 0, calls).lower(shapes[index]!);
     if (!frame || direction === "encode") return routine;
     return {

@@ -1,6 +1,6 @@
 // Decides what is shared. The layouts of all releases become one shape, which branches only where they differ.
 // A type that is used more than once becomes a call.
-import { childrenOf, perType, type Type } from "../model/types.ts";
+import { childrenOf, heightOf, type Type } from "../model/types.ts";
 import { isSmall } from "./loops.ts";
 import type { Entry } from "./lower.ts";
 import { memoized } from "./measure.ts";
@@ -320,7 +320,3 @@ function spelling(type: Type): string {
   const { kind, min, max, bits, length } = type as Partial<Record<"min" | "max" | "bits" | "length", unknown>> & Type;
   return `${JSON.stringify([kind, min, max, bits, length])}(${childrenOf(type).map(spelling).join()})`;
 }
-
-const heightOf: (type: Type) => number = perType((type) =>
-  childrenOf(type).reduce((most, inner) => Math.max(most, heightOf(inner) + 1), 0),
-);

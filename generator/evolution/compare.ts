@@ -165,6 +165,7 @@ function headerChanges(was: Message, now: Message, old: Protocol, current: Proto
   const reply = ({ reply: name }: Message, { messages }: Protocol): string =>
     name === undefined ? "none" : `message ${messages.find((message) => message.name === name)!.id}`;
   const facts: [string, string, string][] = [
+    ["kind", was.kind ?? "message", now.kind ?? "message"],
     ["id", String(was.id), String(now.id)],
     ["sender", roles(was.from), roles(now.from)],
     ["receiver", roles(was.to), roles(now.to)],

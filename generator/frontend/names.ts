@@ -26,7 +26,7 @@ export interface Claim {
 }
 
 /** C writes names in snake_case, so these count as the same: FooBar, fooBar, FOO_BAR. */
-const folded = (name: string): string => name.replaceAll("_", "").toLowerCase();
+export const folded = (name: string): string => name.replaceAll("_", "").toLowerCase();
 const isUsable = (name: string): boolean => /^[A-Za-z][A-Za-z0-9_]*$/.test(name);
 
 function pascalCase(name: string): string {

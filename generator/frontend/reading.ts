@@ -5,7 +5,7 @@ import type { Protocol } from "../model/protocol.ts";
 import type { Described, NamedType, Position, Type } from "../model/types.ts";
 import { Call, type SourceFacts } from "./call.ts";
 import type { Export } from "./run.ts";
-import { chooseNames, type Claim, type UseSite } from "./names.ts";
+import { chooseNames, folded, type Claim, type UseSite } from "./names.ts";
 import { merged, readModifiers } from "./readers/modifiers.ts";
 import { described, positionOf } from "./syntax.ts";
 import { isReadyMade } from "./trace.ts";
@@ -59,6 +59,8 @@ export class Reading {
   /** Types that may get a name, each after those that it contains. */
   readonly #listed: (() => Type)[] = [];
   readonly #later: (() => void)[] = [];
+  readonly #onceNamed: (() => void)[] = [];
+  readonly #takenNames = new Set<string>();
   readonly #serials = new Map<Definition, number>();
   readonly #faulty = new WeakSet<Type>();
   /** The types that are being read, outermost first. */
@@ -157,6 +159,22 @@ export class Reading {
     this.#later.push(job);
   }
 
+  /** Runs last, when all that was declared has its name and its place. */
+  onceNamed(job: () => void): void {
+    this.#onceNamed.push(job);
+  }
+
+  /** Adds a type that follows from declared ones, after those. Its name gives way to theirs. */
+  addDerivedType<T extends NamedType>(type: T): T {
+    const symbols = (name: string): string[] =>
+      [name, ...(type.kind === "union" ? type.arms.map((arm) => name + arm.name) : [])].map(folded);
+    const stem = type.name;
+    for (let n = 2; symbols(type.name).some((each) => this.#takenNames.has(each)); n++) type.name = stem + n;
+    for (const each of symbols(type.name)) this.#takenNames.add(each);
+    this.protocol.types.push(type);
+    return type;
+  }
+
   finish(exports: Export[]): void {
     for (const job of this.#later) job();
     const names = chooseNames(this.#claims, exports, this.source.trace);
@@ -171,6 +189,10 @@ export class Reading {
     for (const definitions of [messages, records, tables, machines]) {
       definitions.sort((a, b) => this.#serials.get(a)! - this.#serials.get(b)!);
     }
+    const { constants, types } = this.protocol;
+    for (const { name } of [...constants, ...types, ...messages, ...tables, ...machines])
+      this.#takenNames.add(folded(name));
+    for (const job of this.#onceNamed) job();
   }
 
   /** A value as its own const holds it, with the modifiers that were written there. */

@@ -27,6 +27,13 @@ export const ERRORS = {
   BAD_LENGTH: "A length or a count does not agree with what it measures.",
   MISSING_HOOK: "A machine was not given an action or a guard that it uses.",
   NOT_STARTED: "The machine has not started.",
+  FAILED: "The other side failed the request, with its declared error.",
+  DECLINED: "The other side's handler declined the request, or could not answer.",
+  NO_HANDLER: "The other side has no handler for the request.",
+  MALFORMED: "The other side could not decode the request.",
+  BUSY: "The other side had no room for the reply, or is still busy with another such request.",
+  STALE: "The state has changed, so that the write no longer means what its author saw.",
+  ABORTED: "The sender gave up the transfer.",
 } as const;
 
 export type ErrorCode = keyof typeof ERRORS;

@@ -133,7 +133,9 @@ function valueText(type: Type, value: unknown): string {
 /** The reply appears by its id, so that renaming or changing it leaves the request's fingerprint alone. */
 export function messageDigest(message: Message, replyId: number | undefined): Digest {
   const roles = [call("from", ...sorted(message.from)), call("to", ...sorted(message.to))];
-  return digest(call("message", message.name, message.id, ...roles, replyId ?? "", typeDigest(message.type)));
+  return digest(
+    call(message.kind ?? "message", message.name, message.id, ...roles, replyId ?? "", typeDigest(message.type)),
+  );
 }
 
 export function recordDigest(record: StoredRecord): Digest {

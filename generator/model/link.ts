@@ -12,6 +12,8 @@ export const LINK = {
   packetTagBytes: 6,
   /** The longest packet of the link's own. */
   controlBytes: 64,
+  /** The most bytes of a transfer in one packet. */
+  chunkBytes: 384,
   roles: 32,
   leastHeartbeat: { everyMs: 10, missed: 2 },
 } as const;
@@ -33,7 +35,8 @@ export function checkPacket(
   size: number,
   releases: string[],
 ): Diagnostic[] {
-  const isTagged = message.reply !== undefined || messages.some(({ reply }) => reply === message.name);
+  const isTagged =
+    message.kind !== undefined || message.reply !== undefined || messages.some(({ reply }) => reply === message.name);
   const overhead = LINK.fingerprintBytes + (isTagged ? LINK.packetTagBytes : 0);
   const maxSize = link?.maxSize ?? Infinity;
   if (size + overhead <= maxSize) return [];

@@ -1,10 +1,15 @@
 import type { Envelope, Format } from "./format.ts";
 import type { Machine } from "./machine.ts";
-import type { Described, EnumType, Json, NamedType, StructType, Type } from "./types.ts";
+import type { Described, EnumType, Json, NamedType, StructType, Type, UnionType } from "./types.ts";
 
 export interface Message extends Described {
   name: string;
+  /** Its low byte starts the message. Only a companion's, or an external format's, has more. */
   id: number;
+  /** Set unless `message()` declared it. A "synced" message brings the state to its readers. */
+  kind?: "synced" | "transfer" | keyof typeof COMPANIONS;
+  /** A transfer's limit. */
+  maxBytes?: number;
   /** The roles that may send it, and those that may receive it. Both are empty in a protocol without roles. */
   from: string[];
   to: string[];
@@ -16,6 +21,22 @@ export interface Message extends Described {
   /** Each message of an external format has one, in place of the id byte. */
   envelope?: Envelope;
   formerly?: string[];
+}
+
+/** The messages that go with another. Each has that one's id plus an offset, and its name with a suffix. */
+export const COMPANIONS = {
+  failure: { offset: 256, suffix: "FailurePacket" },
+  write: { offset: 512, suffix: "WritePacket" },
+} as const;
+
+export function isCompanion({ kind }: Message): boolean {
+  return kind === "failure" || kind === "write";
+}
+
+/** The type of a "synced" message's state, and that of a change to it. */
+export function stateOf({ type }: Message): { state: StructType; change: StructType; update: UnionType } {
+  const update = type.fields[0]!.type as UnionType;
+  return { state: update.arms[0]!.type as StructType, change: update.arms[1]!.type as StructType, update };
 }
 
 export function shareSender(a: Message, b: Message): boolean {

@@ -21,6 +21,8 @@ export interface Modifiers extends Orders {
   default?: Json;
   fallback?: Json;
   ignorable?: true;
+  /** On text or bytes: a secret. */
+  writeOnly?: true;
   /** Earlier names of the field or arm that has this type. */
   formerly?: string[];
   /** Earlier names of an enum's members or a union's arms, under the current names. */
@@ -205,3 +207,8 @@ export function perType<T>(compute: (type: Type) => T): (type: Type) => T {
     return known.get(key) as T;
   };
 }
+
+/** How many containers nest in a type. */
+export const heightOf: (type: Type) => number = perType((type) =>
+  childrenOf(type).reduce((most, inner) => Math.max(most, heightOf(inner) + 1), 0),
+);

@@ -89,7 +89,13 @@ static void drop(maze_link_httpd_client_t *client)
 static bool read_once(maze_link_httpd_client_t *client, uint32_t now)
 {
     uint8_t *in = client->httpd->in;
-    const ssize_t len = get(client, in, sizeof client->httpd->in);
+    const size_t room = maze_link_inbox_room(client->core, 1);
+    /* The rest of a large message waits in the socket until a buffer is free. */
+    client->is_starved = room == 0;
+    if (client->is_starved) {
+        return true;
+    }
+    const ssize_t len = get(client, in, room < sizeof client->httpd->in ? room : sizeof client->httpd->in);
     return len > 0 ? maze_link_rfc6455_read(&client->frames, client->core, in, (size_t)len, now)
                    : len < 0 && maze_link_clients_would_block();
 }
@@ -104,6 +110,8 @@ static void serve(maze_link_httpd_client_t *client)
         maze_link_websocket_accept(client->core, client->first_role, now);
     }
     if (client->stage < MAZE_LINK_STAGE_OPEN) {
+        /* A server's state is attended to, with or without clients. */
+        (void)maze_link_advance(client->core, now);
         return;
     }
     /* Reading comes first: after a slow handler, the heartbeats are waiting in the socket. */
@@ -134,9 +142,11 @@ static bool await_sockets(maze_link_httpd_t *httpd)
     for (size_t i = 0; i < httpd->client_count; i++) {
         const maze_link_httpd_client_t *client = &httpd->clients[i];
         if (client->stage == MAZE_LINK_STAGE_OPEN) {
-            FD_SET(client->fd, &readable);
-            unread = unread || (client->session && httpd->tls->has_unread(client->session));
-            if (client->blocked) {
+            if (!client->is_starved) {
+                FD_SET(client->fd, &readable);
+                unread = unread || (client->session && httpd->tls->has_unread(client->session));
+            }
+            if (client->blocked || client->core->has_more) {
                 FD_SET(client->fd, &writable);
             }
             highest = client->fd > highest ? client->fd : highest;

@@ -16,6 +16,7 @@
 #include "sdkconfig.h"
 
 #include "maze_link_clients.h"
+#include "maze_link_private.h"
 #include "maze_link_task.h"
 
 #define LONGEST_ORIGIN 128
@@ -186,6 +187,15 @@ esp_err_t maze_link_httpd_add(maze_link_httpd_t *httpd, maze_link_core_t *core)
     client->core = core;
     maze_link_set_guard(core, maze_link_clients_guard, client);
     return ESP_OK;
+}
+
+esp_err_t maze_link_httpd_add_server(maze_link_httpd_t *httpd, maze_link_server_t *server)
+{
+    esp_err_t err = httpd->server ? ESP_ERR_INVALID_STATE : maze_link_load(server);
+    for (size_t i = 0; i < server->client_count && err == ESP_OK; i++) {
+        err = maze_link_httpd_add(httpd, maze_link_client_at(server, i));
+    }
+    return err;
 }
 
 esp_err_t maze_link_clients_configure(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options,

@@ -169,6 +169,8 @@ void maze_link_rfc6455_wrote(maze_link_rfc6455_t *frames, maze_link_core_t *core
     if (pong) {
         frames->owes_pong = frames->sends_pong = false;
     } else {
-        maze_link_websocket_sent(core);
+        /* Not maze_link_websocket_sent(): this runs on any task that sends, where no handler may. */
+        core->sent_at = core->now;
+        maze_link_pop(core);
     }
 }

@@ -1136,34 +1136,34 @@ const char *maze_presence_event_name(maze_presence_event_kind_t value);
 #define MAZE_LINK_ROLE_INSTALLER 5
 
 /** One end of a link, in the role server. It holds every buffer, so make it static rather than put it on a stack. */
-typedef struct maze_link_server_t maze_link_server_t;
+typedef struct maze_link_server_t_ maze_link_server_t_;
 
 /** What the role server hears. Any may be NULL. A message is good until its handler returns. */
 typedef struct {
-    void (*phase_changed)(maze_link_server_t *link, maze_link_phase_t phase);
+    void (*phase_changed)(maze_link_server_t_ *link, maze_link_phase_t phase);
     /** A WebSocket server has changed this client's role. */
-    void (*role_changed)(maze_link_server_t *link, maze_link_role_t role);
-    void (*on_join)(maze_link_server_t *link, const maze_join_t *msg, maze_link_request_t request);
-    void (*on_resume)(maze_link_server_t *link, const maze_resume_t *msg, maze_link_request_t request);
-    void (*on_observe)(maze_link_server_t *link, const maze_observe_t *msg, maze_link_request_t request);
-    void (*on_configure)(maze_link_server_t *link, const maze_configure_t *msg, maze_link_request_t request);
-    void (*on_start)(maze_link_server_t *link, const maze_start_t *msg, maze_link_request_t request);
-    void (*on_leave)(maze_link_server_t *link, const maze_leave_t *msg, maze_link_request_t request);
-    void (*on_play_again)(maze_link_server_t *link, const maze_play_again_t *msg, maze_link_request_t request);
-    void (*on_move)(maze_link_server_t *link, const maze_move_t *msg);
-    void (*on_drop_key)(maze_link_server_t *link, const maze_drop_key_t *msg);
-    void (*on_begin_setup)(maze_link_server_t *link, const maze_begin_setup_t *msg, maze_link_request_t request);
-    void (*on_scan_wifi)(maze_link_server_t *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
-    void (*on_save_wifi)(maze_link_server_t *link, const maze_save_wifi_t *msg, maze_link_request_t request);
+    void (*role_changed)(maze_link_server_t_ *link, maze_link_role_t role);
+    void (*on_join)(maze_link_server_t_ *link, const maze_join_t *msg, maze_link_request_t request);
+    void (*on_resume)(maze_link_server_t_ *link, const maze_resume_t *msg, maze_link_request_t request);
+    void (*on_observe)(maze_link_server_t_ *link, const maze_observe_t *msg, maze_link_request_t request);
+    void (*on_configure)(maze_link_server_t_ *link, const maze_configure_t *msg, maze_link_request_t request);
+    void (*on_start)(maze_link_server_t_ *link, const maze_start_t *msg, maze_link_request_t request);
+    void (*on_leave)(maze_link_server_t_ *link, const maze_leave_t *msg, maze_link_request_t request);
+    void (*on_play_again)(maze_link_server_t_ *link, const maze_play_again_t *msg, maze_link_request_t request);
+    void (*on_move)(maze_link_server_t_ *link, const maze_move_t *msg);
+    void (*on_drop_key)(maze_link_server_t_ *link, const maze_drop_key_t *msg);
+    void (*on_begin_setup)(maze_link_server_t_ *link, const maze_begin_setup_t *msg, maze_link_request_t request);
+    void (*on_scan_wifi)(maze_link_server_t_ *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
+    void (*on_save_wifi)(maze_link_server_t_ *link, const maze_save_wifi_t *msg, maze_link_request_t request);
     /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
-    void (*outdated)(maze_link_server_t *link, uint8_t id, const char *name);
+    void (*outdated)(maze_link_server_t_ *link, uint8_t id, const char *name);
 } maze_link_server_handlers_t;
 
 #define MAZE_LINK_SERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_SERVER_INBOX_SIZE 103 /* The longest packet that it takes. */
 #define MAZE_LINK_SERVER_QUEUE_SIZE 1448 /* Bytes that may wait to be sent. */
 
-struct maze_link_server_t {
+struct maze_link_server_t_ {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
     void *context; /**< The application's own. */
     const maze_link_server_handlers_t *handlers;
@@ -1187,64 +1187,34 @@ struct maze_link_server_t {
 };
 
 /** `handlers` must outlive the link, and the link must not be moved. */
-void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context);
+void maze_link_server_init(maze_link_server_t_ *link, const maze_link_server_handlers_t *handlers, void *context);
 
 /** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
-maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *buf, size_t len);
+maze_err_t maze_link_server_dispatch(maze_link_server_t_ *link, const uint8_t *buf, size_t len);
 
-maze_err_t maze_link_server_send_answer(maze_link_server_t *link, const maze_answer_t *msg);
+maze_err_t maze_link_server_send_answer(maze_link_server_t_ *link, const maze_answer_t *msg);
 
-maze_err_t maze_link_server_send_welcome(maze_link_server_t *link, const maze_welcome_t *msg);
+maze_err_t maze_link_server_send_welcome(maze_link_server_t_ *link, const maze_welcome_t *msg);
 
-maze_err_t maze_link_server_send_dismissed(maze_link_server_t *link, const maze_dismissed_t *msg);
+maze_err_t maze_link_server_send_dismissed(maze_link_server_t_ *link, const maze_dismissed_t *msg);
 
-maze_err_t maze_link_server_send_status(maze_link_server_t *link, const maze_status_t *msg);
+maze_err_t maze_link_server_send_status(maze_link_server_t_ *link, const maze_status_t *msg);
 
-maze_err_t maze_link_server_send_say(maze_link_server_t *link, const maze_say_t *msg);
+maze_err_t maze_link_server_send_say(maze_link_server_t_ *link, const maze_say_t *msg);
 
-maze_err_t maze_link_server_send_view(maze_link_server_t *link, const maze_view_t *msg);
+maze_err_t maze_link_server_send_view(maze_link_server_t_ *link, const maze_view_t *msg);
 
-maze_err_t maze_link_server_send_blocked(maze_link_server_t *link, const maze_blocked_t *msg);
+maze_err_t maze_link_server_send_blocked(maze_link_server_t_ *link, const maze_blocked_t *msg);
 
-maze_err_t maze_link_server_send_map_start(maze_link_server_t *link, const maze_map_start_t *msg);
+maze_err_t maze_link_server_send_map_start(maze_link_server_t_ *link, const maze_map_start_t *msg);
 
-maze_err_t maze_link_server_send_map_row(maze_link_server_t *link, const maze_map_row_t *msg);
+maze_err_t maze_link_server_send_map_row(maze_link_server_t_ *link, const maze_map_row_t *msg);
 
-maze_err_t maze_link_server_send_map_update(maze_link_server_t *link, const maze_map_update_t *msg);
+maze_err_t maze_link_server_send_map_update(maze_link_server_t_ *link, const maze_map_update_t *msg);
 
-maze_err_t maze_link_server_send_wifi_status(maze_link_server_t *link, const maze_wifi_status_t *msg);
+maze_err_t maze_link_server_send_wifi_status(maze_link_server_t_ *link, const maze_wifi_status_t *msg);
 
-maze_err_t maze_link_server_send_networks(maze_link_server_t *link, const maze_networks_t *msg);
-
-/** Answers Join, inside its handler or later. */
-maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers Resume, inside its handler or later. */
-maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers Observe, inside its handler or later. */
-maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers Configure, inside its handler or later. */
-maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers Start, inside its handler or later. */
-maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers Leave, inside its handler or later. */
-maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers PlayAgain, inside its handler or later. */
-maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers BeginSetup, inside its handler or later. */
-maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers ScanWifi, inside its handler or later. */
-maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply);
-
-/** Answers SaveWifi, inside its handler or later. */
-maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply);
+maze_err_t maze_link_server_send_networks(maze_link_server_t_ *link, const maze_networks_t *msg);
 
 /** One end of a link, in the role guest. It holds every buffer, so make it static rather than put it on a stack. */
 typedef struct maze_link_guest_t maze_link_guest_t;
@@ -1525,6 +1495,156 @@ typedef void (*maze_link_installer_save_wifi_done_t)(
 maze_err_t maze_link_installer_send_save_wifi(
         maze_link_installer_t *link, const maze_save_wifi_t *msg, maze_link_installer_save_wifi_done_t done,
                 void *context);
+
+/** Owns the clients of the role server, and what they share. Make it static, and its clients too. */
+typedef struct maze_server_t maze_server_t;
+/** The server's link to one client at a time. */
+typedef struct maze_client_t maze_client_t;
+
+/** What the role server hears. Any may be NULL. A message is good until its handler returns. */
+typedef struct {
+    void (*phase_changed)(maze_client_t *client, maze_link_phase_t phase);
+    void (*on_join)(maze_client_t *client, const maze_join_t *msg, maze_link_request_t request);
+    void (*on_resume)(maze_client_t *client, const maze_resume_t *msg, maze_link_request_t request);
+    void (*on_observe)(maze_client_t *client, const maze_observe_t *msg, maze_link_request_t request);
+    void (*on_configure)(maze_client_t *client, const maze_configure_t *msg, maze_link_request_t request);
+    void (*on_start)(maze_client_t *client, const maze_start_t *msg, maze_link_request_t request);
+    void (*on_leave)(maze_client_t *client, const maze_leave_t *msg, maze_link_request_t request);
+    void (*on_play_again)(maze_client_t *client, const maze_play_again_t *msg, maze_link_request_t request);
+    void (*on_move)(maze_client_t *client, const maze_move_t *msg);
+    void (*on_drop_key)(maze_client_t *client, const maze_drop_key_t *msg);
+    void (*on_begin_setup)(maze_client_t *client, const maze_begin_setup_t *msg, maze_link_request_t request);
+    void (*on_scan_wifi)(maze_client_t *client, const maze_scan_wifi_t *msg, maze_link_request_t request);
+    void (*on_save_wifi)(maze_client_t *client, const maze_save_wifi_t *msg, maze_link_request_t request);
+    /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
+    void (*outdated)(maze_client_t *client, uint8_t id, const char *name);
+} maze_server_handlers_t;
+
+#define MAZE_CLIENT_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
+#define MAZE_CLIENT_INBOX_SIZE 103 /* The longest packet that it takes without a large buffer. */
+#define MAZE_CLIENT_QUEUE_SIZE 600 /* Bytes that may wait to be sent. */
+
+struct maze_client_t {
+    maze_link_core_t core; /**< Pass it to a transport or an adapter. */
+    void *context; /**< The application's own. */
+    const maze_server_handlers_t *handlers;
+    maze_server_t *server;
+    uint16_t definitions[MAZE_CLIENT_DEFINITION_COUNT];
+    uint8_t inbox[MAZE_CLIENT_INBOX_SIZE];
+    uint8_t queue[MAZE_CLIENT_QUEUE_SIZE];
+};
+
+/** Room for the largest message. The server lends it to a client while one arrives or leaves. */
+typedef struct {
+    maze_link_buffer_t core;
+    uint8_t bytes[420];
+} maze_server_buffer_t;
+
+struct maze_server_t {
+    maze_link_server_t core; /**< Pass it to an adapter. */
+    void *context; /**< The application's own. */
+    union {
+        maze_join_t join;
+        maze_resume_t resume;
+        maze_observe_t observe;
+        maze_configure_t configure;
+        maze_start_t start;
+        maze_leave_t leave;
+        maze_play_again_t play_again;
+        maze_move_t move;
+        maze_drop_key_t drop_key;
+        maze_begin_setup_t begin_setup;
+        maze_scan_wifi_t scan_wifi;
+        maze_save_wifi_t save_wifi;
+    } message;
+    maze_server_buffer_t buffers[2];
+};
+
+/** Takes at least one client. They and `handlers` must outlive the server. Each client starts with this `context`. */
+void maze_server_init(
+        maze_server_t *server, maze_client_t *clients, size_t count, const maze_server_handlers_t *handlers,
+                void *context);
+
+/** Gives it more than its own 2 large buffers, before an adapter starts. */
+void maze_server_add_buffers(maze_server_t *server, maze_server_buffer_t *buffers, size_t count);
+
+maze_err_t maze_client_send_answer(maze_client_t *client, const maze_answer_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_answer(maze_server_t *server, const maze_answer_t *msg);
+
+maze_err_t maze_client_send_welcome(maze_client_t *client, const maze_welcome_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_welcome(maze_server_t *server, const maze_welcome_t *msg);
+
+maze_err_t maze_client_send_dismissed(maze_client_t *client, const maze_dismissed_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_dismissed(maze_server_t *server, const maze_dismissed_t *msg);
+
+maze_err_t maze_client_send_status(maze_client_t *client, const maze_status_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_status(maze_server_t *server, const maze_status_t *msg);
+
+maze_err_t maze_client_send_say(maze_client_t *client, const maze_say_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_say(maze_server_t *server, const maze_say_t *msg);
+
+maze_err_t maze_client_send_view(maze_client_t *client, const maze_view_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_view(maze_server_t *server, const maze_view_t *msg);
+
+maze_err_t maze_client_send_blocked(maze_client_t *client, const maze_blocked_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_blocked(maze_server_t *server, const maze_blocked_t *msg);
+
+maze_err_t maze_client_send_map_start(maze_client_t *client, const maze_map_start_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_map_start(maze_server_t *server, const maze_map_start_t *msg);
+
+maze_err_t maze_client_send_map_row(maze_client_t *client, const maze_map_row_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_map_row(maze_server_t *server, const maze_map_row_t *msg);
+
+maze_err_t maze_client_send_map_update(maze_client_t *client, const maze_map_update_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_map_update(maze_server_t *server, const maze_map_update_t *msg);
+
+maze_err_t maze_client_send_wifi_status(maze_client_t *client, const maze_wifi_status_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_wifi_status(maze_server_t *server, const maze_wifi_status_t *msg);
+
+maze_err_t maze_client_send_networks(maze_client_t *client, const maze_networks_t *msg);
+/** Sends to each client that is up and may receive it, even past one that fails. It gives the first error. */
+maze_err_t maze_server_broadcast_networks(maze_server_t *server, const maze_networks_t *msg);
+
+/** Answers Join, inside its handler or later. */
+maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Resume, inside its handler or later. */
+maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Observe, inside its handler or later. */
+maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Configure, inside its handler or later. */
+maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Start, inside its handler or later. */
+maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers Leave, inside its handler or later. */
+maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers PlayAgain, inside its handler or later. */
+maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers BeginSetup, inside its handler or later. */
+maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers ScanWifi, inside its handler or later. */
+maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply);
+
+/** Answers SaveWifi, inside its handler or later. */
+maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply);
 
 /**
  * Each _to_json function writes a value, valid or not, as JSON. Like snprintf(), it terminates what fits in `cap`

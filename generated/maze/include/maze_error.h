@@ -57,6 +57,20 @@ typedef enum {
     MAZE_ERR_MISSING_HOOK = 23,
     /** The machine has not started. */
     MAZE_ERR_NOT_STARTED = 24,
+    /** The other side failed the request, with its declared error. */
+    MAZE_ERR_FAILED = 25,
+    /** The other side's handler declined the request, or could not answer. */
+    MAZE_ERR_DECLINED = 26,
+    /** The other side has no handler for the request. */
+    MAZE_ERR_NO_HANDLER = 27,
+    /** The other side could not decode the request. */
+    MAZE_ERR_MALFORMED = 28,
+    /** The other side had no room for the reply, or is still busy with another such request. */
+    MAZE_ERR_BUSY = 29,
+    /** The state has changed, so that the write no longer means what its author saw. */
+    MAZE_ERR_STALE = 30,
+    /** The sender gave up the transfer. */
+    MAZE_ERR_ABORTED = 31,
 } maze_err_t;
 
 /** Such as "TRUNCATED": the `code` of the same error in TypeScript. */

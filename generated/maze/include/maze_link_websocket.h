@@ -28,7 +28,7 @@ bool maze_link_websocket_tick(maze_link_core_t *core, uint32_t now);
 /** The next binary message to send, or NULL. The pointer is good until the next call on this link. */
 const uint8_t *maze_link_websocket_next(const maze_link_core_t *core, size_t *len);
 
-/** Drops the message that maze_link_websocket_next() gave, once the socket has taken it. */
+/** Drops the message that maze_link_websocket_next() gave, once the socket has taken it. A transfer then adds more. */
 void maze_link_websocket_sent(maze_link_core_t *core);
 
 /** Reports that the socket has closed. */

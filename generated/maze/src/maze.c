@@ -31,6 +31,13 @@ const char *maze_err_name(maze_err_t value)
     case MAZE_ERR_BAD_LENGTH: return "BAD_LENGTH";
     case MAZE_ERR_MISSING_HOOK: return "MISSING_HOOK";
     case MAZE_ERR_NOT_STARTED: return "NOT_STARTED";
+    case MAZE_ERR_FAILED: return "FAILED";
+    case MAZE_ERR_DECLINED: return "DECLINED";
+    case MAZE_ERR_NO_HANDLER: return "NO_HANDLER";
+    case MAZE_ERR_MALFORMED: return "MALFORMED";
+    case MAZE_ERR_BUSY: return "BUSY";
+    case MAZE_ERR_STALE: return "STALE";
+    case MAZE_ERR_ABORTED: return "ABORTED";
     default: return "?";
     }
 }

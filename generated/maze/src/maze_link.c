@@ -218,12 +218,12 @@ static maze_err_t maze_link_encode_networks(const void *msg, unsigned layout, ui
     return maze_networks_encode((const maze_networks_t *)msg, buf, cap, len);
 }
 
-static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
-    maze_link_server_t *link = (maze_link_server_t *)core;
+    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
     (void)link, (void)layout;
-    if (len == 0) return MAZE_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case MAZE_JOIN_ID:
         return maze_join_decode(&link->message.join, buf, len);
     case MAZE_RESUME_ID:
@@ -268,7 +268,7 @@ static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned layout,
 
 static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t request)
 {
-    maze_link_server_t *link = (maze_link_server_t *)core;
+    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
     switch (request.id) {
     case MAZE_JOIN_ID:
         if (!link->handlers->on_join) return false;
@@ -325,19 +325,19 @@ static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t
 
 static void maze_link_server_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
-    maze_link_server_t *link = (maze_link_server_t *)core;
+    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
     if (link->handlers->phase_changed) link->handlers->phase_changed(link, phase);
 }
 
 static void maze_link_server_tell_role(maze_link_core_t *core, maze_link_role_t role)
 {
-    maze_link_server_t *link = (maze_link_server_t *)core;
+    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
 static void maze_link_server_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
 {
-    maze_link_server_t *link = (maze_link_server_t *)core;
+    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
     if (link->handlers->outdated) link->handlers->outdated(link, id, name);
 }
 
@@ -346,7 +346,9 @@ static const maze_link_binding_t maze_link_server_binding = {
     MAZE_LINK_ROLE_SERVER,
     MAZE_LINK_NO_ROLE, /* the only role that it talks to */
     0, /* requests that may await a reply */
+    103, /* the longest packet that it takes */
     MAZE_LINK_SERVER_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     maze_link_server_read,
     maze_link_server_deliver,
     NULL,
@@ -355,18 +357,18 @@ static const maze_link_binding_t maze_link_server_binding = {
     maze_link_server_tell_outdated,
 };
 
-void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context)
+void maze_link_server_init(maze_link_server_t_ *link, const maze_link_server_handlers_t *handlers, void *context)
 {
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_server_binding, link->definitions, NULL,
-        link->inbox, link->queue, sizeof link->queue);
+    maze_link_bind(&link->core, &maze_link_server_binding, &link->message, link->definitions,
+        NULL, link->inbox, link->queue, sizeof link->queue);
 }
 
-maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *buf, size_t len)
+maze_err_t maze_link_server_dispatch(maze_link_server_t_ *link, const uint8_t *buf, size_t len)
 {
-    const maze_err_t err = maze_link_server_read(&link->core, 0, buf, len);
+    const maze_err_t err = len > 0 ? maze_link_server_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)maze_link_server_deliver(&link->core, unanswerable);
@@ -374,122 +376,72 @@ maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *bu
     return err;
 }
 
-maze_err_t maze_link_server_send_answer(maze_link_server_t *link, const maze_answer_t *msg)
+maze_err_t maze_link_server_send_answer(maze_link_server_t_ *link, const maze_answer_t *msg)
 {
     return maze_link_post(&link->core, MAZE_ANSWER_ID, maze_link_encode_answer, msg);
 }
 
-maze_err_t maze_link_server_send_welcome(maze_link_server_t *link, const maze_welcome_t *msg)
+maze_err_t maze_link_server_send_welcome(maze_link_server_t_ *link, const maze_welcome_t *msg)
 {
     return maze_link_post(&link->core, MAZE_WELCOME_ID, maze_link_encode_welcome, msg);
 }
 
-maze_err_t maze_link_server_send_dismissed(maze_link_server_t *link, const maze_dismissed_t *msg)
+maze_err_t maze_link_server_send_dismissed(maze_link_server_t_ *link, const maze_dismissed_t *msg)
 {
     return maze_link_post(&link->core, MAZE_DISMISSED_ID, maze_link_encode_dismissed, msg);
 }
 
-maze_err_t maze_link_server_send_status(maze_link_server_t *link, const maze_status_t *msg)
+maze_err_t maze_link_server_send_status(maze_link_server_t_ *link, const maze_status_t *msg)
 {
     return maze_link_post(&link->core, MAZE_STATUS_ID, maze_link_encode_status, msg);
 }
 
-maze_err_t maze_link_server_send_say(maze_link_server_t *link, const maze_say_t *msg)
+maze_err_t maze_link_server_send_say(maze_link_server_t_ *link, const maze_say_t *msg)
 {
     return maze_link_post(&link->core, MAZE_SAY_ID, maze_link_encode_say, msg);
 }
 
-maze_err_t maze_link_server_send_view(maze_link_server_t *link, const maze_view_t *msg)
+maze_err_t maze_link_server_send_view(maze_link_server_t_ *link, const maze_view_t *msg)
 {
     return maze_link_post(&link->core, MAZE_VIEW_ID, maze_link_encode_view, msg);
 }
 
-maze_err_t maze_link_server_send_blocked(maze_link_server_t *link, const maze_blocked_t *msg)
+maze_err_t maze_link_server_send_blocked(maze_link_server_t_ *link, const maze_blocked_t *msg)
 {
     return maze_link_post(&link->core, MAZE_BLOCKED_ID, maze_link_encode_blocked, msg);
 }
 
-maze_err_t maze_link_server_send_map_start(maze_link_server_t *link, const maze_map_start_t *msg)
+maze_err_t maze_link_server_send_map_start(maze_link_server_t_ *link, const maze_map_start_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_START_ID, maze_link_encode_map_start, msg);
 }
 
-maze_err_t maze_link_server_send_map_row(maze_link_server_t *link, const maze_map_row_t *msg)
+maze_err_t maze_link_server_send_map_row(maze_link_server_t_ *link, const maze_map_row_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_ROW_ID, maze_link_encode_map_row, msg);
 }
 
-maze_err_t maze_link_server_send_map_update(maze_link_server_t *link, const maze_map_update_t *msg)
+maze_err_t maze_link_server_send_map_update(maze_link_server_t_ *link, const maze_map_update_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_UPDATE_ID, maze_link_encode_map_update, msg);
 }
 
-maze_err_t maze_link_server_send_wifi_status(maze_link_server_t *link, const maze_wifi_status_t *msg)
+maze_err_t maze_link_server_send_wifi_status(maze_link_server_t_ *link, const maze_wifi_status_t *msg)
 {
     return maze_link_post(&link->core, MAZE_WIFI_STATUS_ID, maze_link_encode_wifi_status, msg);
 }
 
-maze_err_t maze_link_server_send_networks(maze_link_server_t *link, const maze_networks_t *msg)
+maze_err_t maze_link_server_send_networks(maze_link_server_t_ *link, const maze_networks_t *msg)
 {
     return maze_link_post(&link->core, MAZE_NETWORKS_ID, maze_link_encode_networks, msg);
 }
 
-maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_JOIN_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_RESUME_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_OBSERVE_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_CONFIGURE_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_START_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_LEAVE_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_PLAY_AGAIN_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_BEGIN_SETUP_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_SCAN_WIFI_ID, maze_link_encode_answer, reply);
-}
-
-maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply)
-{
-    return maze_link_post_reply(request, MAZE_SAVE_WIFI_ID, maze_link_encode_answer, reply);
-}
-
-static maze_err_t maze_link_guest_read(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static maze_err_t maze_link_guest_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     maze_link_guest_t *link = (maze_link_guest_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return MAZE_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case MAZE_ANSWER_ID:
         return maze_answer_decode(&link->message.answer, buf, len);
     case MAZE_DISMISSED_ID:
@@ -554,20 +506,24 @@ static void maze_link_guest_answer(maze_link_core_t *core, const maze_link_pendi
     maze_link_guest_t *link = (maze_link_guest_t *)core;
     switch (pending->id) {
     case MAZE_JOIN_ID:
-        ((maze_link_guest_join_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_guest_join_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_RESUME_ID:
-        ((maze_link_guest_resume_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_guest_resume_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_OBSERVE_ID:
-        ((maze_link_guest_observe_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_guest_observe_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_BEGIN_SETUP_ID:
-        ((maze_link_guest_begin_setup_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_guest_begin_setup_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     default:
         break;
@@ -597,7 +553,9 @@ static const maze_link_binding_t maze_link_guest_binding = {
     MAZE_LINK_ROLE_GUEST,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
     MAZE_LINK_GUEST_MAX_PENDING,
+    281, /* the longest packet that it takes */
     MAZE_LINK_GUEST_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     maze_link_guest_read,
     maze_link_guest_deliver,
     maze_link_guest_answer,
@@ -611,13 +569,13 @@ void maze_link_guest_init(maze_link_guest_t *link, const maze_link_guest_handler
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_guest_binding, link->definitions, link->pending,
-        link->inbox, link->queue, sizeof link->queue);
+    maze_link_bind(&link->core, &maze_link_guest_binding, &link->message, link->definitions,
+        link->pending, link->inbox, link->queue, sizeof link->queue);
 }
 
 maze_err_t maze_link_guest_dispatch(maze_link_guest_t *link, const uint8_t *buf, size_t len)
 {
-    const maze_err_t err = maze_link_guest_read(&link->core, 0, buf, len);
+    const maze_err_t err = len > 0 ? maze_link_guest_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)maze_link_guest_deliver(&link->core, unanswerable);
@@ -653,12 +611,12 @@ maze_err_t maze_link_guest_send_begin_setup(
         (void (*)(void))done, context);
 }
 
-static maze_err_t maze_link_player_read(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static maze_err_t maze_link_player_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     maze_link_player_t *link = (maze_link_player_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return MAZE_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case MAZE_ANSWER_ID:
         return maze_answer_decode(&link->message.answer, buf, len);
     case MAZE_WELCOME_ID:
@@ -738,20 +696,24 @@ static void maze_link_player_answer(maze_link_core_t *core, const maze_link_pend
     maze_link_player_t *link = (maze_link_player_t *)core;
     switch (pending->id) {
     case MAZE_CONFIGURE_ID:
-        ((maze_link_player_configure_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_player_configure_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_START_ID:
-        ((maze_link_player_start_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_player_start_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_LEAVE_ID:
-        ((maze_link_player_leave_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_player_leave_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_PLAY_AGAIN_ID:
-        ((maze_link_player_play_again_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_player_play_again_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     default:
         break;
@@ -781,7 +743,9 @@ static const maze_link_binding_t maze_link_player_binding = {
     MAZE_LINK_ROLE_PLAYER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
     MAZE_LINK_PLAYER_MAX_PENDING,
+    357, /* the longest packet that it takes */
     MAZE_LINK_PLAYER_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     maze_link_player_read,
     maze_link_player_deliver,
     maze_link_player_answer,
@@ -795,13 +759,13 @@ void maze_link_player_init(maze_link_player_t *link, const maze_link_player_hand
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_player_binding, link->definitions, link->pending,
-        link->inbox, link->queue, sizeof link->queue);
+    maze_link_bind(&link->core, &maze_link_player_binding, &link->message, link->definitions,
+        link->pending, link->inbox, link->queue, sizeof link->queue);
 }
 
 maze_err_t maze_link_player_dispatch(maze_link_player_t *link, const uint8_t *buf, size_t len)
 {
-    const maze_err_t err = maze_link_player_read(&link->core, 0, buf, len);
+    const maze_err_t err = len > 0 ? maze_link_player_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)maze_link_player_deliver(&link->core, unanswerable);
@@ -847,12 +811,12 @@ maze_err_t maze_link_player_send_drop_key(maze_link_player_t *link, const maze_d
     return maze_link_post(&link->core, MAZE_DROP_KEY_ID, maze_link_encode_drop_key, msg);
 }
 
-static maze_err_t maze_link_observer_read(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static maze_err_t maze_link_observer_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     maze_link_observer_t *link = (maze_link_observer_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return MAZE_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case MAZE_ANSWER_ID:
         return maze_answer_decode(&link->message.answer, buf, len);
     case MAZE_DISMISSED_ID:
@@ -932,8 +896,9 @@ static void maze_link_observer_answer(maze_link_core_t *core, const maze_link_pe
     maze_link_observer_t *link = (maze_link_observer_t *)core;
     switch (pending->id) {
     case MAZE_LEAVE_ID:
-        ((maze_link_observer_leave_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_observer_leave_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     default:
         break;
@@ -963,7 +928,9 @@ static const maze_link_binding_t maze_link_observer_binding = {
     MAZE_LINK_ROLE_OBSERVER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
     MAZE_LINK_OBSERVER_MAX_PENDING,
+    281, /* the longest packet that it takes */
     MAZE_LINK_OBSERVER_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     maze_link_observer_read,
     maze_link_observer_deliver,
     maze_link_observer_answer,
@@ -978,13 +945,13 @@ void maze_link_observer_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_observer_binding, link->definitions, link->pending,
-        link->inbox, link->queue, sizeof link->queue);
+    maze_link_bind(&link->core, &maze_link_observer_binding, &link->message, link->definitions,
+        link->pending, link->inbox, link->queue, sizeof link->queue);
 }
 
 maze_err_t maze_link_observer_dispatch(maze_link_observer_t *link, const uint8_t *buf, size_t len)
 {
-    const maze_err_t err = maze_link_observer_read(&link->core, 0, buf, len);
+    const maze_err_t err = len > 0 ? maze_link_observer_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)maze_link_observer_deliver(&link->core, unanswerable);
@@ -999,12 +966,12 @@ maze_err_t maze_link_observer_send_leave(
         (void (*)(void))done, context);
 }
 
-static maze_err_t maze_link_installer_read(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static maze_err_t maze_link_installer_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     maze_link_installer_t *link = (maze_link_installer_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return MAZE_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case MAZE_ANSWER_ID:
         return maze_answer_decode(&link->message.answer, buf, len);
     case MAZE_DISMISSED_ID:
@@ -1079,16 +1046,19 @@ static void maze_link_installer_answer(maze_link_core_t *core, const maze_link_p
     maze_link_installer_t *link = (maze_link_installer_t *)core;
     switch (pending->id) {
     case MAZE_LEAVE_ID:
-        ((maze_link_installer_leave_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_installer_leave_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_SCAN_WIFI_ID:
-        ((maze_link_installer_scan_wifi_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_installer_scan_wifi_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     case MAZE_SAVE_WIFI_ID:
-        ((maze_link_installer_save_wifi_done_t)pending->callback)(
-            link, err, err == MAZE_OK ? &link->message.answer : NULL, pending->context);
+        ((maze_link_installer_save_wifi_done_t)pending->callback)(link, err,
+            err == MAZE_OK ? &link->message.answer : NULL,
+            pending->context);
         break;
     default:
         break;
@@ -1118,7 +1088,9 @@ static const maze_link_binding_t maze_link_installer_binding = {
     MAZE_LINK_ROLE_INSTALLER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
     MAZE_LINK_INSTALLER_MAX_PENDING,
+    414, /* the longest packet that it takes */
     MAZE_LINK_INSTALLER_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     maze_link_installer_read,
     maze_link_installer_deliver,
     maze_link_installer_answer,
@@ -1133,13 +1105,13 @@ void maze_link_installer_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    maze_link_bind(&link->core, &maze_link_installer_binding, link->definitions, link->pending,
-        link->inbox, link->queue, sizeof link->queue);
+    maze_link_bind(&link->core, &maze_link_installer_binding, &link->message, link->definitions,
+        link->pending, link->inbox, link->queue, sizeof link->queue);
 }
 
 maze_err_t maze_link_installer_dispatch(maze_link_installer_t *link, const uint8_t *buf, size_t len)
 {
-    const maze_err_t err = maze_link_installer_read(&link->core, 0, buf, len);
+    const maze_err_t err = len > 0 ? maze_link_installer_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)maze_link_installer_deliver(&link->core, unanswerable);
@@ -1168,4 +1140,336 @@ maze_err_t maze_link_installer_send_save_wifi(
 {
     return maze_link_post_request(&link->core, MAZE_SAVE_WIFI_ID, maze_link_encode_save_wifi, msg,
         (void (*)(void))done, context);
+}
+
+static maze_err_t maze_client_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
+{
+    maze_client_t *client = (maze_client_t *)core;
+    (void)client, (void)layout;
+    switch (key) {
+    case MAZE_JOIN_ID:
+        return maze_join_decode(&client->server->message.join, buf, len);
+    case MAZE_RESUME_ID:
+        return maze_resume_decode(&client->server->message.resume, buf, len);
+    case MAZE_OBSERVE_ID:
+        return maze_observe_decode(&client->server->message.observe, buf, len);
+    case MAZE_CONFIGURE_ID:
+        return maze_configure_decode(&client->server->message.configure, buf, len);
+    case MAZE_START_ID:
+        return maze_start_decode(&client->server->message.start, buf, len);
+    case MAZE_LEAVE_ID:
+        return maze_leave_decode(&client->server->message.leave, buf, len);
+    case MAZE_PLAY_AGAIN_ID:
+        return maze_play_again_decode(&client->server->message.play_again, buf, len);
+    case MAZE_MOVE_ID:
+        return maze_move_decode(&client->server->message.move, buf, len);
+    case MAZE_DROP_KEY_ID:
+        return maze_drop_key_decode(&client->server->message.drop_key, buf, len);
+    case MAZE_BEGIN_SETUP_ID:
+        return maze_begin_setup_decode(&client->server->message.begin_setup, buf, len);
+    case MAZE_SCAN_WIFI_ID:
+        return maze_scan_wifi_decode(&client->server->message.scan_wifi, buf, len);
+    case MAZE_SAVE_WIFI_ID:
+        return maze_save_wifi_decode(&client->server->message.save_wifi, buf, len);
+    case MAZE_ANSWER_ID:
+    case MAZE_WELCOME_ID:
+    case MAZE_DISMISSED_ID:
+    case MAZE_STATUS_ID:
+    case MAZE_SAY_ID:
+    case MAZE_VIEW_ID:
+    case MAZE_BLOCKED_ID:
+    case MAZE_MAP_START_ID:
+    case MAZE_MAP_ROW_ID:
+    case MAZE_MAP_UPDATE_ID:
+    case MAZE_WIFI_STATUS_ID:
+    case MAZE_NETWORKS_ID:
+        return MAZE_ERR_WRONG_ROLE;
+    default:
+        return MAZE_ERR_WRONG_ID;
+    }
+}
+
+static bool maze_client_deliver(maze_link_core_t *core, maze_link_request_t request)
+{
+    maze_client_t *client = (maze_client_t *)core;
+    switch (request.id) {
+    case MAZE_JOIN_ID:
+        if (!client->handlers->on_join) return false;
+        client->handlers->on_join(client, &client->server->message.join, request);
+        return true;
+    case MAZE_RESUME_ID:
+        if (!client->handlers->on_resume) return false;
+        client->handlers->on_resume(client, &client->server->message.resume, request);
+        return true;
+    case MAZE_OBSERVE_ID:
+        if (!client->handlers->on_observe) return false;
+        client->handlers->on_observe(client, &client->server->message.observe, request);
+        return true;
+    case MAZE_CONFIGURE_ID:
+        if (!client->handlers->on_configure) return false;
+        client->handlers->on_configure(client, &client->server->message.configure, request);
+        return true;
+    case MAZE_START_ID:
+        if (!client->handlers->on_start) return false;
+        client->handlers->on_start(client, &client->server->message.start, request);
+        return true;
+    case MAZE_LEAVE_ID:
+        if (!client->handlers->on_leave) return false;
+        client->handlers->on_leave(client, &client->server->message.leave, request);
+        return true;
+    case MAZE_PLAY_AGAIN_ID:
+        if (!client->handlers->on_play_again) return false;
+        client->handlers->on_play_again(client, &client->server->message.play_again, request);
+        return true;
+    case MAZE_MOVE_ID:
+        if (!client->handlers->on_move) return false;
+        client->handlers->on_move(client, &client->server->message.move);
+        return true;
+    case MAZE_DROP_KEY_ID:
+        if (!client->handlers->on_drop_key) return false;
+        client->handlers->on_drop_key(client, &client->server->message.drop_key);
+        return true;
+    case MAZE_BEGIN_SETUP_ID:
+        if (!client->handlers->on_begin_setup) return false;
+        client->handlers->on_begin_setup(client, &client->server->message.begin_setup, request);
+        return true;
+    case MAZE_SCAN_WIFI_ID:
+        if (!client->handlers->on_scan_wifi) return false;
+        client->handlers->on_scan_wifi(client, &client->server->message.scan_wifi, request);
+        return true;
+    case MAZE_SAVE_WIFI_ID:
+        if (!client->handlers->on_save_wifi) return false;
+        client->handlers->on_save_wifi(client, &client->server->message.save_wifi, request);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static void maze_client_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
+{
+    maze_client_t *client = (maze_client_t *)core;
+    if (client->handlers->phase_changed) client->handlers->phase_changed(client, phase);
+}
+
+static void maze_client_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
+{
+    maze_client_t *client = (maze_client_t *)core;
+    if (client->handlers->outdated) client->handlers->outdated(client, id, name);
+}
+
+static const maze_link_binding_t maze_client_binding = {
+    &maze_link_spec,
+    MAZE_LINK_ROLE_SERVER,
+    MAZE_LINK_NO_ROLE, /* the only role that it talks to */
+    0, /* requests that may await a reply */
+    103, /* the longest packet that it takes */
+    MAZE_CLIENT_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
+    maze_client_read,
+    maze_client_deliver,
+    NULL,
+    maze_client_tell_phase,
+    NULL,
+    maze_client_tell_outdated,
+};
+
+void maze_server_add_buffers(maze_server_t *server, maze_server_buffer_t *buffers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        maze_link_add_buffer(&server->core, &buffers[i].core, buffers[i].bytes);
+    }
+}
+
+void maze_server_init(
+        maze_server_t *server, maze_client_t *clients, size_t count, const maze_server_handlers_t *handlers,
+                void *context)
+{
+    memset(server, 0, sizeof *server);
+    memset(clients, 0, count * sizeof *clients);
+    server->context = context;
+    server->core.clients = (uint8_t *)clients;
+    server->core.client_size = sizeof *clients;
+    server->core.client_count = count;
+    server->core.buffer_size = sizeof server->buffers[0].bytes;
+    maze_server_add_buffers(server, server->buffers, 2);
+    for (maze_client_t *client = clients; client < clients + count; client++) {
+        client->server = server;
+        client->core.server = &server->core;
+        client->handlers = handlers;
+        client->context = context;
+        maze_link_bind(&client->core, &maze_client_binding, &client->server->message, client->definitions,
+            NULL, client->inbox, client->queue, sizeof client->queue);
+    }
+}
+
+maze_err_t maze_client_send_answer(maze_client_t *client, const maze_answer_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_ANSWER_ID, maze_link_encode_answer, msg);
+}
+
+maze_err_t maze_server_broadcast_answer(maze_server_t *server, const maze_answer_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_ANSWER_ID, maze_link_encode_answer, msg);
+}
+
+maze_err_t maze_client_send_welcome(maze_client_t *client, const maze_welcome_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_WELCOME_ID, maze_link_encode_welcome, msg);
+}
+
+maze_err_t maze_server_broadcast_welcome(maze_server_t *server, const maze_welcome_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_WELCOME_ID, maze_link_encode_welcome, msg);
+}
+
+maze_err_t maze_client_send_dismissed(maze_client_t *client, const maze_dismissed_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_DISMISSED_ID, maze_link_encode_dismissed, msg);
+}
+
+maze_err_t maze_server_broadcast_dismissed(maze_server_t *server, const maze_dismissed_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_DISMISSED_ID, maze_link_encode_dismissed, msg);
+}
+
+maze_err_t maze_client_send_status(maze_client_t *client, const maze_status_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_STATUS_ID, maze_link_encode_status, msg);
+}
+
+maze_err_t maze_server_broadcast_status(maze_server_t *server, const maze_status_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_STATUS_ID, maze_link_encode_status, msg);
+}
+
+maze_err_t maze_client_send_say(maze_client_t *client, const maze_say_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_SAY_ID, maze_link_encode_say, msg);
+}
+
+maze_err_t maze_server_broadcast_say(maze_server_t *server, const maze_say_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_SAY_ID, maze_link_encode_say, msg);
+}
+
+maze_err_t maze_client_send_view(maze_client_t *client, const maze_view_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_VIEW_ID, maze_link_encode_view, msg);
+}
+
+maze_err_t maze_server_broadcast_view(maze_server_t *server, const maze_view_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_VIEW_ID, maze_link_encode_view, msg);
+}
+
+maze_err_t maze_client_send_blocked(maze_client_t *client, const maze_blocked_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_BLOCKED_ID, maze_link_encode_blocked, msg);
+}
+
+maze_err_t maze_server_broadcast_blocked(maze_server_t *server, const maze_blocked_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_BLOCKED_ID, maze_link_encode_blocked, msg);
+}
+
+maze_err_t maze_client_send_map_start(maze_client_t *client, const maze_map_start_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_MAP_START_ID, maze_link_encode_map_start, msg);
+}
+
+maze_err_t maze_server_broadcast_map_start(maze_server_t *server, const maze_map_start_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_MAP_START_ID, maze_link_encode_map_start, msg);
+}
+
+maze_err_t maze_client_send_map_row(maze_client_t *client, const maze_map_row_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_MAP_ROW_ID, maze_link_encode_map_row, msg);
+}
+
+maze_err_t maze_server_broadcast_map_row(maze_server_t *server, const maze_map_row_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_MAP_ROW_ID, maze_link_encode_map_row, msg);
+}
+
+maze_err_t maze_client_send_map_update(maze_client_t *client, const maze_map_update_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_MAP_UPDATE_ID, maze_link_encode_map_update, msg);
+}
+
+maze_err_t maze_server_broadcast_map_update(maze_server_t *server, const maze_map_update_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_MAP_UPDATE_ID, maze_link_encode_map_update, msg);
+}
+
+maze_err_t maze_client_send_wifi_status(maze_client_t *client, const maze_wifi_status_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_WIFI_STATUS_ID, maze_link_encode_wifi_status, msg);
+}
+
+maze_err_t maze_server_broadcast_wifi_status(maze_server_t *server, const maze_wifi_status_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_WIFI_STATUS_ID, maze_link_encode_wifi_status, msg);
+}
+
+maze_err_t maze_client_send_networks(maze_client_t *client, const maze_networks_t *msg)
+{
+    return maze_link_post(&client->core, MAZE_NETWORKS_ID, maze_link_encode_networks, msg);
+}
+
+maze_err_t maze_server_broadcast_networks(maze_server_t *server, const maze_networks_t *msg)
+{
+    return maze_link_broadcast(&server->core, MAZE_NETWORKS_ID, maze_link_encode_networks, msg);
+}
+
+maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_JOIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_RESUME_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_OBSERVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_CONFIGURE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_START_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_LEAVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_PLAY_AGAIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_BEGIN_SETUP_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_SCAN_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+}
+
+maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply)
+{
+    return maze_link_post_answer(request, MAZE_SAVE_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }

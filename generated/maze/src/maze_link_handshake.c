@@ -209,6 +209,7 @@ bool maze_link_negotiate(maze_link_core_t *core, const uint8_t *packet, size_t l
     } else if (packet[1] == MAZE_LINK_TYPE_ROLE && handshake->greeted && core->mode == MAZE_LINK_MODE_CLIENT &&
                len >= ROLE_SIZE) {
         core->role = role_at(core, packet + 2);
+        maze_link_reset_services(core);
         if (core->phase != MAZE_LINK_PHASE_DOWN) {
             maze_link_guard(core, false);
             core->binding->tell_role(core, core->role);

@@ -19,13 +19,14 @@ enum {
     MAZE_LINK_TYPE_REQUEST,
     MAZE_LINK_TYPE_REPLY,
     MAZE_LINK_TYPE_REFUSAL,
-    MAZE_LINK_TYPE_MISSED
-};
-
-enum {
-    MAZE_LINK_REASON_UNSUPPORTED,
-    MAZE_LINK_REASON_WRONG_ROLE,
-    MAZE_LINK_REASON_MISMATCH
+    MAZE_LINK_TYPE_MISSED,
+    MAZE_LINK_TYPE_FAILURE,
+    MAZE_LINK_TYPE_ACCEPTED,
+    MAZE_LINK_TYPE_SEEN,
+    MAZE_LINK_TYPE_CREDIT,
+    MAZE_LINK_TYPE_DATA,
+    MAZE_LINK_TYPE_FINISH,
+    MAZE_LINK_TYPE_CANCEL
 };
 
 enum {
@@ -36,12 +37,8 @@ enum {
     MAZE_LINK_MODE_PACKET
 };
 
-/** What has come of the request whose handler is running. */
-enum {
-    MAZE_LINK_ANSWER_NONE,
-    MAZE_LINK_ANSWER_FAILED,
-    MAZE_LINK_ANSWER_QUEUED
-};
+/** In `core->handled_answer`, until the running handler has tried to answer its request. Then it has the result. */
+#define MAZE_LINK_NO_ANSWER 0xFFu
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 #define MAZE_LINK_TAG_SIZE 4u
@@ -50,11 +47,20 @@ enum {
 /** The bytes in front of each packet in the queue: its length. */
 #define MAZE_LINK_LENGTH_SIZE 4u
 #define MAZE_LINK_FINGERPRINT_SIZE 4u
+/** The most bytes of a transfer in one packet. */
+#define MAZE_LINK_CHUNK_SIZE 384u
+
+/** What is added to an id for the key of its failure, or of its write. */
+#define MAZE_LINK_FAILURE_KEY 256u
+#define MAZE_LINK_WRITE_KEY 512u
 
 /** The flags of a definition. The first two also go in an offer. */
 #define MAZE_LINK_DEFINITION_TABLE 0x01u
 #define MAZE_LINK_DEFINITION_CURRENT 0x02u
 #define MAZE_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
+#define MAZE_LINK_DEFINITION_SYNCED 0x08u
+/** A write or a transfer: a request that is accepted, and has no reply. */
+#define MAZE_LINK_DEFINITION_ACCEPTED 0x10u
 
 /** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
  * lacks it.
@@ -104,6 +110,27 @@ typedef struct {
     const maze_link_frozen_t *releases;
 } maze_link_spec_t;
 
+typedef struct maze_link_service maze_link_service_t;
+
+/** All run under the lock. The first two may be NULL. */
+typedef struct {
+    /** Takes the decoded message, and says why if it refuses a request. */
+    maze_err_t (*deliver)(const maze_link_service_t *service, maze_link_request_t request);
+    /** Returns false if a packet is not for it. */
+    bool (*take)(maze_link_core_t *core, const maze_link_service_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(maze_link_core_t *core, const maze_link_service_t *service);
+    /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
+    void (*reset)(maze_link_core_t *core, const maze_link_service_t *service);
+} maze_link_service_ops_t;
+
+/** One side of synced state, or of a transfer. */
+struct maze_link_service {
+    const maze_link_service_ops_t *ops;
+    const void *config;
+    size_t at; /**< Where its state lies in the link. */
+    uint8_t id;
+};
+
 /** Ties the core to the types of one role. */
 typedef struct maze_link_binding {
     const maze_link_spec_t *spec;
@@ -111,8 +138,11 @@ typedef struct maze_link_binding {
     maze_link_role_t only_partner;
     uint8_t pending_count;
     size_t inbox_size;
+    size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
+    const maze_link_service_t *services;
+    uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
-    maze_err_t (*decode)(maze_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len);
+    maze_err_t (*decode)(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
     bool (*deliver)(maze_link_core_t *core, maze_link_request_t request);
     void (*answer)(maze_link_core_t *core, const maze_link_pending_t *pending, maze_err_t err);
     void (*tell_phase)(maze_link_core_t *core, maze_link_phase_t phase);
@@ -121,6 +151,18 @@ typedef struct maze_link_binding {
 } maze_link_binding_t;
 
 typedef maze_err_t (*maze_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
+
+/** A message to queue. */
+typedef struct {
+    const maze_link_definition_t *definition;
+    maze_link_encoder_t encode;
+    const void *msg;
+    uint8_t type; /**< That of a request or an answer, or 0 for a message that goes bare. */
+    uint32_t tag;
+    bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
+    /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
+    maze_link_buffer_t **shared;
+} maze_link_packet_t;
 
 static inline uint16_t maze_link_get16(const uint8_t *at)
 {
@@ -162,7 +204,36 @@ static inline size_t maze_link_tag_size(const maze_link_core_t *core)
     return core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
 }
 
-void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, uint16_t *definitions,
+static inline void *maze_link_service_state(maze_link_core_t *core, const maze_link_service_t *service)
+{
+    return (uint8_t *)core + service->at;
+}
+
+static inline maze_link_core_t *maze_link_client_at(const maze_link_server_t *server, size_t index)
+{
+    return (maze_link_core_t *)(void *)(server->clients + index * server->client_size);
+}
+
+/** All of a server's clients have the same lock. */
+static inline void maze_link_server_guard(const maze_link_server_t *server, bool enter)
+{
+    maze_link_guard(maze_link_client_at(server, 0), enter);
+}
+
+/** For adapters, before they start. Gives an esp_err_t. */
+static inline int maze_link_load(maze_link_server_t *server)
+{
+    return server && server->load ? server->load(server) : 0;
+}
+
+static inline uint8_t *maze_link_next_packet(const maze_link_core_t *core)
+{
+    return core->queue + core->queue_tail + MAZE_LINK_LENGTH_SIZE;
+}
+
+void maze_link_advance_services(maze_link_core_t *core);
+void maze_link_reset_services(maze_link_core_t *core);
+void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, void *message, uint16_t *definitions,
                   maze_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now);
@@ -187,20 +258,42 @@ void maze_link_settle(maze_link_core_t *core);
 /** Takes a packet of the handshake, or a change of role. Returns false if it is malformed or out of place. */
 bool maze_link_negotiate(maze_link_core_t *core, const uint8_t *packet, size_t len);
 
+/** The most bytes that the next packet can have. It makes `wanted` possible, if it can. */
+size_t maze_link_queue_room(maze_link_core_t *core, size_t wanted);
+/** Queues what has been written at maze_link_next_packet(). */
+void maze_link_commit(maze_link_core_t *core, size_t len);
 bool maze_link_push(maze_link_core_t *core, const uint8_t *packet, size_t len);
-/** The packet that starts `offset` bytes into the queue, or NULL past its end. */
-const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t offset, size_t *len);
+/** A large buffer that has no user, or NULL. */
+maze_link_buffer_t *maze_link_borrow(maze_link_core_t *core);
+bool maze_link_push_lent(maze_link_core_t *core, maze_link_buffer_t *buffer);
+void maze_link_add_buffer(maze_link_server_t *server, maze_link_buffer_t *buffer, uint8_t *bytes);
+/** A packet of the queue, counting from 0, or NULL past its end. */
+const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t index, size_t *len);
 void maze_link_pop(maze_link_core_t *core);
-maze_err_t maze_link_push_refusal(maze_link_core_t *core, uint32_t tag, maze_err_t err);
-/** Runs a message's handler, and refuses a request whose reply it could not send. Returns false if there is none. */
-bool maze_link_deliver(maze_link_request_t request);
+void maze_link_empty_buffers(maze_link_core_t *core);
+
+/** The errors that a refusal can give, by its reason. */
+extern const uint8_t maze_link_reasons[11];
+/** Accepts a request with MAZE_OK, or refuses it. */
+maze_err_t maze_link_push_answer(maze_link_core_t *core, uint32_t tag, maze_err_t err);
+maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_packet_t *packet);
+maze_err_t maze_link_push_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, maze_link_pending_t **pending);
+/** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
+void maze_link_begin_handler(maze_link_request_t request);
+bool maze_link_end_handler(maze_link_request_t request);
 maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg);
-maze_err_t maze_link_post_request(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg,
+maze_err_t maze_link_broadcast(maze_link_server_t *server, uint8_t id, maze_link_encoder_t encode, const void *msg);
+maze_err_t maze_link_post_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
-maze_err_t maze_link_post_reply(maze_link_request_t request, uint8_t id, maze_link_encoder_t encode, const void *msg);
+/** `type` is that of a reply or of a failure. */
+maze_err_t maze_link_post_answer(maze_link_request_t request, uint8_t id, uint8_t type, maze_link_encoder_t encode,
+                             const void *msg);
 
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
+/** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */
+size_t maze_link_inbox_room(maze_link_core_t *core, size_t wanted);
 /** Collects a packet that arrives in pieces. */
 void maze_link_collect(maze_link_core_t *core, const uint8_t *piece, size_t len);
 void maze_link_take_collected(maze_link_core_t *core);

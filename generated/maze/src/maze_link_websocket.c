@@ -10,6 +10,7 @@ void maze_link_websocket_accept(maze_link_core_t *core, maze_link_role_t client_
         core->peer_role = core->binding->only_partner;
     } else if (client_role <= core->binding->spec->role_count) {
         core->peer_role = client_role;
+        core->is_role_given = true;
     }
     maze_link_greet(core);
 }
@@ -55,6 +56,9 @@ void maze_link_websocket_sent(maze_link_core_t *core)
 {
     core->sent_at = core->now;
     maze_link_pop(core);
+    if (core->has_more) {
+        maze_link_advance_services(core);
+    }
 }
 
 void maze_link_websocket_closed(maze_link_core_t *core)

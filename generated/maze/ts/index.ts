@@ -2763,7 +2763,8 @@ export const serverRole: WireRole<
   | { message: "DropKey"; value: DropKey }
   | { message: "BeginSetup"; value: BeginSetup; reply: DeepReadonly<Answer> }
   | { message: "ScanWifi"; value: ScanWifi; reply: DeepReadonly<Answer> }
-  | { message: "SaveWifi"; value: SaveWifi; reply: DeepReadonly<Answer> }
+  | { message: "SaveWifi"; value: SaveWifi; reply: DeepReadonly<Answer> },
+  never
 > = {
   name: "server",
   spec: wireSpec,
@@ -2809,7 +2810,8 @@ export const guestRole: WireRole<
   | { message: "Answer"; value: Answer }
   | { message: "Dismissed"; value: Dismissed }
   | { message: "Status"; value: Status }
-  | { message: "Say"; value: Say }
+  | { message: "Say"; value: Say },
+  never
 > = {
   name: "guest",
   partner: "server",
@@ -2845,7 +2847,8 @@ export const playerRole: WireRole<
   | { message: "Status"; value: Status }
   | { message: "Say"; value: Say }
   | { message: "View"; value: View }
-  | { message: "Blocked"; value: Blocked }
+  | { message: "Blocked"; value: Blocked },
+  never
 > = {
   name: "player",
   partner: "server",
@@ -2881,7 +2884,8 @@ export const observerRole: WireRole<
   | { message: "Say"; value: Say }
   | { message: "MapStart"; value: MapStart }
   | { message: "MapRow"; value: MapRow }
-  | { message: "MapUpdate"; value: MapUpdate }
+  | { message: "MapUpdate"; value: MapUpdate },
+  never
 > = {
   name: "observer",
   partner: "server",
@@ -2913,7 +2917,8 @@ export const installerRole: WireRole<
   | { message: "Status"; value: Status }
   | { message: "Say"; value: Say }
   | { message: "WifiStatus"; value: WifiStatus }
-  | { message: "Networks"; value: Networks }
+  | { message: "Networks"; value: Networks },
+  never
 > = {
   name: "installer",
   partner: "server",
@@ -4062,7 +4067,21 @@ export type WireErrorCode =
   /** A machine was not given an action or a guard that it uses. */
   | "MISSING_HOOK"
   /** The machine has not started. */
-  | "NOT_STARTED";
+  | "NOT_STARTED"
+  /** The other side failed the request, with its declared error. */
+  | "FAILED"
+  /** The other side's handler declined the request, or could not answer. */
+  | "DECLINED"
+  /** The other side has no handler for the request. */
+  | "NO_HANDLER"
+  /** The other side could not decode the request. */
+  | "MALFORMED"
+  /** The other side had no room for the reply, or is still busy with another such request. */
+  | "BUSY"
+  /** The state has changed, so that the write no longer means what its author saw. */
+  | "STALE"
+  /** The sender gave up the transfer. */
+  | "ABORTED";
 
 /** A value or bytes that were refused. */
 export class WireError extends Error {
@@ -4071,6 +4090,8 @@ export class WireError extends Error {
   declare readonly path: string;
   /** What was expected, or which limit was passed. */
   declare readonly reason: string | undefined;
+  /** With the code FAILED: the value of the request's declared error. */
+  declare readonly detail?: unknown;
 
   constructor(code: WireErrorCode, path = "", reason?: string) {
     super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));
@@ -4429,8 +4450,10 @@ interface RunningMachine<State, Compound, Context, Event> {
   /** When to tick next, modulo 2^32. Undefined if no timer runs. */
   nextDeadline(): number | undefined;
   isIn(state: State | Compound): boolean;
-  /** Calls back after each `send` or `tick` that took a transition. Returns a function that ends the subscription. */
-  subscribe(listener: (snapshot: { state: State; context: Readonly<Context> }) => void): () => void;
+  /** The same object, until the state or the context changes. With `subscribe`, it makes the machine a store. */
+  readonly get: () => { state: State; context: Readonly<Context> };
+  /** Calls back at once, and after each `send` or `tick` that took a transition. The result ends the subscription. */
+  readonly subscribe: (listener: (snapshot: { state: State; context: Readonly<Context> }) => void) => () => void;
 }
 
 /** One state. A function that looks for a transition returns whether it took one. */
@@ -4492,6 +4515,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   private readonly listeners = new Set<(snapshot: { state: State; context: Context }) => void>();
   /** What went wrong during a call. The first is thrown at its end, so that no step is left half done. */
   private failures: unknown[] = [];
+  private snapshot: { state: State; context: Context } | undefined;
   private busy = false;
   private moved = false;
 
@@ -4542,10 +4566,19 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     return this.active().includes(state);
   }
 
-  subscribe(listener: (snapshot: { state: State; context: Context }) => void): () => void {
+  readonly get = (): { state: State; context: Context } => {
+    const { state, context, snapshot } = this;
+    const isSame = ([name, value]: [string, unknown]): boolean => snapshot!.context[name as keyof Context] === value;
+    return snapshot?.state === state && Object.entries(context as object).every(isSame)
+      ? snapshot
+      : (this.snapshot = { state, context });
+  };
+
+  readonly subscribe = (listener: (snapshot: { state: State; context: Context }) => void): (() => void) => {
+    listener(this.get());
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
-  }
+  };
 
   /** Exits the states below `within`, innermost first. */
   leave(within: string | undefined, event: Event | undefined): void {
@@ -4615,7 +4648,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     this.failures = [];
     for (const listener of moved ? [...this.listeners] : []) {
       try {
-        if (this.listeners.has(listener)) listener({ state: this.state, context: this.context });
+        if (this.listeners.has(listener)) listener(this.get());
       } catch (error) {
         failures.push(error);
       }
@@ -4670,9 +4703,9 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   }
 }
 
-/** CRC-32/ISO-HDLC. */
-function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
-  let crc = -1;
+/** CRC-32/ISO-HDLC. It goes on from the CRC of the bytes `before`. */
+function crc32(bytes: ArrayLike<number>, length = bytes.length, before = 0): number {
+  let crc = ~before;
   for (let at = 0; at < length; at++) {
     crc ^= bytes[at]!;
     for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
@@ -5078,6 +5111,9 @@ interface WireDefinition {
   readonly to?: readonly string[];
   readonly reply?: number;
   readonly evenOnMismatch?: true;
+  /** Set unless it is an ordinary message. */
+  readonly kind?: "synced" | "write" | "transfer" | "failure";
+  readonly maxBytes?: number;
 }
 
 interface WireSpec {
@@ -5101,11 +5137,19 @@ interface WireExchange {
   reply?: unknown;
 }
 
+/** What a role does with synced state or a transfer. `value` is the state, or the header. */
+interface WireServiceUse {
+  use: "owns" | "reads" | "writes" | "gives" | "takes";
+  name: string;
+  value: unknown;
+}
+
 /** One role of the protocol: what it sends and what it receives. */
 export interface WireRole<
   Name extends string = string,
   Sends extends WireExchange = WireExchange,
   Receives extends WireExchange = WireExchange,
+  Services extends WireServiceUse = WireServiceUse,
 > {
   readonly name: Name;
   /** The only role that talks to this one, if there is just one. */
@@ -5117,16 +5161,20 @@ export interface WireRole<
   /** By id. */
   readonly encoders: Readonly<Record<number, WireEncoder>>;
   readonly decoders: Readonly<Record<number, WireDecoder>>;
+  /** Each makes its side of synced state or of a transfer. */
+  readonly services?: readonly ((core: never) => unknown)[];
+  readonly owns?: readonly (readonly [id: number, shape: unknown])[];
   /** For the compiler only. */
-  readonly types?: { sends: Sends; receives: Receives };
+  readonly types?: { sends: Sends; receives: Receives; services: Services };
 }
 
 type WireSent<R extends WireRole> = NonNullable<R["types"]>["sends"];
 type WireReceived<R extends WireRole> = NonNullable<R["types"]>["receives"];
+type WireServiceOf<R extends WireRole, Use> = Extract<NonNullable<R["types"]>["services"], { use: Use }>;
 type WireIncoming<R extends WireRole, Name> = Extract<WireReceived<R>, { message: Name }>;
-type WireCallbacks = Readonly<Record<string, ((value: unknown) => unknown) | undefined>>;
+type WireCallbacks = Readonly<Record<string, ((...args: unknown[]) => unknown) | undefined>>;
 
-function wireHandlerOf(handlers: WireCallbacks, name: string): ((value: unknown) => unknown) | undefined {
+function wireHandlerOf(handlers: WireCallbacks, name: string): ((...args: unknown[]) => unknown) | undefined {
   // A message may be called `toString`, which every object inherits.
   const inherited: WireCallbacks = {};
   return handlers[name] === inherited[name] ? undefined : handlers[name]?.bind(handlers);
@@ -5137,7 +5185,7 @@ function wireSendersOf(
   send: (definition: WireDefinition, value: unknown) => unknown,
 ): unknown {
   const definitions = roles.flatMap(({ name, spec }) =>
-    spec.definitions.filter((definition) => definition.from?.includes(name)),
+    spec.definitions.filter((definition) => definition.from?.includes(name) && !definition.kind),
   );
   return Object.fromEntries(
     definitions.map((definition) => [definition.name, (value: unknown) => send(definition, value)]),
@@ -5155,7 +5203,7 @@ export function createDispatcher<R extends WireRole>(
   return (bytes) => {
     checkBytes(bytes);
     const definition = role.spec.definitions.find(({ table, key }) => !table && key === bytes[0]);
-    if (!definition) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
+    if (!definition || definition.kind) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!definition.to?.includes(role.name))
       throw new WireError("WRONG_ROLE", "", `${definition.name} is not for ${role.name}`);
     const value = role.decoders[definition.key]!(bytes, 0);
@@ -5186,6 +5234,15 @@ const WIRE_REQUEST = 5;
 const WIRE_REPLY = 6;
 const WIRE_REFUSAL = 7;
 const WIRE_MISSED = 8;
+const WIRE_FAILURE = 9;
+const WIRE_ACCEPTED = 10;
+const WIRE_SEEN = 11;
+
+const WIRE_CANCEL = 15;
+
+/** What is added to an id for the key of its failure, or of its write. */
+const WIRE_FAILURE_KEY = 256;
+const WIRE_WRITE_KEY = 512;
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 const WIRE_TAG_SIZE = 4;
@@ -5193,7 +5250,19 @@ const WIRE_TAG_SIZE = 4;
 const WIRE_PACKET_TAG_SIZE = 6;
 /** A packet of the link's own is never longer. */
 const WIRE_CONTROL_SIZE = 64;
-const WIRE_REASONS = ["UNSUPPORTED", "WRONG_ROLE", "MISMATCH"] as const;
+const WIRE_REASONS = [
+  "UNSUPPORTED",
+  "WRONG_ROLE",
+  "MISMATCH",
+  "DECLINED",
+  "NO_HANDLER",
+  "MALFORMED",
+  "BUSY",
+  "STALE",
+  "DAMAGED",
+  "TOO_LONG",
+  "TIMEOUT",
+] as const;
 
 function wireRead(bytes: Uint8Array, at: number, size: number): number {
   let value = 0;
@@ -5341,7 +5410,7 @@ class WireConnection {
 
   /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
   withhold(definition: WireDefinition): void {
-    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key]);
+    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key & 0xff]);
     this.withheld.add(definition);
   }
 
@@ -5441,13 +5510,41 @@ export interface WireCounters {
   missed: number;
 }
 
-/** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
+/** The bytes of a transfer. The loop over them ends once their length and checksum agree, and otherwise throws. */
+export interface WireBody extends AsyncIterable<OwnBytes> {
+  readonly size: number;
+}
+
+/** Bytes to transfer: an array, or a `Blob` or `File`, which is read piece by piece. */
+export type WireSource =
+  Uint8Array | { readonly size: number; slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> } };
+
+export interface WireTransferOptions {
+  /** How many bytes the receiver has taken. */
+  onProgress?: ((done: number, size: number) => void) | undefined;
+  signal?:
+    | {
+        readonly aborted: boolean;
+        addEventListener(type: "abort", listener: () => void): void;
+        removeEventListener(type: "abort", listener: () => void): void;
+      }
+    | undefined;
+}
+
+/**
+ * A handler for each message and transfer that a role receives. That of a request returns the reply, or a promise of it.
+ * That of a transfer accepts it by returning, after it has taken all the bytes.
+ */
 export type WireHandlers<R extends WireRole> = {
   [Name in WireReceived<R>["message"]]?:
     | ((
         value: WireIncoming<R, Name>["value"],
+        link: WireLink<R>,
       ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
     | undefined;
+} & {
+  [S in WireServiceOf<R, "takes"> as S["name"]]?:
+    ((header: S["value"], body: WireBody, link: WireLink<R>) => PromiseLike<unknown>) | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */
@@ -5482,7 +5579,22 @@ interface WirePending {
   /** Set by the first advance after the send: the last time that was given may be old. */
   expiresAt?: number;
   resolve: (reply: unknown) => void;
-  reject: (error: WireError) => void;
+  reject: (error: unknown) => void;
+}
+
+/** One side of synced state, or of a transfer. */
+interface WireService {
+  readonly definition: WireDefinition;
+  /** Where the link shows `face` to the application. */
+  readonly group?: string;
+  readonly face?: unknown;
+  /** Takes a message with the definition's id, and says why if it refuses a request. */
+  deliver?(value: unknown, tag: number): WireError["code"] | undefined;
+  /** Returns false if a packet is not for it. */
+  take?(packet: Uint8Array): boolean;
+  advance?(): void;
+  /** The connection has ended, or this end's role has changed. */
+  reset?(): void;
 }
 
 /** A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
@@ -5527,8 +5639,14 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  /** What handlers are given. */
+  link: unknown;
+  onStatus: (() => void) | undefined;
+  readonly services: WireService[];
+  readonly listeners: Set<{ name: string; listener: (...args: unknown[]) => unknown }> = new Set();
+  readonly queueBytes: number;
   private readonly options: WireOptions;
-  private readonly messages: Map<number, WireDefinition>;
+  readonly messages: Map<number, WireDefinition>;
   private readonly pending = new Map<number, WirePending>();
   private readonly untimed: WirePending[] = [];
   private nextExpiry = Infinity;
@@ -5543,6 +5661,9 @@ class WireCore {
     );
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
+    this.queueBytes = options.queueBytes ?? 1 << 18;
+    const makers = new Set(roles.flatMap(({ services = [] }) => services));
+    this.services = [...makers].map((make) => make(this as never) as WireService);
   }
 
   /** Starts a connection, after ending the one before. */
@@ -5558,6 +5679,7 @@ class WireCore {
   end(): void {
     this.connection = undefined;
     this.pending.forEach((_, tag) => this.fail(tag, "LINK_DOWN"));
+    for (const service of this.services) service.reset?.();
     if (this.phase === "down") return;
     this.counters.downs++;
     this.enter("down");
@@ -5572,6 +5694,7 @@ class WireCore {
   advance(now: number): boolean {
     this.setTime(now);
     this.expireRequests(now);
+    if (this.phase !== "down") for (const service of this.services) service.advance?.();
     if (!this.connection) return false;
     const { mode, closing, begunAt, heardAt, timeoutMs } = this.connection;
     if (closing && !this.connection.peek()) return false;
@@ -5600,23 +5723,25 @@ class WireCore {
 
   send(id: number, value: unknown): unknown {
     const definition = this.messages.get(id)!;
+    if (definition.reply) return new Promise((resolve) => resolve(this.request(definition, value).answer));
     const objection = this.objection(definition, true);
-    if (!definition.reply) {
-      if (objection) throw this.errorFor(objection, definition);
-      return this.post(definition, value, []);
-    }
-    return new Promise((resolve, reject) => {
-      if (objection) throw this.errorFor(objection, definition);
-      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
-      const connection = this.connection!;
-      let tag: number;
-      do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
-      while (this.pending.has(tag));
-      this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
-      const pending = { request: definition, resolve, reject };
-      this.pending.set(tag, pending);
-      this.untimed.push(pending);
-    });
+    if (objection) throw this.errorFor(objection, definition);
+    return this.post(definition, value, []);
+  }
+
+  /** A transfer `keepsTime` itself. */
+  request(definition: WireDefinition, value: unknown, keepsTime = false): { tag: number; answer: Promise<unknown> } {
+    const objection = this.objection(definition, true);
+    if (objection) throw this.errorFor(objection, definition);
+    if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
+    const connection = this.connection!;
+    let tag: number;
+    do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
+    while (this.pending.has(tag));
+    this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
+    const answer = new Promise((resolve, reject) => this.pending.set(tag, { request: definition, resolve, reject }));
+    if (!keepsTime) this.untimed.push(this.pending.get(tag)!);
+    return { tag, answer };
   }
 
   /** Takes one whole packet, and says why if it was refused. Only the packet transport has a `fingerprint`. */
@@ -5626,26 +5751,36 @@ class WireCore {
     if (packet.length < (packet[0] === 0 ? 2 : 1)) return this.count("malformed", "TRUNCATED");
     const type = packet[0] === 0 ? packet[1]! : undefined;
     if (type === WIRE_MISSED) return this.takeMissed(connection, packet);
-    if (type !== undefined && type > WIRE_MISSED) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (type !== undefined && type > WIRE_CANCEL) return this.count("unknown", "UNKNOWN_LAYOUT");
     if (type !== undefined && type < WIRE_REQUEST) {
       if (!connection.negotiate(packet)) return this.count("malformed", "WRONG_ID");
-      if (type === WIRE_ROLE && this.phase !== "down") this.tell(() => this.options.onRole?.(connection.role));
+      if (type === WIRE_ROLE && this.phase !== "down") {
+        for (const service of this.services) service.reset?.();
+        this.onStatus?.();
+        this.tell(() => this.options.onRole?.(connection.role));
+      }
       this.settle(connection);
       return undefined;
     }
     if (this.phase === "down") return this.count("malformed", "LINK_DOWN");
     if (type === undefined) return this.takeMessage(connection, undefined, packet, fingerprint);
-    if (packet.length <= connection.tagSize) return this.count("malformed", "TRUNCATED");
+    if (type > WIRE_ACCEPTED)
+      return this.services.some((each) => each.take?.(packet)) || type === WIRE_CANCEL
+        ? undefined
+        : this.count("unhandled", "NO_HANDLER");
+    if (packet.length < connection.tagSize + (type === WIRE_ACCEPTED ? 0 : 1))
+      return this.count("malformed", "TRUNCATED");
     const [tag, body] = [wireRead(packet, 2, connection.tagSize - 2), packet.subarray(connection.tagSize)];
     if (type !== WIRE_REQUEST) return this.takeAnswer(type, tag, body, fingerprint);
     const refused = this.takeMessage(connection, tag, body, fingerprint);
-    if (refused) this.refuse(connection, tag, refused);
+    if (refused) this.refuse(tag, refused, connection);
     return refused;
   }
 
   errorFor(code: WireError["code"], definition?: WireDefinition): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
-    return new WireError(code, "", [definition?.name, differing].filter((text) => text).join(": ") || undefined);
+    const main = definition && this.messages.get(definition.key & 0xff);
+    return new WireError(code, "", [main?.name, differing].filter((text) => text).join(": ") || undefined);
   }
 
   /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
@@ -5671,7 +5806,8 @@ class WireCore {
     for (const pending of this.untimed.splice(0)) pending.expiresAt = now + replyTimeoutMs;
     if (now < this.nextExpiry) return;
     for (const [tag, { expiresAt }] of this.pending) {
-      this.nextExpiry = expiresAt!;
+      if (expiresAt === undefined) continue;
+      this.nextExpiry = expiresAt;
       if (now < this.nextExpiry) return;
       this.counters.timeouts++;
       this.fail(tag, "TIMEOUT");
@@ -5685,68 +5821,113 @@ class WireCore {
       return this.count("malformed", "WRONG_ID");
     this.counters.missed++;
     connection.missed.add(definition.name);
+    this.onStatus?.();
     this.tell(() => this.options.onOutdated?.(definition.name));
     return undefined;
   }
 
+  /** Says why it refuses the message, as a request's sender is to hear it. */
   private takeMessage(
     connection: WireConnection,
     tag: number | undefined,
     bytes: Uint8Array,
     fingerprint?: number,
   ): WireError["code"] | undefined {
-    const definition = this.messages.get(bytes[0]!);
+    const main = this.messages.get(bytes[0]!);
+    const definition =
+      main?.kind === "synced" && tag !== undefined ? this.messages.get(main.key + WIRE_WRITE_KEY) : main;
     if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
     const objection = this.objection(definition, false);
     if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
     if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
     const decoded = this.decode(definition, bytes, fingerprint);
-    if (typeof decoded === "string") return decoded;
-    if ((tag === undefined) !== !definition.reply) return this.count("malformed", "WRONG_ID");
-    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, definition.name);
-    if (!handler) return this.count("unhandled", "UNSUPPORTED");
-    if (tag === undefined) this.tell(() => handler(decoded.value));
-    else this.answer(connection, tag, this.messages.get(definition.reply!)!, () => handler(decoded.value));
+    const asRefusal = (code: WireError["code"]): WireError["code"] =>
+      tag === undefined || connection.mode === "packet" || code === "WRONG_ROLE" ? code : "MALFORMED";
+    if (typeof decoded === "string") return asRefusal(decoded);
+    const { kind, reply, name } = definition;
+    if ((tag === undefined) !== (!reply && kind !== "write" && kind !== "transfer"))
+      return asRefusal(this.count("malformed", "WRONG_ID"));
+    const service = this.services.find((each) => each.definition === main && each.deliver);
+    if (service && connection.mode !== "packet") return service.deliver!(decoded.value, tag!);
+    const handlers = kind ? [] : this.handlersOf(name);
+    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER");
+    if (tag !== undefined) this.answer(connection, tag, definition, () => handlers.pop()!(decoded.value, this.link));
+    else for (const handler of handlers) this.tell(() => handler(decoded.value, this.link));
     return undefined;
   }
 
+  /** That of the options, and then the listeners. */
+  handlersOf(name: string): ((...args: unknown[]) => unknown)[] {
+    const listeners = [...this.listeners].flatMap((each) => (each.name === name ? each.listener : []));
+    return [wireHandlerOf((this.options.on ?? {}) as WireCallbacks, name) ?? [], listeners].flat();
+  }
+
   /** A reply that is ready leaves at once, in order with what else the handler sends. */
-  private answer(connection: WireConnection, tag: number, reply: WireDefinition, handle: () => unknown): void {
-    const fail = (error: unknown): void => {
-      this.refuse(connection, tag, "UNSUPPORTED");
-      // A full queue is the peer's doing, and is counted. It must not end a server.
-      if (!(error instanceof WireError && error.code === "QUEUE_FULL")) this.report(error);
-    };
+  private answer(connection: WireConnection, tag: number, request: WireDefinition, handle: () => unknown): void {
+    const onError = (error: unknown): void => this.answerWith(error, request, tag, connection);
     const post = (value: unknown): void => {
       this.checkClock();
-      if (this.connection === connection && !connection.closing) {
-        this.post(reply, value, connection.tagged(WIRE_REPLY, tag));
-      }
+      if (this.connection !== connection || connection.closing) return;
+      this.postAnswer(this.messages.get(request.reply!)!, value, connection.tagged(WIRE_REPLY, tag), tag);
     };
     try {
       const result = handle() as PromiseLike<unknown> | undefined;
-      if (typeof result?.then === "function") Promise.resolve(result).then(post).catch(fail);
+      if (typeof result?.then === "function") Promise.resolve(result).then(post).catch(onError);
       else post(result);
     } catch (error) {
-      fail(error);
+      onError(error);
     }
+  }
+
+  /** Answers a request with what its handler threw. A release that lacks the declared error hears DECLINED. */
+  answerWith(error: unknown, request: WireDefinition, tag: number, connection = this.connection!): void {
+    const failure =
+      error instanceof WireError &&
+      error.code === "FAILED" &&
+      !("failed" in error) &&
+      this.messages.get(request.key + WIRE_FAILURE_KEY);
+    if (!failure) this.report(error);
+    if (this.connection !== connection || connection.closing) return;
+    if (!failure || (connection.layouts!.get(failure) ?? WIRE_DIFFERS) === WIRE_DIFFERS) this.refuse(tag, "DECLINED");
+    else this.postAnswer(failure, { detail: error.detail }, connection.tagged(WIRE_FAILURE, tag), tag);
+  }
+
+  private postAnswer(definition: WireDefinition, value: unknown, prefix: number[], tag: number): void {
+    try {
+      this.post(definition, value, prefix, !definition.kind);
+    } catch (error) {
+      const { code } = error as WireError;
+      this.refuse(tag, code === "QUEUE_FULL" ? "BUSY" : code === "UNSUPPORTED" ? code : "DECLINED");
+      // A full queue is the peer's doing, and is counted. It must not end a server.
+      if (code !== "QUEUE_FULL") this.report(error);
+    }
+  }
+
+  /** Answers a write or a transfer. */
+  accept(tag: number): void {
+    if (!this.enqueue(this.connection!, this.connection!.tagged(WIRE_ACCEPTED, tag))) this.counters.queueFull++;
   }
 
   /** A reply needs no check of roles: its request had one, and may itself have changed them. */
   private takeAnswer(type: number, tag: number, body: Uint8Array, fingerprint?: number): WireError["code"] | undefined {
     const pending = this.pending.get(tag);
-    if (!pending || (type === WIRE_REPLY && body[0] !== pending.request.reply)) {
+    if (!pending) return this.count("unhandled", "UNSUPPORTED");
+    const { request } = pending;
+    if (type === WIRE_REFUSAL) return void this.fail(tag, WIRE_REASONS[body[0]!] ?? "UNSUPPORTED");
+    const definition = this.messages.get(
+      type === WIRE_FAILURE ? (request.key & 0xff) + WIRE_FAILURE_KEY : request.reply!,
+    );
+    if (type === WIRE_ACCEPTED ? definition : !definition || body[0] !== (definition.key & 0xff))
       return this.count("unhandled", "UNSUPPORTED");
-    }
-    if (type === WIRE_REFUSAL) {
-      this.fail(tag, WIRE_REASONS[body[0]!] ?? "UNSUPPORTED");
-      return undefined;
-    }
-    const decoded = this.decode(this.messages.get(body[0]!)!, body, fingerprint);
-    if (typeof decoded === "string") {
-      this.fail(tag, decoded);
-      return decoded;
-    }
+    const decoded = definition ? this.decode(definition, body, fingerprint) : { value: undefined };
+    if (typeof decoded === "string") return (this.fail(tag, decoded), decoded);
+    if (type === WIRE_FAILURE)
+      return void this.reject(
+        tag,
+        Object.assign(this.errorFor("FAILED", request), decoded.value, {
+          failed: this.messages.get(request.key & 0xff)!.name,
+        }),
+      );
     this.pending.delete(tag);
     pending.resolve(decoded.value);
     return undefined;
@@ -5761,7 +5942,7 @@ class WireCore {
       fingerprint === undefined
         ? this.connection!.layouts!.get(definition)!
         : definition.fingerprints.indexOf(fingerprint);
-    if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT");
     const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
@@ -5771,33 +5952,50 @@ class WireCore {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
     }
-    this.tell(() => this.options.onTraffic?.("in", definition.name, value));
+    this.logTraffic("in", definition, value);
     return { value };
   }
 
-  private post(definition: WireDefinition, value: unknown, prefix: number[]): void {
+  /** Writes a value behind `at` bytes of the buffer, and gives its end. */
+  encode(definition: WireDefinition, value: unknown, layout: number, at: number): number {
+    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
+    return at + encode(value as never, this.buffer.subarray(at), layout);
+  }
+
+  /** If the peer's layout cannot hold the value, the peer `hears` that it has missed one. */
+  post(definition: WireDefinition, value: unknown, prefix: number[], hears = true): void {
     const connection = this.connection!;
     const layout = connection.layouts!.get(definition);
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", definition);
     const header =
       connection.mode === "packet" ? [...wireBytes(definition.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
-    let size = header.length;
+    let size: number;
     try {
-      size += encode(value as never, this.buffer.subarray(header.length), layout);
+      size = this.encode(definition, value, layout, header.length);
     } catch (error) {
-      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
+      if (hears && error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
       this.wake?.();
       throw error;
     }
     this.buffer.set(header);
     if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(definition);
     connection.withheld.delete(definition);
-    this.tell(() => this.options.onTraffic?.("out", definition.name, value));
+    this.logTraffic("out", definition, value);
+  }
+
+  /** Queues a packet of the link's own, whose number the protocol bounds. */
+  push(packet: number[] | Uint8Array): void {
+    this.connection?.push(packet);
+    this.wake?.();
+  }
+
+  /** A write may hold a secret, so its value is left out. */
+  private logTraffic(direction: "in" | "out", { name, kind }: WireDefinition, value: unknown): void {
+    this.tell(() => this.options.onTraffic?.(direction, name, kind === "write" ? undefined : value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
-    if (connection.peek() && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
+    if (connection.peek() && connection.queuedBytes + packet.length > this.queueBytes) {
       return false;
     }
     connection.push(packet);
@@ -5809,17 +6007,24 @@ class WireCore {
     return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
   }
 
-  private refuse(connection: WireConnection, tag: number, code: WireError["code"]): void {
+  refuse(tag: number, code: WireError["code"], connection = this.connection): void {
     // Others may hear the same packet, and one of them may answer.
-    if (connection.mode === "packet" || connection.closing) return;
+    if (!connection || connection.mode === "packet" || connection.closing) return;
     const reason = Math.max(0, WIRE_REASONS.indexOf(code as never));
     if (!this.enqueue(connection, [...connection.tagged(WIRE_REFUSAL, tag), reason])) this.counters.queueFull++;
   }
 
-  private fail(tag: number, code: WireError["code"]): void {
-    const { request, reject } = this.pending.get(tag)!;
+  fail(tag: number, code: WireError["code"]): void {
+    if (this.isPending(tag)) this.reject(tag, this.errorFor(code, this.pending.get(tag)!.request));
+  }
+
+  reject(tag: number, error: unknown): void {
+    this.pending.get(tag)?.reject(error);
     this.pending.delete(tag);
-    reject(this.errorFor(code, request));
+  }
+
+  isPending(tag: number): boolean {
+    return this.pending.has(tag);
   }
 
   private count(counter: keyof WireCounters, code: WireError["code"]): WireError["code"] {
@@ -5833,29 +6038,85 @@ class WireCore {
 
   private enter(phase: WirePhase): void {
     this.phase = phase;
+    if (phase !== "down") for (const service of this.services) service.reset?.();
+    this.onStatus?.();
     this.tell(() => this.options.onPhase?.(phase, this.connection?.differing() ?? []));
     for (const resume of this.waiting.splice(0)) resume();
   }
 
   /** Runs the application's code, which must not leave the link half way through a step. */
-  private tell(call: () => unknown): void {
+  readonly tell = (call: () => unknown): void => {
     try {
       const result = call();
       if (result instanceof Promise) result.catch((error) => this.report(error));
     } catch (error) {
       this.report(error);
     }
-  }
+  };
 
-  private report(error: unknown): void {
+  report(error: unknown): void {
     const { onError = (cause) => Promise.reject(cause) } = this.options;
     void Promise.resolve(error).then(onError);
   }
 }
 
+/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
+export interface WireStore<T> {
+  /** The same object, until the value changes. */
+  readonly get: () => T;
+  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
+  readonly subscribe: (listener: (value: T) => void) => () => void;
+}
+
+/** `tell` runs a listener, and deals with what it throws. */
+function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
+  const listeners = new Set<() => void>();
+  const subscribe = (listener: (value: T) => void): (() => void) => {
+    const call = (): void => tell(() => listener(value));
+    listeners.add(call);
+    call();
+    return () => void listeners.delete(call);
+  };
+  const set = (next: T): void => {
+    if (next === value) return;
+    value = next;
+    for (const call of [...listeners]) if (listeners.has(call)) call();
+  };
+  return [{ get: () => value, subscribe }, set];
+}
+
+export interface WireStatus {
+  readonly phase: WirePhase;
+  readonly role: string | undefined;
+  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
+  readonly outdated: boolean;
+}
+
+export interface WireWritable<State> {
+  /**
+   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
+   * result. Calls that are made while a write is in flight are merged.
+   */
+  readonly update: (edit: (draft: State) => void) => Promise<void>;
+}
+
 /** One end of a link. An adapter or a transport connects it. */
 export interface WireLink<R extends WireRole> {
   readonly send: WireSenders<R>;
+  /** Each is undefined until the first state has arrived. */
+  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
+    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
+  };
+  readonly transfer: {
+    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
+      header: DeepReadonly<S["value"]>,
+      source: WireSource,
+      options?: WireTransferOptions,
+    ) => Promise<void>;
+  };
+  readonly status: WireStore<WireStatus>;
+  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
+  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
@@ -5891,8 +6152,30 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
     if (core.connection) core.connection.closing = true;
     core.wake?.();
   };
-  return {
+  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
+  const statusOf = (): WireStatus => ({
+    phase: core.phase,
+    role: roleOf(),
+    outdated: Boolean(core.connection?.missed.size),
+  });
+  const [status, setStatus] = wireStore(statusOf(), core.tell);
+  core.onStatus = () => {
+    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
+  };
+  const faces = (group: string): never =>
+    Object.fromEntries(
+      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
+    ) as never;
+  return (core.link = {
     core,
+    status,
+    synced: faces("synced"),
+    transfer: faces("transfer"),
+    on(name, listener) {
+      const entry = { name: name as string, listener: listener as never };
+      core.listeners.add(entry);
+      return () => void core.listeners.delete(entry);
+    },
     counters: core.counters,
     send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
     get phase() {
@@ -5905,7 +6188,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       return [...(core.connection?.missed ?? [])];
     },
     get role() {
-      return core.connection ? core.connection.role : core.roles[0]!.name;
+      return roleOf();
     },
     get peerRole() {
       return core.connection?.peerRole;
@@ -5920,6 +6203,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       if (!core.connection) throw core.errorFor("LINK_DOWN");
       if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
       core.connection.assign(wireKnownRole(core, role));
+      for (const service of core.services) service.reset?.();
       core.wake?.();
     },
     hangUp,
@@ -5928,7 +6212,12 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       hangUp();
       for (const resume of core.waiting.splice(0)) resume();
     },
-  };
+  } satisfies WireLink<WireRoleIn<Roles>>);
+}
+
+/** What a handler throws to fail a request, a write or a transfer with its declared error. */
+export function fail(detail: unknown): WireError {
+  return Object.assign(new WireError("FAILED"), { detail });
 }
 
 function wireKnownRole(core: WireCore, role: string): string {
@@ -6195,6 +6484,458 @@ export function acceptWebSocket(link: WireHandle, socket: WireSocket, clientRole
   let pump = (): boolean => false;
   const stop = wireDrive(core, () => pump() || stop());
   pump = wireAttach(core, socket, { clientRole });
+}
+
+type WireShapes = Readonly<Record<string, WireShape>>;
+
+/** As much of a type as these functions need. A leaf is replaced whole. */
+type WireShape =
+  | "leaf"
+  | "secret"
+  | { readonly fields: WireShapes }
+  | { readonly arms: WireShapes }
+  | { readonly value: WireShape }
+  | { readonly item: WireShape };
+
+type WireFields = Record<string | symbol, unknown>;
+
+interface WireChoice {
+  kind: string;
+  value?: unknown;
+}
+
+interface WireListChange {
+  was: number;
+  count?: number | undefined;
+  entries: { at: number; value?: unknown; from?: number | undefined; change?: WireChoice }[];
+}
+
+/** On an item of a draft: the item of the state that it came from. A spread copies it along. */
+const WIRE_ORIGIN: symbol = /* @__PURE__ */ Symbol("origin");
+/** For a list of a state: the first of its forebears whose items had the same places. */
+const wireLineages: WeakMap<object, object> = /* @__PURE__ */ new WeakMap();
+/** For a list of a draft: the length that it started with, or -1 once it has been seen with another. */
+const wireLengths: WeakMap<object, number> = /* @__PURE__ */ new WeakMap();
+
+function wireLineage(list: unknown): object {
+  return wireLineages.get(list as object) ?? (list as object);
+}
+
+/** Every object inherits such names as `toString`. */
+function wireOwn(object: unknown, name: string): unknown {
+  return Object.prototype.hasOwnProperty.call(object, name) ? (object as WireFields)[name] : undefined;
+}
+
+function wireSame(a: unknown, b: unknown): boolean {
+  if (Object.is(a ?? null, b ?? null)) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b) return false;
+  return [a, b].every((side) => Object.keys(side).every((key) => wireSame(wireOwn(a, key), wireOwn(b, key))));
+}
+
+/** A copy of a value, one level deep, with each value inside it mapped. */
+function wireMapped(
+  shape: WireShape,
+  value: unknown,
+  map: (shape: WireShape, inner: unknown, key: string) => unknown,
+): unknown {
+  if (typeof shape === "string") return value instanceof Uint8Array ? new Uint8Array(value) : value;
+  if ("value" in shape) return value == null ? undefined : map(shape.value, value, "");
+  if ("item" in shape) return Array.from(value as unknown[], (item) => map(shape.item, item, ""));
+  if ("arms" in shape) {
+    const { kind, value: inner } = value as WireChoice;
+    const arm = wireOwn(shape.arms, kind) as WireShape | undefined;
+    return arm ? { kind, value: map(arm, inner, kind) } : { kind };
+  }
+  const fields = Object.entries(shape.fields).map(([name, field]) => [name, map(field, wireOwn(value, name), name)]);
+  return Object.fromEntries(fields.filter(([name, inner]) => inner !== undefined || (name as string) in {}));
+}
+
+/** A frozen copy. With `hides`, its secrets are empty, as a reader sees them. */
+function wireSettled(shape: WireShape, value: unknown, hides = false): unknown {
+  if (shape === "secret" && hides) return typeof value === "string" ? "" : new Uint8Array(0);
+  const copy = wireMapped(shape, value, (inner, item) => wireSettled(inner, item, hides));
+  if (Array.isArray(copy)) wireLineages.set(copy, wireLineage(value));
+  return copy instanceof Uint8Array ? copy : Object.freeze(copy);
+}
+
+/** A copy to edit, whose items remember where they came from. */
+function wireDraft(shape: WireShape, value: unknown): unknown {
+  const copy = wireMapped(shape, value, wireDraft);
+  if (!Array.isArray(copy) || typeof shape === "string" || !("item" in shape)) return copy;
+  const items = value as WireFields[];
+  wireLengths.set(copy, (wireLengths.get(items) ?? items.length) === items.length ? items.length : -1);
+  items.forEach((item, at) => {
+    if (typeof shape.item !== "string" && typeof item === "object" && item)
+      copy[at][WIRE_ORIGIN] = item[WIRE_ORIGIN] ?? item;
+  });
+  return copy;
+}
+
+/** For each item of an edited list, its index in the list that it was made from, or -1 if it is new. */
+function wireSources(base: unknown[], edited: unknown[]): number[] {
+  const indexes = new Map(base.map((item, at) => [item, at]));
+  const sources = edited.map((item, at) => {
+    const origin = (item as WireFields | undefined)?.[WIRE_ORIGIN] ?? item;
+    return at < base.length && base[at] === origin ? at : (indexes.get(origin) ?? -1);
+  });
+  // Items that were made anew, as by JSON, are known by their values or else, if none has moved, by their places.
+  const used = new Set(sources);
+  const settle = (find: (item: unknown, at: number) => number): void =>
+    edited.forEach((item, at) => void (sources[at]! < 0 && used.add((sources[at] = find(item, at)))));
+  settle((item, at) => (at < base.length && !used.has(at) && wireSame(base[at], item) ? at : -1));
+  settle((item) => base.findIndex((each, index) => !used.has(index) && wireSame(each, item)));
+  const hasStayed = sources.every((source, at) => source < 0 || source === at);
+  if (hasStayed && edited.length === base.length && wireLengths.get(edited) !== -1) settle((_, at) => at);
+  return sources;
+}
+
+/**
+ * What turns `base` into `next`, or undefined if they are equal. Between two states, items go by their places.
+ * If `next` is `edited`, a change carries its items' moves.
+ */
+function wireChangeOf(shape: WireShape, base: unknown, next: unknown, edited: boolean): unknown {
+  if (typeof shape === "string") return wireSame(base, next) ? undefined : (next ?? null);
+  if (base === next) return undefined;
+  const edit = (change: unknown): unknown => (change === undefined ? undefined : { kind: "Edit", value: change });
+  if ("fields" in shape) {
+    const fields = Object.entries(shape.fields).map(([name, field]) => {
+      // An encoder would take a leaf that is missing for one that has not changed.
+      if (typeof field === "string" && wireOwn(next, name) == null) throw new WireError("WRONG_TYPE", name);
+      return [name, wireChangeOf(field, wireOwn(base, name), wireOwn(next, name), edited)];
+    });
+    return fields.some(([, change]) => change !== undefined) ? Object.fromEntries(fields) : undefined;
+  }
+  if ("value" in shape) {
+    if (next == null) return base === undefined ? undefined : { kind: "Absent" };
+    if (base !== undefined && typeof shape.value !== "string")
+      return edit(wireChangeOf(shape.value, base, next, edited));
+    return wireSame(base, next) ? undefined : { kind: "Put", value: next };
+  }
+  if ("arms" in shape) {
+    const [was, now] = [base, next] as [WireChoice, WireChoice];
+    if (was.kind !== now.kind) return { kind: "Put", value: next };
+    const arm = wireOwn(shape.arms, now.kind) as WireShape | undefined;
+    const change = arm && wireChangeOf(arm, was.value, now.value, edited);
+    return change === undefined ? undefined : edit({ [now.kind]: change });
+  }
+  const [was, now] = [base, next] as [unknown[], unknown[]];
+  const byPlace = Array.from(now, (_, at) => (at < was.length ? at : -1));
+  const sources = edited && typeof shape.item !== "string" ? wireSources(was, now) : byPlace;
+  const entries = sources.flatMap((from, at): WireListChange["entries"] => {
+    const change = from < 0 ? undefined : wireChangeOf(shape.item, was[from], now[at], edited);
+    if (from === at && change === undefined) return [];
+    if (typeof shape.item === "string") return [{ at, value: now[at] }];
+    if (from < 0) return [{ at, change: { kind: "Put", value: now[at] } }];
+    return [{ at, from: from === at ? undefined : from, change: (edit(change) ?? { kind: "Keep" }) as WireChoice }];
+  });
+  const isReshaped =
+    was.length !== now.length ||
+    (edited ? sources.some((from, at) => from !== at) : wireLineage(was) !== wireLineage(now));
+  return isReshaped || entries.length > 0
+    ? { was: was.length, count: isReshaped ? now.length : undefined, entries }
+    : undefined;
+}
+
+/** The state after a change. Throws STALE if the change does not fit it. A reader's lists may have had another length. */
+function wireApplied(shape: WireShape, base: unknown, change: unknown, isReader: boolean): unknown {
+  const fits = (test: boolean): void => {
+    if (!test) throw new WireError("STALE");
+  };
+  const inner = (each: WireShape, old: unknown, own: unknown): unknown => wireApplied(each, old, own, isReader);
+  if (change === undefined) return base;
+  if (typeof shape === "string") return wireSettled(shape, change);
+  if ("fields" in shape)
+    return Object.freeze(wireMapped(shape, base, (field, old, name) => inner(field, old, wireOwn(change, name))));
+  if ("item" in shape) {
+    const [{ was, count, entries }, old] = [change as WireListChange, base as unknown[]];
+    fits(was === old.length || (isReader && count !== undefined));
+    const items = old.slice(0, count);
+    let [last, isReshaped] = [-1, count !== undefined];
+    for (const { at, from = at, value, change: action } of entries) {
+      fits(at > last && at <= items.length && at < (count ?? old.length));
+      const isNew = action?.kind === "Put";
+      fits(!action || isNew || from < old.length);
+      items[(last = at)] =
+        !action || isNew
+          ? wireSettled(shape.item, action ? action.value : value)
+          : inner(shape.item, old[from], action.value);
+      isReshaped ||= isNew || from !== at;
+    }
+    fits(items.length === (count ?? old.length));
+    if (!isReshaped) wireLineages.set(items, wireLineage(old));
+    return Object.freeze(items);
+  }
+  const { kind, value } = change as WireChoice;
+  if (kind !== "Edit") return wireSettled(shape, value);
+  if ("value" in shape) return (fits(base !== undefined), inner(shape.value, base, value));
+  fits(
+    Object.entries(value as WireFields).every(([arm, edit]) => edit === undefined || arm === (base as WireChoice).kind),
+  );
+  return Object.freeze(wireMapped(shape, base, (arm, old, name) => inner(arm, old, wireOwn(value, name))));
+}
+
+/** Whether a change means in `current` what it meant in the state that its author had `seen`. */
+function wireStillMeans(shape: WireShape, change: unknown, seen: unknown, current: unknown): boolean {
+  if (change === undefined || typeof shape === "string" || seen === current) return true;
+  const holdsIn = (shapes: WireShapes, changes: unknown, part: (whole: unknown, name: string) => unknown): boolean =>
+    Object.entries(shapes).every(([name, each]) =>
+      wireStillMeans(each, wireOwn(changes, name), part(seen, name), part(current, name)),
+    );
+  if ("fields" in shape) return holdsIn(shape.fields, change, wireOwn);
+  if ("item" in shape) {
+    const [was, now] = [seen, current] as [unknown[], unknown[]];
+    if (wireLineage(was) !== wireLineage(now)) return wireSame(was, now) && was.length === now.length;
+    return (change as WireListChange).entries.every(
+      ({ at, from = at, change: action }) =>
+        action?.kind !== "Edit" || wireStillMeans(shape.item, action.value, was[from], now[from]),
+    );
+  }
+  const { kind, value } = change as WireChoice;
+  if ("value" in shape) {
+    if (typeof shape.value === "string") return true;
+    return (
+      (seen === undefined) === (current === undefined) &&
+      (kind !== "Edit" || wireStillMeans(shape.value, value, seen, current))
+    );
+  }
+  if ((seen as WireChoice).kind !== (current as WireChoice).kind) return false;
+  const edits = kind === "Edit" ? { [(seen as WireChoice).kind]: wireOwn(value, (seen as WireChoice).kind) } : {};
+  return holdsIn(shape.arms, edits, (whole) => (whole as WireChoice).value);
+}
+
+export interface WireOwnedOptions<State, R extends WireRole = WireRole> {
+  initial: DeepReadonly<State>;
+  /** Sees the state as a write would leave it. It may adjust that, or throw `fail(value)`. */
+  onWrite?: ((next: State, link: WireLink<R>) => void) | undefined;
+}
+
+export interface WireOwned<State> extends WireStore<State> {
+  /** Readers get what has changed. Throws a WireError if the state is no value of its type. */
+  set(state: DeepReadonly<State>): void;
+  update(edit: (draft: State) => void): void;
+}
+
+export type WireServerOptions<R extends WireRole> = WireOptions<R> & {
+  /** Called with each new client's link, before it comes up. */
+  onClient?: ((link: WireLink<R>) => void) | undefined;
+} & ([WireServiceOf<R, "owns">] extends [never]
+    ? unknown
+    : { synced: { [S in WireServiceOf<R, "owns"> as S["name"]]: WireOwnedOptions<S["value"], R> } });
+
+/** Owns a role's clients, and the state that it keeps in sync for them. */
+export interface WireServer<R extends WireRole> {
+  /** The links that are up, or at a mismatch. */
+  readonly clients: ReadonlySet<WireLink<R>>;
+  /** Each sends to every client whose role may receive it, in that client's layout. It returns how many got it. */
+  readonly broadcast: {
+    readonly [E in WireSent<R> as E extends { reply: unknown } ? never : E["message"]]: (
+      value: DeepReadonly<E["value"]>,
+    ) => number;
+  };
+  readonly synced: { readonly [S in WireServiceOf<R, "owns"> as S["name"]]: WireOwned<S["value"]> };
+  /** Serves a socket that a client has opened. Ask `isOriginAllowed` before the upgrade. */
+  accept(socket: WireSocket, clientRole?: string): WireLink<R>;
+  /** A client's link that is not yet connected, for any other adapter or transport. */
+  createLink(): WireLink<R>;
+  /** Closes every client's link. */
+  close(): void;
+}
+
+/** One state, as its owner has it and as readers see it. */
+class WireOwner {
+  readonly definition: WireDefinition;
+  readonly shape: WireShape;
+  readonly options: WireOwnedOptions<unknown>;
+  readonly face: WireOwned<unknown>;
+  visible: unknown;
+  private readonly publish: (state: unknown) => void;
+  private readonly core: WireCore;
+
+  /** `core` is connected to nobody. It checks values, and reports listeners' errors. */
+  constructor(core: WireCore, id: number, shape: WireShape, options: WireOwnedOptions<unknown>) {
+    [this.core, this.definition, this.shape, this.options] = [core, core.messages.get(id)!, shape, options];
+    const [store, publish] = wireStore(wireSettled(shape, this.checked(options.initial)), core.tell);
+    this.publish = publish;
+    this.visible = wireSettled(shape, store.get(), true);
+    const update = (edit: (draft: unknown) => void): void => {
+      const draft = wireDraft(shape, store.get());
+      edit(draft);
+      this.face.set(draft);
+    };
+    this.face = { ...store, update, set: (state) => this.commit(this.edited(state)) };
+  }
+
+  private edited(draft: unknown): unknown {
+    const base = this.face.get();
+    return wireApplied(this.shape, base, wireChangeOf(this.shape, base, this.checked(draft), true), false);
+  }
+
+  commit(state: unknown): void {
+    if (state !== this.face.get()) this.visible = wireSettled(this.shape, state, true);
+    this.publish(state);
+  }
+
+  checked(state: unknown): unknown {
+    this.core.encode(this.definition, { update: { kind: "Whole", value: state } }, 0, 0);
+    return state;
+  }
+}
+
+/** Keeps one client up to date. Only one update is under way at a time, so a slow reader gets no backlog. */
+class WireFeed implements WireService {
+  readonly definition: WireDefinition;
+  private readonly core: WireCore;
+  private readonly owner: WireOwner;
+  /** The last state that was sent, and the last that the reader has confirmed. Undefined if it needs the whole. */
+  private sent: unknown;
+  private seen: unknown;
+  private isWaiting = false;
+  /** A state that the reader's release cannot hold. */
+  private withheld: unknown;
+  /** A write that is accepted once the update with its result has left. */
+  private owed: number | undefined;
+
+  constructor(core: WireCore, owner: WireOwner) {
+    [this.core, this.owner, this.definition] = [core, owner, core.messages.get(owner.definition.key)!];
+  }
+
+  deliver(value: unknown, tag: number): WireError["code"] | undefined {
+    const { core, owner } = this;
+    const { change, byPosition } = value as { change: unknown; byPosition: boolean };
+    const { shape, face, options } = owner;
+    if (this.owed !== undefined) return "BUSY";
+    if (this.seen === undefined || !wireStillMeans(shape, change, this.seen, owner.visible)) return "STALE";
+    // Such a writer cannot tell a move from edits, which would misplace what it does not see.
+    const isBlind = core.connection!.layouts!.get(this.definition) !== 0 || JSON.stringify(shape).includes(':"secret"');
+    if (byPosition && isBlind && wireMayMove(shape, change)) return "UNSUPPORTED";
+    let next: unknown;
+    try {
+      next = wireApplied(shape, face.get(), change, false);
+    } catch {
+      return "STALE";
+    }
+    try {
+      const draft = wireDraft(shape, next);
+      options.onWrite?.(draft, core.link as WireLink<WireRole>);
+      // The write is applied anew, so that it undoes nothing that the handler has itself set.
+      const adjustment = wireChangeOf(shape, next, owner.checked(draft), true);
+      owner.commit(wireApplied(shape, wireApplied(shape, face.get(), change, false), adjustment, false));
+      this.owed = tag;
+    } catch (error) {
+      core.answerWith(error, this.definition, tag);
+    }
+    return undefined;
+  }
+
+  take(packet: Uint8Array): boolean {
+    if (packet[1] !== WIRE_SEEN || packet[2] !== this.definition.key || !this.isWaiting) return false;
+    this.isWaiting = false;
+    this.seen = this.sent = packet[3] ? undefined : this.sent;
+    return true;
+  }
+
+  advance(): void {
+    const { core, definition } = this;
+    const { visible, shape } = this.owner;
+    if (this.isWaiting) return;
+    if (core.objection(definition, true)) this.sent = this.seen = undefined;
+    else if (visible !== this.sent && visible !== this.withheld) {
+      const change = this.sent !== undefined && wireChangeOf(shape, this.sent, visible, false);
+      let code = change === undefined ? undefined : change ? this.send("Change", change) : "UNSUPPORTED";
+      if (code === "UNSUPPORTED") code = this.send("Whole", visible);
+      if (code === "UNSUPPORTED") [this.withheld, this.sent, this.seen] = [visible, undefined, undefined];
+      else if (code) return;
+      else [this.sent, this.isWaiting] = [visible, change !== undefined];
+      if (!this.isWaiting) this.seen = this.sent;
+    }
+    if (this.owed !== undefined) core.accept(this.owed);
+    this.owed = undefined;
+  }
+
+  reset(): void {
+    if (this.core.objection(this.definition, true)) this.sent = this.seen = undefined;
+    if (this.core.connection) return;
+    this.withheld = this.owed = undefined;
+    this.isWaiting = false;
+  }
+
+  private send(kind: string, value: unknown): WireError["code"] | undefined {
+    try {
+      this.core.post(this.definition, { update: { kind, value } }, [], kind === "Whole");
+      return undefined;
+    } catch (error) {
+      if (error instanceof WireError) return error.code;
+      throw error;
+    }
+  }
+}
+
+/** Whether a change by positions may stand for a move: it resizes a list of containers, or edits several of its items. */
+function wireMayMove(shape: WireShape, change: unknown): boolean {
+  if (typeof shape === "string" || change == null) return false;
+  const { kind, value, count, entries } = change as {
+    kind: string;
+    value: unknown;
+    count?: number;
+    entries: { change?: { kind: string; value: unknown } }[];
+  };
+  const inAny = (shapes: object, changes: unknown): boolean =>
+    Object.entries(changes as object).some(([name, inner]) => wireMayMove(shapes[name as never], inner));
+  if ("fields" in shape) return inAny(shape.fields, change);
+  if (!("item" in shape))
+    return kind === "Edit" && ("arms" in shape ? inAny(shape.arms, value) : wireMayMove(shape.value, value));
+  const edits = entries.flatMap(({ change: action }) => (action?.kind === "Edit" ? [action.value] : []));
+  return edits.length > (count === undefined ? 1 : 0) || edits.some((edit) => wireMayMove(shape.item, edit));
+}
+
+export function createServer<R extends WireRole>(role: R, options: WireServerOptions<R>): WireServer<R> {
+  const clients = new Set<WireLink<R>>();
+  const { core: idle } = createLink(role as WireRole, { onError: options.onError });
+  const given = (options as { synced?: Record<string, WireOwnedOptions<unknown>> }).synced;
+  const owners = (role.owns ?? []).map(([id, shape]) => {
+    const { name } = idle.messages.get(id)!;
+    if (!given?.[name]) throw new WireError("WRONG_TYPE", `synced.${name}`, "expected its initial state");
+    return new WireOwner(idle, id, shape as WireShape, given[name]);
+  });
+  for (const { face } of owners) face.subscribe(() => clients.forEach(({ core }) => core.wake?.()));
+
+  const add = (): WireLink<R> => {
+    const link = createLink(role as WireRole, options as WireOptions) as unknown as WireLink<R>;
+    link.core.services.unshift(...owners.map((owner) => new WireFeed(link.core, owner)));
+    link.status.subscribe(({ phase }) => (phase === "down" ? clients.delete(link) : clients.add(link)));
+    options.onClient?.(link);
+    return link;
+  };
+  const broadcast = (definition: WireDefinition, value: unknown): number => {
+    // Only a wrong value is the caller's fault. A client that cannot take a right one holds up no other.
+    idle.encode(definition, value, 0, 0);
+    return [...clients].filter(({ core }) => {
+      try {
+        core.send(definition.key, value);
+        return true;
+      } catch (error) {
+        if (error instanceof WireError) return false;
+        throw error;
+      }
+    }).length;
+  };
+  const plain = [...idle.messages.values()].filter(
+    ({ from, reply, kind }) => from!.includes(role.name) && !reply && !kind,
+  );
+  return {
+    clients,
+    broadcast: Object.fromEntries(
+      plain.map((each) => [each.name, (value: unknown) => broadcast(each, value)]),
+    ) as never,
+    synced: Object.fromEntries(owners.map(({ definition, face }) => [definition.name, face])) as never,
+    createLink: add,
+    accept(socket, clientRole) {
+      const link = add();
+      acceptWebSocket(link, socket, clientRole);
+      return link;
+    },
+    close: () => clients.forEach((link) => link.close()),
+  };
 }
 
 export type { Result_ as Result };

@@ -76,7 +76,12 @@ esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core
     config.stop_bits = UART_STOP_BITS_1;
     config.flow_ctrl = UART_HW_FLOWCTRL_DISABLE;
     config.source_clk = UART_SCLK_DEFAULT;
-    esp_err_t err = uart_driver_install(options->port, DRIVER_BUFFER_SIZE, DRIVER_BUFFER_SIZE, 0, NULL, 0);
+    /* A server's clients share one task and one lock, and each UART has its own. */
+    esp_err_t err = core->server && core->server->client_count > 1 ? ESP_ERR_INVALID_ARG :
+            ocean_link_load(core->server);
+    if (err == ESP_OK) {
+        err = uart_driver_install(options->port, DRIVER_BUFFER_SIZE, DRIVER_BUFFER_SIZE, 0, NULL, 0);
+    }
     if (err != ESP_OK) {
         return err;
     }

@@ -57,6 +57,20 @@ typedef enum {
     OCEAN_ERR_MISSING_HOOK = 23,
     /** The machine has not started. */
     OCEAN_ERR_NOT_STARTED = 24,
+    /** The other side failed the request, with its declared error. */
+    OCEAN_ERR_FAILED = 25,
+    /** The other side's handler declined the request, or could not answer. */
+    OCEAN_ERR_DECLINED = 26,
+    /** The other side has no handler for the request. */
+    OCEAN_ERR_NO_HANDLER = 27,
+    /** The other side could not decode the request. */
+    OCEAN_ERR_MALFORMED = 28,
+    /** The other side had no room for the reply, or is still busy with another such request. */
+    OCEAN_ERR_BUSY = 29,
+    /** The state has changed, so that the write no longer means what its author saw. */
+    OCEAN_ERR_STALE = 30,
+    /** The sender gave up the transfer. */
+    OCEAN_ERR_ABORTED = 31,
 } ocean_err_t;
 
 /** Such as "TRUNCATED": the `code` of the same error in TypeScript. */

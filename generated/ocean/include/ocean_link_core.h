@@ -56,10 +56,32 @@ typedef struct {
     void (*callback)(void);
     void *context;
     uint32_t sent_at;
+    uint32_t timeout_ms;
     uint32_t tag;
     uint8_t id; /**< 0 if the entry is free. */
     bool timed; /**< `sent_at` is set. A sender is not told the time, and the last that was given may be old. */
 } ocean_link_pending_t;
+
+/** Room for the largest message, which a server lends to its clients. */
+typedef struct ocean_link_buffer {
+    struct ocean_link_buffer *next;
+    uint8_t *bytes;
+    size_t len;
+    uint16_t layout;
+    uint16_t users;
+} ocean_link_buffer_t;
+
+/** The `core` of a server. Its members are the link's own. */
+typedef struct ocean_link_server {
+    /** Loads the states that are records, and gives an esp_err_t. The first adapter to start calls it. */
+    int (*load)(struct ocean_link_server *server);
+    ocean_link_buffer_t *buffers;
+    size_t buffer_size;
+    uint8_t *clients;
+    size_t client_size;
+    size_t client_count;
+    bool is_short; /**< The last that wanted a large buffer got none. */
+} ocean_link_server_t;
 
 /** How far the handshake has come. */
 typedef struct {
@@ -82,6 +104,9 @@ struct ocean_link_core {
     const struct ocean_link_binding *binding;
     uint16_t *definitions;
     ocean_link_pending_t *pending;
+    ocean_link_server_t *server;
+    void *message;
+    ocean_link_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;
@@ -102,6 +127,8 @@ struct ocean_link_core {
     uint32_t peer_timeout_ms;
     uint32_t next_tag;
     uint32_t handled_tag;
+    uint32_t lent_at;
+    uint16_t lent_count;
     uint16_t every_ms;
     uint8_t handled_answer;
     uint8_t mode;
@@ -110,6 +137,8 @@ struct ocean_link_core {
     bool role_unsent;
     bool missed_unsent;
     bool closing;
+    bool is_role_given; /**< The application chose the peer's role, so it is no default. */
+    bool has_more;      /**< A transfer could send more, as soon as the carrier takes it. */
 };
 
 ocean_link_phase_t ocean_link_get_phase(ocean_link_core_t *core);
@@ -134,7 +163,7 @@ bool ocean_link_supports(ocean_link_core_t *core, uint8_t id);
 /** The name of each message or table on which the two sides differ, counting from 0, and then NULL. */
 const char *ocean_link_differing(ocean_link_core_t *core, size_t index);
 
-/** Tells the sender of a request that no reply will come. */
+/** Declines a request. Its sender gets OCEAN_ERR_DECLINED. */
 ocean_err_t ocean_link_refuse(ocean_link_request_t request);
 
 /** Ends this connection once the queue has been sent. Nothing more is sent or delivered on it. */

@@ -31,6 +31,13 @@ const char *ocean_err_name(ocean_err_t value)
     case OCEAN_ERR_BAD_LENGTH: return "BAD_LENGTH";
     case OCEAN_ERR_MISSING_HOOK: return "MISSING_HOOK";
     case OCEAN_ERR_NOT_STARTED: return "NOT_STARTED";
+    case OCEAN_ERR_FAILED: return "FAILED";
+    case OCEAN_ERR_DECLINED: return "DECLINED";
+    case OCEAN_ERR_NO_HANDLER: return "NO_HANDLER";
+    case OCEAN_ERR_MALFORMED: return "MALFORMED";
+    case OCEAN_ERR_BUSY: return "BUSY";
+    case OCEAN_ERR_STALE: return "STALE";
+    case OCEAN_ERR_ABORTED: return "ABORTED";
     default: return "?";
     }
 }

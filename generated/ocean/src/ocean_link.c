@@ -174,12 +174,12 @@ static ocean_err_t ocean_link_encode_inset(const void *msg, unsigned layout, uin
     return ocean_inset_encode((const ocean_inset_t *)msg, buf, cap, len);
 }
 
-static ocean_err_t ocean_link_brain_read(ocean_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static ocean_err_t ocean_link_brain_read(ocean_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     ocean_link_brain_t *link = (ocean_link_brain_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return OCEAN_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case OCEAN_FIRE_ID:
         return ocean_fire_decode(&link->message.fire, buf, len);
     case OCEAN_CLAIM_HOST_ID:
@@ -274,7 +274,9 @@ static const ocean_link_binding_t ocean_link_brain_binding = {
     OCEAN_LINK_ROLE_BRAIN,
     OCEAN_LINK_ROLE_CONSOLE, /* the only role that it talks to */
     0, /* requests that may await a reply */
+    64, /* the longest packet that it takes */
     OCEAN_LINK_BRAIN_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     ocean_link_brain_read,
     ocean_link_brain_deliver,
     NULL,
@@ -288,13 +290,13 @@ void ocean_link_brain_init(ocean_link_brain_t *link, const ocean_link_brain_hand
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    ocean_link_bind(&link->core, &ocean_link_brain_binding, link->definitions, NULL,
-        link->inbox, link->queue, sizeof link->queue);
+    ocean_link_bind(&link->core, &ocean_link_brain_binding, &link->message, link->definitions,
+        NULL, link->inbox, link->queue, sizeof link->queue);
 }
 
 ocean_err_t ocean_link_brain_dispatch(ocean_link_brain_t *link, const uint8_t *buf, size_t len)
 {
-    const ocean_err_t err = ocean_link_brain_read(&link->core, 0, buf, len);
+    const ocean_err_t err = len > 0 ? ocean_link_brain_read(&link->core, buf[0], 0, buf, len) : OCEAN_ERR_TRUNCATED;
     if (err == OCEAN_OK) {
         const ocean_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)ocean_link_brain_deliver(&link->core, unanswerable);
@@ -342,12 +344,12 @@ ocean_err_t ocean_link_brain_send_inset(ocean_link_brain_t *link, const ocean_in
     return ocean_link_post(&link->core, OCEAN_INSET_ID, ocean_link_encode_inset, msg);
 }
 
-static ocean_err_t ocean_link_console_read(ocean_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len)
+static ocean_err_t ocean_link_console_read(ocean_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
+        size_t len)
 {
     ocean_link_console_t *link = (ocean_link_console_t *)core;
     (void)link, (void)layout;
-    if (len == 0) return OCEAN_ERR_TRUNCATED;
-    switch (buf[0]) {
+    switch (key) {
     case OCEAN_CELLS_DIRTY_ID:
         return ocean_cells_dirty_decode(&link->message.cells_dirty, buf, len);
     case OCEAN_CELLS_ALL_ID:
@@ -437,7 +439,9 @@ static const ocean_link_binding_t ocean_link_console_binding = {
     OCEAN_LINK_ROLE_CONSOLE,
     OCEAN_LINK_ROLE_BRAIN, /* the only role that it talks to */
     0, /* requests that may await a reply */
+    77, /* the longest packet that it takes */
     OCEAN_LINK_CONSOLE_INBOX_SIZE,
+    NULL, 0, /* synced state and transfers */
     ocean_link_console_read,
     ocean_link_console_deliver,
     NULL,
@@ -452,13 +456,13 @@ void ocean_link_console_init(
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
     link->context = context;
-    ocean_link_bind(&link->core, &ocean_link_console_binding, link->definitions, NULL,
-        link->inbox, link->queue, sizeof link->queue);
+    ocean_link_bind(&link->core, &ocean_link_console_binding, &link->message, link->definitions,
+        NULL, link->inbox, link->queue, sizeof link->queue);
 }
 
 ocean_err_t ocean_link_console_dispatch(ocean_link_console_t *link, const uint8_t *buf, size_t len)
 {
-    const ocean_err_t err = ocean_link_console_read(&link->core, 0, buf, len);
+    const ocean_err_t err = len > 0 ? ocean_link_console_read(&link->core, buf[0], 0, buf, len) : OCEAN_ERR_TRUNCATED;
     if (err == OCEAN_OK) {
         const ocean_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
         (void)ocean_link_console_deliver(&link->core, unanswerable);

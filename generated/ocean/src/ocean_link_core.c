@@ -7,13 +7,16 @@
 #define DEFAULT_LONGEST_SILENCE_MS 10000u
 /* A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
 #define HANDSHAKE_MS 5000u
+/* A client loses its link if it keeps a large buffer for this long, and the server has run short of them. */
+#define LONGEST_LOAN_MS 2000u
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *definitions,
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, void *message, uint16_t *definitions,
                   ocean_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
     core->reply_timeout_ms = DEFAULT_REPLY_TIMEOUT_MS;
     core->longest_silence_ms = DEFAULT_LONGEST_SILENCE_MS;
     core->binding = binding;
+    core->message = message;
     core->definitions = definitions;
     core->pending = pending;
     core->inbox = inbox;
@@ -43,17 +46,33 @@ void ocean_link_finish_request(ocean_link_core_t *core, ocean_link_pending_t *pe
     }
 }
 
+void ocean_link_advance_services(ocean_link_core_t *core)
+{
+    core->has_more = false;
+    for (size_t i = 0; i < core->binding->service_count; i++) {
+        core->binding->services[i].ops->advance(core, &core->binding->services[i]);
+    }
+}
+
+void ocean_link_reset_services(ocean_link_core_t *core)
+{
+    for (size_t i = 0; i < core->binding->service_count; i++) {
+        core->binding->services[i].ops->reset(core, &core->binding->services[i]);
+    }
+}
+
 void ocean_link_end(ocean_link_core_t *core)
 {
     const bool was_up = core->phase != OCEAN_LINK_PHASE_DOWN;
     core->mode = OCEAN_LINK_MODE_CLOSED;
     core->phase = OCEAN_LINK_PHASE_DOWN;
     core->connection++;
-    core->queue_head = core->queue_tail = core->inbox_len = 0;
-    core->role_unsent = core->missed_unsent = core->closing = false;
+    ocean_link_empty_buffers(core);
+    core->role_unsent = core->missed_unsent = core->closing = core->is_role_given = false;
     core->every_ms = core->binding->spec->every_ms;
     core->timeout_ms = core->peer_timeout_ms = ocean_link_own_timeout(core);
     memset(&core->handshake, 0, sizeof core->handshake);
+    ocean_link_reset_services(core);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         if (core->pending[i].id != 0) {
             ocean_link_finish_request(core, &core->pending[i], OCEAN_ERR_LINK_DOWN);
@@ -102,12 +121,14 @@ bool ocean_link_advance(ocean_link_core_t *core, uint32_t now)
             pending->timed = true;
             pending->sent_at = now;
         }
-        if (pending->id != 0 && now - pending->sent_at >= core->reply_timeout_ms) {
+        if (pending->id != 0 && now - pending->sent_at >= pending->timeout_ms) {
             core->counters.timeouts++;
             ocean_link_finish_request(core, pending, OCEAN_ERR_TIMEOUT);
         }
     }
-    if (core->mode == OCEAN_LINK_MODE_CLOSED || (core->closing && core->queue_head == core->queue_tail)) {
+    ocean_link_advance_services(core);
+    if (core->mode == OCEAN_LINK_MODE_CLOSED || (core->closing && core->queue_head == core->queue_tail) ||
+        (core->lent_count > 0 && core->server->is_short && now - core->lent_at >= LONGEST_LOAN_MS)) {
         return false;
     }
     if (core->mode == OCEAN_LINK_MODE_PACKET) {
@@ -220,9 +241,11 @@ ocean_err_t ocean_link_assign_role(ocean_link_core_t *core, ocean_link_role_t ro
         err = OCEAN_ERR_LINK_DOWN;
     } else if (core->mode != OCEAN_LINK_MODE_SERVER || role > core->binding->spec->role_count) {
         err = OCEAN_ERR_WRONG_ROLE;
-    } else if (role != core->peer_role) {
+    } else {
+        core->role_unsent = core->role_unsent || role != core->peer_role;
         core->peer_role = role;
-        core->role_unsent = true;
+        core->is_role_given = true;
+        ocean_link_reset_services(core);
         ocean_link_pump(core);
     }
     ocean_link_guard(core, false);

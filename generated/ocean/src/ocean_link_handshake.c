@@ -209,6 +209,7 @@ bool ocean_link_negotiate(ocean_link_core_t *core, const uint8_t *packet, size_t
     } else if (packet[1] == OCEAN_LINK_TYPE_ROLE && handshake->greeted && core->mode == OCEAN_LINK_MODE_CLIENT &&
                len >= ROLE_SIZE) {
         core->role = role_at(core, packet + 2);
+        ocean_link_reset_services(core);
         if (core->phase != OCEAN_LINK_PHASE_DOWN) {
             ocean_link_guard(core, false);
             core->binding->tell_role(core, core->role);

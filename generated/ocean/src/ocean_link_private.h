@@ -19,13 +19,14 @@ enum {
     OCEAN_LINK_TYPE_REQUEST,
     OCEAN_LINK_TYPE_REPLY,
     OCEAN_LINK_TYPE_REFUSAL,
-    OCEAN_LINK_TYPE_MISSED
-};
-
-enum {
-    OCEAN_LINK_REASON_UNSUPPORTED,
-    OCEAN_LINK_REASON_WRONG_ROLE,
-    OCEAN_LINK_REASON_MISMATCH
+    OCEAN_LINK_TYPE_MISSED,
+    OCEAN_LINK_TYPE_FAILURE,
+    OCEAN_LINK_TYPE_ACCEPTED,
+    OCEAN_LINK_TYPE_SEEN,
+    OCEAN_LINK_TYPE_CREDIT,
+    OCEAN_LINK_TYPE_DATA,
+    OCEAN_LINK_TYPE_FINISH,
+    OCEAN_LINK_TYPE_CANCEL
 };
 
 enum {
@@ -36,12 +37,8 @@ enum {
     OCEAN_LINK_MODE_PACKET
 };
 
-/** What has come of the request whose handler is running. */
-enum {
-    OCEAN_LINK_ANSWER_NONE,
-    OCEAN_LINK_ANSWER_FAILED,
-    OCEAN_LINK_ANSWER_QUEUED
-};
+/** In `core->handled_answer`, until the running handler has tried to answer its request. Then it has the result. */
+#define OCEAN_LINK_NO_ANSWER 0xFFu
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 #define OCEAN_LINK_TAG_SIZE 4u
@@ -50,11 +47,20 @@ enum {
 /** The bytes in front of each packet in the queue: its length. */
 #define OCEAN_LINK_LENGTH_SIZE 4u
 #define OCEAN_LINK_FINGERPRINT_SIZE 4u
+/** The most bytes of a transfer in one packet. */
+#define OCEAN_LINK_CHUNK_SIZE 384u
+
+/** What is added to an id for the key of its failure, or of its write. */
+#define OCEAN_LINK_FAILURE_KEY 256u
+#define OCEAN_LINK_WRITE_KEY 512u
 
 /** The flags of a definition. The first two also go in an offer. */
 #define OCEAN_LINK_DEFINITION_TABLE 0x01u
 #define OCEAN_LINK_DEFINITION_CURRENT 0x02u
 #define OCEAN_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
+#define OCEAN_LINK_DEFINITION_SYNCED 0x08u
+/** A write or a transfer: a request that is accepted, and has no reply. */
+#define OCEAN_LINK_DEFINITION_ACCEPTED 0x10u
 
 /** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
  * lacks it.
@@ -105,6 +111,27 @@ typedef struct {
     const ocean_link_frozen_t *releases;
 } ocean_link_spec_t;
 
+typedef struct ocean_link_service ocean_link_service_t;
+
+/** All run under the lock. The first two may be NULL. */
+typedef struct {
+    /** Takes the decoded message, and says why if it refuses a request. */
+    ocean_err_t (*deliver)(const ocean_link_service_t *service, ocean_link_request_t request);
+    /** Returns false if a packet is not for it. */
+    bool (*take)(ocean_link_core_t *core, const ocean_link_service_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(ocean_link_core_t *core, const ocean_link_service_t *service);
+    /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
+    void (*reset)(ocean_link_core_t *core, const ocean_link_service_t *service);
+} ocean_link_service_ops_t;
+
+/** One side of synced state, or of a transfer. */
+struct ocean_link_service {
+    const ocean_link_service_ops_t *ops;
+    const void *config;
+    size_t at; /**< Where its state lies in the link. */
+    uint8_t id;
+};
+
 /** Ties the core to the types of one role. */
 typedef struct ocean_link_binding {
     const ocean_link_spec_t *spec;
@@ -112,8 +139,11 @@ typedef struct ocean_link_binding {
     ocean_link_role_t only_partner;
     uint8_t pending_count;
     size_t inbox_size;
+    size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
+    const ocean_link_service_t *services;
+    uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
-    ocean_err_t (*decode)(ocean_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len);
+    ocean_err_t (*decode)(ocean_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
     bool (*deliver)(ocean_link_core_t *core, ocean_link_request_t request);
     void (*answer)(ocean_link_core_t *core, const ocean_link_pending_t *pending, ocean_err_t err);
     void (*tell_phase)(ocean_link_core_t *core, ocean_link_phase_t phase);
@@ -122,6 +152,18 @@ typedef struct ocean_link_binding {
 } ocean_link_binding_t;
 
 typedef ocean_err_t (*ocean_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
+
+/** A message to queue. */
+typedef struct {
+    const ocean_link_definition_t *definition;
+    ocean_link_encoder_t encode;
+    const void *msg;
+    uint8_t type; /**< That of a request or an answer, or 0 for a message that goes bare. */
+    uint32_t tag;
+    bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
+    /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
+    ocean_link_buffer_t **shared;
+} ocean_link_packet_t;
 
 static inline uint16_t ocean_link_get16(const uint8_t *at)
 {
@@ -163,7 +205,36 @@ static inline size_t ocean_link_tag_size(const ocean_link_core_t *core)
     return core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
 }
 
-void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, uint16_t *definitions,
+static inline void *ocean_link_service_state(ocean_link_core_t *core, const ocean_link_service_t *service)
+{
+    return (uint8_t *)core + service->at;
+}
+
+static inline ocean_link_core_t *ocean_link_client_at(const ocean_link_server_t *server, size_t index)
+{
+    return (ocean_link_core_t *)(void *)(server->clients + index * server->client_size);
+}
+
+/** All of a server's clients have the same lock. */
+static inline void ocean_link_server_guard(const ocean_link_server_t *server, bool enter)
+{
+    ocean_link_guard(ocean_link_client_at(server, 0), enter);
+}
+
+/** For adapters, before they start. Gives an esp_err_t. */
+static inline int ocean_link_load(ocean_link_server_t *server)
+{
+    return server && server->load ? server->load(server) : 0;
+}
+
+static inline uint8_t *ocean_link_next_packet(const ocean_link_core_t *core)
+{
+    return core->queue + core->queue_tail + OCEAN_LINK_LENGTH_SIZE;
+}
+
+void ocean_link_advance_services(ocean_link_core_t *core);
+void ocean_link_reset_services(ocean_link_core_t *core);
+void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, void *message, uint16_t *definitions,
                   ocean_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now);
@@ -188,21 +259,42 @@ void ocean_link_settle(ocean_link_core_t *core);
 /** Takes a packet of the handshake, or a change of role. Returns false if it is malformed or out of place. */
 bool ocean_link_negotiate(ocean_link_core_t *core, const uint8_t *packet, size_t len);
 
+/** The most bytes that the next packet can have. It makes `wanted` possible, if it can. */
+size_t ocean_link_queue_room(ocean_link_core_t *core, size_t wanted);
+/** Queues what has been written at ocean_link_next_packet(). */
+void ocean_link_commit(ocean_link_core_t *core, size_t len);
 bool ocean_link_push(ocean_link_core_t *core, const uint8_t *packet, size_t len);
-/** The packet that starts `offset` bytes into the queue, or NULL past its end. */
-const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t offset, size_t *len);
+/** A large buffer that has no user, or NULL. */
+ocean_link_buffer_t *ocean_link_borrow(ocean_link_core_t *core);
+bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_buffer_t *buffer);
+void ocean_link_add_buffer(ocean_link_server_t *server, ocean_link_buffer_t *buffer, uint8_t *bytes);
+/** A packet of the queue, counting from 0, or NULL past its end. */
+const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t index, size_t *len);
 void ocean_link_pop(ocean_link_core_t *core);
-ocean_err_t ocean_link_push_refusal(ocean_link_core_t *core, uint32_t tag, ocean_err_t err);
-/** Runs a message's handler, and refuses a request whose reply it could not send. Returns false if there is none. */
-bool ocean_link_deliver(ocean_link_request_t request);
+void ocean_link_empty_buffers(ocean_link_core_t *core);
+
+/** The errors that a refusal can give, by its reason. */
+extern const uint8_t ocean_link_reasons[11];
+/** Accepts a request with OCEAN_OK, or refuses it. */
+ocean_err_t ocean_link_push_answer(ocean_link_core_t *core, uint32_t tag, ocean_err_t err);
+ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_packet_t *packet);
+ocean_err_t ocean_link_push_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, ocean_link_pending_t **pending);
+/** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
+void ocean_link_begin_handler(ocean_link_request_t request);
+bool ocean_link_end_handler(ocean_link_request_t request);
 ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg);
-ocean_err_t ocean_link_post_request(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg,
+ocean_err_t ocean_link_broadcast(ocean_link_server_t *server, uint8_t id, ocean_link_encoder_t encode, const void *msg);
+ocean_err_t ocean_link_post_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
-ocean_err_t ocean_link_post_reply(ocean_link_request_t request, uint8_t id, ocean_link_encoder_t encode,
-        const void *msg);
+/** `type` is that of a reply or of a failure. */
+ocean_err_t ocean_link_post_answer(ocean_link_request_t request, uint8_t id, uint8_t type, ocean_link_encoder_t encode,
+                             const void *msg);
 
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
+/** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */
+size_t ocean_link_inbox_room(ocean_link_core_t *core, size_t wanted);
 /** Collects a packet that arrives in pieces. */
 void ocean_link_collect(ocean_link_core_t *core, const uint8_t *piece, size_t len);
 void ocean_link_take_collected(ocean_link_core_t *core);

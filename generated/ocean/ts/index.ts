@@ -4412,7 +4412,8 @@ export const brainRole: WireRole<
   | { message: "CommitFleet"; value: CommitFleet }
   | { message: "FireVolley"; value: FireVolley }
   | { message: "EndGame"; value: EndGame }
-  | { message: "ChooseNext"; value: ChooseNext }
+  | { message: "ChooseNext"; value: ChooseNext },
+  never
 > = {
   name: "brain",
   partner: "console",
@@ -4461,7 +4462,8 @@ export const consoleRole: WireRole<
   | { message: "Fleet"; value: Fleet }
   | { message: "Say"; value: Say }
   | { message: "Reveal"; value: Reveal }
-  | { message: "Inset"; value: Inset }
+  | { message: "Inset"; value: Inset },
+  never
 > = {
   name: "console",
   partner: "brain",
@@ -5944,7 +5946,21 @@ export type WireErrorCode =
   /** A machine was not given an action or a guard that it uses. */
   | "MISSING_HOOK"
   /** The machine has not started. */
-  | "NOT_STARTED";
+  | "NOT_STARTED"
+  /** The other side failed the request, with its declared error. */
+  | "FAILED"
+  /** The other side's handler declined the request, or could not answer. */
+  | "DECLINED"
+  /** The other side has no handler for the request. */
+  | "NO_HANDLER"
+  /** The other side could not decode the request. */
+  | "MALFORMED"
+  /** The other side had no room for the reply, or is still busy with another such request. */
+  | "BUSY"
+  /** The state has changed, so that the write no longer means what its author saw. */
+  | "STALE"
+  /** The sender gave up the transfer. */
+  | "ABORTED";
 
 /** A value or bytes that were refused. */
 export class WireError extends Error {
@@ -5953,6 +5969,8 @@ export class WireError extends Error {
   declare readonly path: string;
   /** What was expected, or which limit was passed. */
   declare readonly reason: string | undefined;
+  /** With the code FAILED: the value of the request's declared error. */
+  declare readonly detail?: unknown;
 
   constructor(code: WireErrorCode, path = "", reason?: string) {
     super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));
@@ -6306,8 +6324,10 @@ interface RunningMachine<State, Compound, Context, Event> {
   /** When to tick next, modulo 2^32. Undefined if no timer runs. */
   nextDeadline(): number | undefined;
   isIn(state: State | Compound): boolean;
-  /** Calls back after each `send` or `tick` that took a transition. Returns a function that ends the subscription. */
-  subscribe(listener: (snapshot: { state: State; context: Readonly<Context> }) => void): () => void;
+  /** The same object, until the state or the context changes. With `subscribe`, it makes the machine a store. */
+  readonly get: () => { state: State; context: Readonly<Context> };
+  /** Calls back at once, and after each `send` or `tick` that took a transition. The result ends the subscription. */
+  readonly subscribe: (listener: (snapshot: { state: State; context: Readonly<Context> }) => void) => () => void;
 }
 
 /** One state. A function that looks for a transition returns whether it took one. */
@@ -6373,6 +6393,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   private readonly listeners = new Set<(snapshot: { state: State; context: Context }) => void>();
   /** What went wrong during a call. The first is thrown at its end, so that no step is left half done. */
   private failures: unknown[] = [];
+  private snapshot: { state: State; context: Context } | undefined;
   private busy = false;
   private moved = false;
 
@@ -6423,10 +6444,19 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     return this.active().includes(state);
   }
 
-  subscribe(listener: (snapshot: { state: State; context: Context }) => void): () => void {
+  readonly get = (): { state: State; context: Context } => {
+    const { state, context, snapshot } = this;
+    const isSame = ([name, value]: [string, unknown]): boolean => snapshot!.context[name as keyof Context] === value;
+    return snapshot?.state === state && Object.entries(context as object).every(isSame)
+      ? snapshot
+      : (this.snapshot = { state, context });
+  };
+
+  readonly subscribe = (listener: (snapshot: { state: State; context: Context }) => void): (() => void) => {
+    listener(this.get());
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
-  }
+  };
 
   /** Exits the states below `within`, innermost first. */
   leave(within: string | undefined, event: Event | undefined): void {
@@ -6496,7 +6526,7 @@ class MachineRun<State extends string, Context, Event, Hooks> {
     this.failures = [];
     for (const listener of moved ? [...this.listeners] : []) {
       try {
-        if (this.listeners.has(listener)) listener({ state: this.state, context: this.context });
+        if (this.listeners.has(listener)) listener(this.get());
       } catch (error) {
         failures.push(error);
       }
@@ -6551,9 +6581,9 @@ class MachineRun<State extends string, Context, Event, Hooks> {
   }
 }
 
-/** CRC-32/ISO-HDLC. */
-function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
-  let crc = -1;
+/** CRC-32/ISO-HDLC. It goes on from the CRC of the bytes `before`. */
+function crc32(bytes: ArrayLike<number>, length = bytes.length, before = 0): number {
+  let crc = ~before;
   for (let at = 0; at < length; at++) {
     crc ^= bytes[at]!;
     for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
@@ -6969,6 +6999,9 @@ interface WireDefinition {
   readonly to?: readonly string[];
   readonly reply?: number;
   readonly evenOnMismatch?: true;
+  /** Set unless it is an ordinary message. */
+  readonly kind?: "synced" | "write" | "transfer" | "failure";
+  readonly maxBytes?: number;
 }
 
 interface WireSpec {
@@ -6992,11 +7025,19 @@ interface WireExchange {
   reply?: unknown;
 }
 
+/** What a role does with synced state or a transfer. `value` is the state, or the header. */
+interface WireServiceUse {
+  use: "owns" | "reads" | "writes" | "gives" | "takes";
+  name: string;
+  value: unknown;
+}
+
 /** One role of the protocol: what it sends and what it receives. */
 export interface WireRole<
   Name extends string = string,
   Sends extends WireExchange = WireExchange,
   Receives extends WireExchange = WireExchange,
+  Services extends WireServiceUse = WireServiceUse,
 > {
   readonly name: Name;
   /** The only role that talks to this one, if there is just one. */
@@ -7008,16 +7049,20 @@ export interface WireRole<
   /** By id. */
   readonly encoders: Readonly<Record<number, WireEncoder>>;
   readonly decoders: Readonly<Record<number, WireDecoder>>;
+  /** Each makes its side of synced state or of a transfer. */
+  readonly services?: readonly ((core: never) => unknown)[];
+  readonly owns?: readonly (readonly [id: number, shape: unknown])[];
   /** For the compiler only. */
-  readonly types?: { sends: Sends; receives: Receives };
+  readonly types?: { sends: Sends; receives: Receives; services: Services };
 }
 
 type WireSent<R extends WireRole> = NonNullable<R["types"]>["sends"];
 type WireReceived<R extends WireRole> = NonNullable<R["types"]>["receives"];
+type WireServiceOf<R extends WireRole, Use> = Extract<NonNullable<R["types"]>["services"], { use: Use }>;
 type WireIncoming<R extends WireRole, Name> = Extract<WireReceived<R>, { message: Name }>;
-type WireCallbacks = Readonly<Record<string, ((value: unknown) => unknown) | undefined>>;
+type WireCallbacks = Readonly<Record<string, ((...args: unknown[]) => unknown) | undefined>>;
 
-function wireHandlerOf(handlers: WireCallbacks, name: string): ((value: unknown) => unknown) | undefined {
+function wireHandlerOf(handlers: WireCallbacks, name: string): ((...args: unknown[]) => unknown) | undefined {
   // A message may be called `toString`, which every object inherits.
   const inherited: WireCallbacks = {};
   return handlers[name] === inherited[name] ? undefined : handlers[name]?.bind(handlers);
@@ -7028,7 +7073,7 @@ function wireSendersOf(
   send: (definition: WireDefinition, value: unknown) => unknown,
 ): unknown {
   const definitions = roles.flatMap(({ name, spec }) =>
-    spec.definitions.filter((definition) => definition.from?.includes(name)),
+    spec.definitions.filter((definition) => definition.from?.includes(name) && !definition.kind),
   );
   return Object.fromEntries(
     definitions.map((definition) => [definition.name, (value: unknown) => send(definition, value)]),
@@ -7046,7 +7091,7 @@ export function createDispatcher<R extends WireRole>(
   return (bytes) => {
     checkBytes(bytes);
     const definition = role.spec.definitions.find(({ table, key }) => !table && key === bytes[0]);
-    if (!definition) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
+    if (!definition || definition.kind) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!definition.to?.includes(role.name))
       throw new WireError("WRONG_ROLE", "", `${definition.name} is not for ${role.name}`);
     const value = role.decoders[definition.key]!(bytes, 0);
@@ -7077,6 +7122,14 @@ const WIRE_REQUEST = 5;
 const WIRE_REPLY = 6;
 const WIRE_REFUSAL = 7;
 const WIRE_MISSED = 8;
+const WIRE_FAILURE = 9;
+const WIRE_ACCEPTED = 10;
+
+const WIRE_CANCEL = 15;
+
+/** What is added to an id for the key of its failure, or of its write. */
+const WIRE_FAILURE_KEY = 256;
+const WIRE_WRITE_KEY = 512;
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 const WIRE_TAG_SIZE = 4;
@@ -7084,7 +7137,19 @@ const WIRE_TAG_SIZE = 4;
 const WIRE_PACKET_TAG_SIZE = 6;
 /** A packet of the link's own is never longer. */
 const WIRE_CONTROL_SIZE = 64;
-const WIRE_REASONS = ["UNSUPPORTED", "WRONG_ROLE", "MISMATCH"] as const;
+const WIRE_REASONS = [
+  "UNSUPPORTED",
+  "WRONG_ROLE",
+  "MISMATCH",
+  "DECLINED",
+  "NO_HANDLER",
+  "MALFORMED",
+  "BUSY",
+  "STALE",
+  "DAMAGED",
+  "TOO_LONG",
+  "TIMEOUT",
+] as const;
 
 function wireRead(bytes: Uint8Array, at: number, size: number): number {
   let value = 0;
@@ -7232,7 +7297,7 @@ class WireConnection {
 
   /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
   withhold(definition: WireDefinition): void {
-    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key]);
+    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key & 0xff]);
     this.withheld.add(definition);
   }
 
@@ -7332,13 +7397,41 @@ export interface WireCounters {
   missed: number;
 }
 
-/** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
+/** The bytes of a transfer. The loop over them ends once their length and checksum agree, and otherwise throws. */
+export interface WireBody extends AsyncIterable<OwnBytes> {
+  readonly size: number;
+}
+
+/** Bytes to transfer: an array, or a `Blob` or `File`, which is read piece by piece. */
+export type WireSource =
+  Uint8Array | { readonly size: number; slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> } };
+
+export interface WireTransferOptions {
+  /** How many bytes the receiver has taken. */
+  onProgress?: ((done: number, size: number) => void) | undefined;
+  signal?:
+    | {
+        readonly aborted: boolean;
+        addEventListener(type: "abort", listener: () => void): void;
+        removeEventListener(type: "abort", listener: () => void): void;
+      }
+    | undefined;
+}
+
+/**
+ * A handler for each message and transfer that a role receives. That of a request returns the reply, or a promise of it.
+ * That of a transfer accepts it by returning, after it has taken all the bytes.
+ */
 export type WireHandlers<R extends WireRole> = {
   [Name in WireReceived<R>["message"]]?:
     | ((
         value: WireIncoming<R, Name>["value"],
+        link: WireLink<R>,
       ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
     | undefined;
+} & {
+  [S in WireServiceOf<R, "takes"> as S["name"]]?:
+    ((header: S["value"], body: WireBody, link: WireLink<R>) => PromiseLike<unknown>) | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */
@@ -7373,7 +7466,22 @@ interface WirePending {
   /** Set by the first advance after the send: the last time that was given may be old. */
   expiresAt?: number;
   resolve: (reply: unknown) => void;
-  reject: (error: WireError) => void;
+  reject: (error: unknown) => void;
+}
+
+/** One side of synced state, or of a transfer. */
+interface WireService {
+  readonly definition: WireDefinition;
+  /** Where the link shows `face` to the application. */
+  readonly group?: string;
+  readonly face?: unknown;
+  /** Takes a message with the definition's id, and says why if it refuses a request. */
+  deliver?(value: unknown, tag: number): WireError["code"] | undefined;
+  /** Returns false if a packet is not for it. */
+  take?(packet: Uint8Array): boolean;
+  advance?(): void;
+  /** The connection has ended, or this end's role has changed. */
+  reset?(): void;
 }
 
 /** A WebSocket has this long, whatever it sends: the application cannot hang up on one that it has not heard of. */
@@ -7418,8 +7526,14 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  /** What handlers are given. */
+  link: unknown;
+  onStatus: (() => void) | undefined;
+  readonly services: WireService[];
+  readonly listeners: Set<{ name: string; listener: (...args: unknown[]) => unknown }> = new Set();
+  readonly queueBytes: number;
   private readonly options: WireOptions;
-  private readonly messages: Map<number, WireDefinition>;
+  readonly messages: Map<number, WireDefinition>;
   private readonly pending = new Map<number, WirePending>();
   private readonly untimed: WirePending[] = [];
   private nextExpiry = Infinity;
@@ -7434,6 +7548,9 @@ class WireCore {
     );
     this.inboxSize = Math.max(WIRE_CONTROL_SIZE, ...roles.map(({ largestIn }) => largestIn + WIRE_TAG_SIZE));
     this.buffer = new Uint8Array(4 + WIRE_PACKET_TAG_SIZE + Math.max(...roles.map(({ largestOut }) => largestOut)));
+    this.queueBytes = options.queueBytes ?? 1 << 18;
+    const makers = new Set(roles.flatMap(({ services = [] }) => services));
+    this.services = [...makers].map((make) => make(this as never) as WireService);
   }
 
   /** Starts a connection, after ending the one before. */
@@ -7449,6 +7566,7 @@ class WireCore {
   end(): void {
     this.connection = undefined;
     this.pending.forEach((_, tag) => this.fail(tag, "LINK_DOWN"));
+    for (const service of this.services) service.reset?.();
     if (this.phase === "down") return;
     this.counters.downs++;
     this.enter("down");
@@ -7463,6 +7581,7 @@ class WireCore {
   advance(now: number): boolean {
     this.setTime(now);
     this.expireRequests(now);
+    if (this.phase !== "down") for (const service of this.services) service.advance?.();
     if (!this.connection) return false;
     const { mode, closing, begunAt, heardAt, timeoutMs } = this.connection;
     if (closing && !this.connection.peek()) return false;
@@ -7491,23 +7610,25 @@ class WireCore {
 
   send(id: number, value: unknown): unknown {
     const definition = this.messages.get(id)!;
+    if (definition.reply) return new Promise((resolve) => resolve(this.request(definition, value).answer));
     const objection = this.objection(definition, true);
-    if (!definition.reply) {
-      if (objection) throw this.errorFor(objection, definition);
-      return this.post(definition, value, []);
-    }
-    return new Promise((resolve, reject) => {
-      if (objection) throw this.errorFor(objection, definition);
-      if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
-      const connection = this.connection!;
-      let tag: number;
-      do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
-      while (this.pending.has(tag));
-      this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
-      const pending = { request: definition, resolve, reject };
-      this.pending.set(tag, pending);
-      this.untimed.push(pending);
-    });
+    if (objection) throw this.errorFor(objection, definition);
+    return this.post(definition, value, []);
+  }
+
+  /** A transfer `keepsTime` itself. */
+  request(definition: WireDefinition, value: unknown, keepsTime = false): { tag: number; answer: Promise<unknown> } {
+    const objection = this.objection(definition, true);
+    if (objection) throw this.errorFor(objection, definition);
+    if (this.pending.size === WIRE_MOST_PENDING) throw this.queueFull(definition);
+    const connection = this.connection!;
+    let tag: number;
+    do tag = this.nextTag++ % 256 ** (connection.tagSize - 2);
+    while (this.pending.has(tag));
+    this.post(definition, value, connection.tagged(WIRE_REQUEST, tag));
+    const answer = new Promise((resolve, reject) => this.pending.set(tag, { request: definition, resolve, reject }));
+    if (!keepsTime) this.untimed.push(this.pending.get(tag)!);
+    return { tag, answer };
   }
 
   /** Takes one whole packet, and says why if it was refused. Only the packet transport has a `fingerprint`. */
@@ -7517,26 +7638,36 @@ class WireCore {
     if (packet.length < (packet[0] === 0 ? 2 : 1)) return this.count("malformed", "TRUNCATED");
     const type = packet[0] === 0 ? packet[1]! : undefined;
     if (type === WIRE_MISSED) return this.takeMissed(connection, packet);
-    if (type !== undefined && type > WIRE_MISSED) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (type !== undefined && type > WIRE_CANCEL) return this.count("unknown", "UNKNOWN_LAYOUT");
     if (type !== undefined && type < WIRE_REQUEST) {
       if (!connection.negotiate(packet)) return this.count("malformed", "WRONG_ID");
-      if (type === WIRE_ROLE && this.phase !== "down") this.tell(() => this.options.onRole?.(connection.role));
+      if (type === WIRE_ROLE && this.phase !== "down") {
+        for (const service of this.services) service.reset?.();
+        this.onStatus?.();
+        this.tell(() => this.options.onRole?.(connection.role));
+      }
       this.settle(connection);
       return undefined;
     }
     if (this.phase === "down") return this.count("malformed", "LINK_DOWN");
     if (type === undefined) return this.takeMessage(connection, undefined, packet, fingerprint);
-    if (packet.length <= connection.tagSize) return this.count("malformed", "TRUNCATED");
+    if (type > WIRE_ACCEPTED)
+      return this.services.some((each) => each.take?.(packet)) || type === WIRE_CANCEL
+        ? undefined
+        : this.count("unhandled", "NO_HANDLER");
+    if (packet.length < connection.tagSize + (type === WIRE_ACCEPTED ? 0 : 1))
+      return this.count("malformed", "TRUNCATED");
     const [tag, body] = [wireRead(packet, 2, connection.tagSize - 2), packet.subarray(connection.tagSize)];
     if (type !== WIRE_REQUEST) return this.takeAnswer(type, tag, body, fingerprint);
     const refused = this.takeMessage(connection, tag, body, fingerprint);
-    if (refused) this.refuse(connection, tag, refused);
+    if (refused) this.refuse(tag, refused, connection);
     return refused;
   }
 
   errorFor(code: WireError["code"], definition?: WireDefinition): WireError {
     const differing = code === "MISMATCH" ? `the two sides differ in ${this.connection?.differing().join(", ")}` : "";
-    return new WireError(code, "", [definition?.name, differing].filter((text) => text).join(": ") || undefined);
+    const main = definition && this.messages.get(definition.key & 0xff);
+    return new WireError(code, "", [main?.name, differing].filter((text) => text).join(": ") || undefined);
   }
 
   /** After a pause as long as the peer's timeout, the peer has given up: what was sent now would be lost. */
@@ -7562,7 +7693,8 @@ class WireCore {
     for (const pending of this.untimed.splice(0)) pending.expiresAt = now + replyTimeoutMs;
     if (now < this.nextExpiry) return;
     for (const [tag, { expiresAt }] of this.pending) {
-      this.nextExpiry = expiresAt!;
+      if (expiresAt === undefined) continue;
+      this.nextExpiry = expiresAt;
       if (now < this.nextExpiry) return;
       this.counters.timeouts++;
       this.fail(tag, "TIMEOUT");
@@ -7576,68 +7708,113 @@ class WireCore {
       return this.count("malformed", "WRONG_ID");
     this.counters.missed++;
     connection.missed.add(definition.name);
+    this.onStatus?.();
     this.tell(() => this.options.onOutdated?.(definition.name));
     return undefined;
   }
 
+  /** Says why it refuses the message, as a request's sender is to hear it. */
   private takeMessage(
     connection: WireConnection,
     tag: number | undefined,
     bytes: Uint8Array,
     fingerprint?: number,
   ): WireError["code"] | undefined {
-    const definition = this.messages.get(bytes[0]!);
+    const main = this.messages.get(bytes[0]!);
+    const definition =
+      main?.kind === "synced" && tag !== undefined ? this.messages.get(main.key + WIRE_WRITE_KEY) : main;
     if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
     const objection = this.objection(definition, false);
     if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
     if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
     const decoded = this.decode(definition, bytes, fingerprint);
-    if (typeof decoded === "string") return decoded;
-    if ((tag === undefined) !== !definition.reply) return this.count("malformed", "WRONG_ID");
-    const handler = wireHandlerOf((this.options.on ?? {}) as WireCallbacks, definition.name);
-    if (!handler) return this.count("unhandled", "UNSUPPORTED");
-    if (tag === undefined) this.tell(() => handler(decoded.value));
-    else this.answer(connection, tag, this.messages.get(definition.reply!)!, () => handler(decoded.value));
+    const asRefusal = (code: WireError["code"]): WireError["code"] =>
+      tag === undefined || connection.mode === "packet" || code === "WRONG_ROLE" ? code : "MALFORMED";
+    if (typeof decoded === "string") return asRefusal(decoded);
+    const { kind, reply, name } = definition;
+    if ((tag === undefined) !== (!reply && kind !== "write" && kind !== "transfer"))
+      return asRefusal(this.count("malformed", "WRONG_ID"));
+    const service = this.services.find((each) => each.definition === main && each.deliver);
+    if (service && connection.mode !== "packet") return service.deliver!(decoded.value, tag!);
+    const handlers = kind ? [] : this.handlersOf(name);
+    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER");
+    if (tag !== undefined) this.answer(connection, tag, definition, () => handlers.pop()!(decoded.value, this.link));
+    else for (const handler of handlers) this.tell(() => handler(decoded.value, this.link));
     return undefined;
   }
 
+  /** That of the options, and then the listeners. */
+  handlersOf(name: string): ((...args: unknown[]) => unknown)[] {
+    const listeners = [...this.listeners].flatMap((each) => (each.name === name ? each.listener : []));
+    return [wireHandlerOf((this.options.on ?? {}) as WireCallbacks, name) ?? [], listeners].flat();
+  }
+
   /** A reply that is ready leaves at once, in order with what else the handler sends. */
-  private answer(connection: WireConnection, tag: number, reply: WireDefinition, handle: () => unknown): void {
-    const fail = (error: unknown): void => {
-      this.refuse(connection, tag, "UNSUPPORTED");
-      // A full queue is the peer's doing, and is counted. It must not end a server.
-      if (!(error instanceof WireError && error.code === "QUEUE_FULL")) this.report(error);
-    };
+  private answer(connection: WireConnection, tag: number, request: WireDefinition, handle: () => unknown): void {
+    const onError = (error: unknown): void => this.answerWith(error, request, tag, connection);
     const post = (value: unknown): void => {
       this.checkClock();
-      if (this.connection === connection && !connection.closing) {
-        this.post(reply, value, connection.tagged(WIRE_REPLY, tag));
-      }
+      if (this.connection !== connection || connection.closing) return;
+      this.postAnswer(this.messages.get(request.reply!)!, value, connection.tagged(WIRE_REPLY, tag), tag);
     };
     try {
       const result = handle() as PromiseLike<unknown> | undefined;
-      if (typeof result?.then === "function") Promise.resolve(result).then(post).catch(fail);
+      if (typeof result?.then === "function") Promise.resolve(result).then(post).catch(onError);
       else post(result);
     } catch (error) {
-      fail(error);
+      onError(error);
     }
+  }
+
+  /** Answers a request with what its handler threw. A release that lacks the declared error hears DECLINED. */
+  answerWith(error: unknown, request: WireDefinition, tag: number, connection = this.connection!): void {
+    const failure =
+      error instanceof WireError &&
+      error.code === "FAILED" &&
+      !("failed" in error) &&
+      this.messages.get(request.key + WIRE_FAILURE_KEY);
+    if (!failure) this.report(error);
+    if (this.connection !== connection || connection.closing) return;
+    if (!failure || (connection.layouts!.get(failure) ?? WIRE_DIFFERS) === WIRE_DIFFERS) this.refuse(tag, "DECLINED");
+    else this.postAnswer(failure, { detail: error.detail }, connection.tagged(WIRE_FAILURE, tag), tag);
+  }
+
+  private postAnswer(definition: WireDefinition, value: unknown, prefix: number[], tag: number): void {
+    try {
+      this.post(definition, value, prefix, !definition.kind);
+    } catch (error) {
+      const { code } = error as WireError;
+      this.refuse(tag, code === "QUEUE_FULL" ? "BUSY" : code === "UNSUPPORTED" ? code : "DECLINED");
+      // A full queue is the peer's doing, and is counted. It must not end a server.
+      if (code !== "QUEUE_FULL") this.report(error);
+    }
+  }
+
+  /** Answers a write or a transfer. */
+  accept(tag: number): void {
+    if (!this.enqueue(this.connection!, this.connection!.tagged(WIRE_ACCEPTED, tag))) this.counters.queueFull++;
   }
 
   /** A reply needs no check of roles: its request had one, and may itself have changed them. */
   private takeAnswer(type: number, tag: number, body: Uint8Array, fingerprint?: number): WireError["code"] | undefined {
     const pending = this.pending.get(tag);
-    if (!pending || (type === WIRE_REPLY && body[0] !== pending.request.reply)) {
+    if (!pending) return this.count("unhandled", "UNSUPPORTED");
+    const { request } = pending;
+    if (type === WIRE_REFUSAL) return void this.fail(tag, WIRE_REASONS[body[0]!] ?? "UNSUPPORTED");
+    const definition = this.messages.get(
+      type === WIRE_FAILURE ? (request.key & 0xff) + WIRE_FAILURE_KEY : request.reply!,
+    );
+    if (type === WIRE_ACCEPTED ? definition : !definition || body[0] !== (definition.key & 0xff))
       return this.count("unhandled", "UNSUPPORTED");
-    }
-    if (type === WIRE_REFUSAL) {
-      this.fail(tag, WIRE_REASONS[body[0]!] ?? "UNSUPPORTED");
-      return undefined;
-    }
-    const decoded = this.decode(this.messages.get(body[0]!)!, body, fingerprint);
-    if (typeof decoded === "string") {
-      this.fail(tag, decoded);
-      return decoded;
-    }
+    const decoded = definition ? this.decode(definition, body, fingerprint) : { value: undefined };
+    if (typeof decoded === "string") return (this.fail(tag, decoded), decoded);
+    if (type === WIRE_FAILURE)
+      return void this.reject(
+        tag,
+        Object.assign(this.errorFor("FAILED", request), decoded.value, {
+          failed: this.messages.get(request.key & 0xff)!.name,
+        }),
+      );
     this.pending.delete(tag);
     pending.resolve(decoded.value);
     return undefined;
@@ -7652,7 +7829,7 @@ class WireCore {
       fingerprint === undefined
         ? this.connection!.layouts!.get(definition)!
         : definition.fingerprints.indexOf(fingerprint);
-    if (layout < 0) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT");
     const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
     if (!decode) return this.count("wrongRole", "WRONG_ROLE");
     let value: unknown;
@@ -7662,33 +7839,50 @@ class WireCore {
       if (error instanceof WireError) return this.count("malformed", error.code);
       throw error;
     }
-    this.tell(() => this.options.onTraffic?.("in", definition.name, value));
+    this.logTraffic("in", definition, value);
     return { value };
   }
 
-  private post(definition: WireDefinition, value: unknown, prefix: number[]): void {
+  /** Writes a value behind `at` bytes of the buffer, and gives its end. */
+  encode(definition: WireDefinition, value: unknown, layout: number, at: number): number {
+    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
+    return at + encode(value as never, this.buffer.subarray(at), layout);
+  }
+
+  /** If the peer's layout cannot hold the value, the peer `hears` that it has missed one. */
+  post(definition: WireDefinition, value: unknown, prefix: number[], hears = true): void {
     const connection = this.connection!;
     const layout = connection.layouts!.get(definition);
     if (layout === undefined) throw this.errorFor("UNSUPPORTED", definition);
     const header =
       connection.mode === "packet" ? [...wireBytes(definition.fingerprints[layout]!, 4), ...prefix] : prefix;
-    const encode = this.roles.find(({ encoders }) => encoders[definition.key])!.encoders[definition.key]!;
-    let size = header.length;
+    let size: number;
     try {
-      size += encode(value as never, this.buffer.subarray(header.length), layout);
+      size = this.encode(definition, value, layout, header.length);
     } catch (error) {
-      if (error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
+      if (hears && error instanceof WireError && error.code === "UNSUPPORTED") connection.withhold(definition);
       this.wake?.();
       throw error;
     }
     this.buffer.set(header);
     if (!this.enqueue(connection, this.buffer.subarray(0, size))) throw this.queueFull(definition);
     connection.withheld.delete(definition);
-    this.tell(() => this.options.onTraffic?.("out", definition.name, value));
+    this.logTraffic("out", definition, value);
+  }
+
+  /** Queues a packet of the link's own, whose number the protocol bounds. */
+  push(packet: number[] | Uint8Array): void {
+    this.connection?.push(packet);
+    this.wake?.();
+  }
+
+  /** A write may hold a secret, so its value is left out. */
+  private logTraffic(direction: "in" | "out", { name, kind }: WireDefinition, value: unknown): void {
+    this.tell(() => this.options.onTraffic?.(direction, name, kind === "write" ? undefined : value));
   }
 
   private enqueue(connection: WireConnection, packet: number[] | Uint8Array): boolean {
-    if (connection.peek() && connection.queuedBytes + packet.length > (this.options.queueBytes ?? 1 << 18)) {
+    if (connection.peek() && connection.queuedBytes + packet.length > this.queueBytes) {
       return false;
     }
     connection.push(packet);
@@ -7700,17 +7894,24 @@ class WireCore {
     return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
   }
 
-  private refuse(connection: WireConnection, tag: number, code: WireError["code"]): void {
+  refuse(tag: number, code: WireError["code"], connection = this.connection): void {
     // Others may hear the same packet, and one of them may answer.
-    if (connection.mode === "packet" || connection.closing) return;
+    if (!connection || connection.mode === "packet" || connection.closing) return;
     const reason = Math.max(0, WIRE_REASONS.indexOf(code as never));
     if (!this.enqueue(connection, [...connection.tagged(WIRE_REFUSAL, tag), reason])) this.counters.queueFull++;
   }
 
-  private fail(tag: number, code: WireError["code"]): void {
-    const { request, reject } = this.pending.get(tag)!;
+  fail(tag: number, code: WireError["code"]): void {
+    if (this.isPending(tag)) this.reject(tag, this.errorFor(code, this.pending.get(tag)!.request));
+  }
+
+  reject(tag: number, error: unknown): void {
+    this.pending.get(tag)?.reject(error);
     this.pending.delete(tag);
-    reject(this.errorFor(code, request));
+  }
+
+  isPending(tag: number): boolean {
+    return this.pending.has(tag);
   }
 
   private count(counter: keyof WireCounters, code: WireError["code"]): WireError["code"] {
@@ -7724,29 +7925,85 @@ class WireCore {
 
   private enter(phase: WirePhase): void {
     this.phase = phase;
+    if (phase !== "down") for (const service of this.services) service.reset?.();
+    this.onStatus?.();
     this.tell(() => this.options.onPhase?.(phase, this.connection?.differing() ?? []));
     for (const resume of this.waiting.splice(0)) resume();
   }
 
   /** Runs the application's code, which must not leave the link half way through a step. */
-  private tell(call: () => unknown): void {
+  readonly tell = (call: () => unknown): void => {
     try {
       const result = call();
       if (result instanceof Promise) result.catch((error) => this.report(error));
     } catch (error) {
       this.report(error);
     }
-  }
+  };
 
-  private report(error: unknown): void {
+  report(error: unknown): void {
     const { onError = (cause) => Promise.reject(cause) } = this.options;
     void Promise.resolve(error).then(onError);
   }
 }
 
+/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
+export interface WireStore<T> {
+  /** The same object, until the value changes. */
+  readonly get: () => T;
+  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
+  readonly subscribe: (listener: (value: T) => void) => () => void;
+}
+
+/** `tell` runs a listener, and deals with what it throws. */
+function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
+  const listeners = new Set<() => void>();
+  const subscribe = (listener: (value: T) => void): (() => void) => {
+    const call = (): void => tell(() => listener(value));
+    listeners.add(call);
+    call();
+    return () => void listeners.delete(call);
+  };
+  const set = (next: T): void => {
+    if (next === value) return;
+    value = next;
+    for (const call of [...listeners]) if (listeners.has(call)) call();
+  };
+  return [{ get: () => value, subscribe }, set];
+}
+
+export interface WireStatus {
+  readonly phase: WirePhase;
+  readonly role: string | undefined;
+  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
+  readonly outdated: boolean;
+}
+
+export interface WireWritable<State> {
+  /**
+   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
+   * result. Calls that are made while a write is in flight are merged.
+   */
+  readonly update: (edit: (draft: State) => void) => Promise<void>;
+}
+
 /** One end of a link. An adapter or a transport connects it. */
 export interface WireLink<R extends WireRole> {
   readonly send: WireSenders<R>;
+  /** Each is undefined until the first state has arrived. */
+  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
+    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
+  };
+  readonly transfer: {
+    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
+      header: DeepReadonly<S["value"]>,
+      source: WireSource,
+      options?: WireTransferOptions,
+    ) => Promise<void>;
+  };
+  readonly status: WireStore<WireStatus>;
+  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
+  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
@@ -7782,8 +8039,30 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
     if (core.connection) core.connection.closing = true;
     core.wake?.();
   };
-  return {
+  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
+  const statusOf = (): WireStatus => ({
+    phase: core.phase,
+    role: roleOf(),
+    outdated: Boolean(core.connection?.missed.size),
+  });
+  const [status, setStatus] = wireStore(statusOf(), core.tell);
+  core.onStatus = () => {
+    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
+  };
+  const faces = (group: string): never =>
+    Object.fromEntries(
+      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
+    ) as never;
+  return (core.link = {
     core,
+    status,
+    synced: faces("synced"),
+    transfer: faces("transfer"),
+    on(name, listener) {
+      const entry = { name: name as string, listener: listener as never };
+      core.listeners.add(entry);
+      return () => void core.listeners.delete(entry);
+    },
     counters: core.counters,
     send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
     get phase() {
@@ -7796,7 +8075,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       return [...(core.connection?.missed ?? [])];
     },
     get role() {
-      return core.connection ? core.connection.role : core.roles[0]!.name;
+      return roleOf();
     },
     get peerRole() {
       return core.connection?.peerRole;
@@ -7811,6 +8090,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       if (!core.connection) throw core.errorFor("LINK_DOWN");
       if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
       core.connection.assign(wireKnownRole(core, role));
+      for (const service of core.services) service.reset?.();
       core.wake?.();
     },
     hangUp,
@@ -7819,7 +8099,12 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       hangUp();
       for (const resume of core.waiting.splice(0)) resume();
     },
-  };
+  } satisfies WireLink<WireRoleIn<Roles>>);
+}
+
+/** What a handler throws to fail a request, a write or a transfer with its declared error. */
+export function fail(detail: unknown): WireError {
+  return Object.assign(new WireError("FAILED"), { detail });
 }
 
 function wireKnownRole(core: WireCore, role: string): string {

@@ -96,7 +96,7 @@ function declaration(message: Codecs<Message>, names: CNames): string {
   return template("c", "message.h", {
     doc: docComment(`${declared.name}: ${messageSummary(declared, current.size)}`, declared.doc),
     idMacro: names.extraMacro(declared.name, "Id"),
-    id: declared.id,
+    id: encode.id ?? declared.id,
     sizeMacro: names.macro(declared.name, "MaxSize"),
     size: current.size.max,
     encode: publicSignature(encode, names),

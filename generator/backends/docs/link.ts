@@ -18,8 +18,8 @@ export function linkSection(compiled: Compiled): string {
   ];
   const roleRows = roles.map((role) => [
     cell(role.name),
-    links(role.sends),
-    links(role.receives),
+    links([...role.sends, ...role.owns, ...role.gives]),
+    links([...role.receives, ...role.reads, ...role.takes]),
     `${queueSizeOf(role)} bytes`,
     connects ? `${inboxSizeOf(role)} bytes` : "",
   ]);

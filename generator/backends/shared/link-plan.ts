@@ -1,7 +1,7 @@
 import { crc32 } from "node:zlib";
 import type { Codecs, Compiled, Layout } from "../../compile.ts";
 import { LINK, nameKey, rolesOf } from "../../model/link.ts";
-import { identityOf, type Message } from "../../model/protocol.ts";
+import { COMPANIONS, identityOf, type Message } from "../../model/protocol.ts";
 
 export interface LinkMessage extends Pick<Codecs<Message>, "definition" | "encode" | "decode"> {
   /** The current one first, and then the bridges. */
@@ -9,6 +9,8 @@ export interface LinkMessage extends Pick<Codecs<Message>, "definition" | "encod
   from: string[];
   to: string[];
   reply?: LinkMessage | undefined;
+  failure?: LinkMessage | undefined;
+  write?: LinkMessage | undefined;
 }
 
 /** A message, or a table under one of its names. */
@@ -24,13 +26,23 @@ export interface LinkDefinition {
 export interface LinkRole {
   name: string;
   key: number;
+  /** Ordinary messages. */
   sends: LinkMessage[];
   receives: LinkMessage[];
-  /** With the replies to its requests, and to those of others. */
+  /** Synced state. It reads all that it writes. */
+  owns: LinkMessage[];
+  reads: LinkMessage[];
+  writes: LinkMessage[];
+  /** Transfers. */
+  gives: LinkMessage[];
+  takes: LinkMessage[];
+  /** All of those, with their writes, replies and failures. */
   encodes: LinkMessage[];
   decodes: LinkMessage[];
   /** The role of a WebSocket client by default: the only one that talks to this role, if there is just one. */
   partner: string | undefined;
+  /** Whether it talks to every other role. */
+  isHub: boolean;
 }
 
 /** What both languages need to know to print a link, so that they cannot disagree. */
@@ -53,6 +65,11 @@ export function linkPlanOf(compiled: Compiled): LinkPlan {
     .sort((a, b) => a.definition.id - b.definition.id);
   for (const message of protocol.link ? messages : []) {
     message.reply = messages.find(({ definition }) => definition.name === message.definition.reply);
+    for (const kind of ["failure", "write"] as const)
+      message[kind] = messages.find(
+        ({ definition }) =>
+          definition.kind === kind && definition.id === message.definition.id + COMPANIONS[kind].offset,
+      );
   }
   const definitions: LinkDefinition[] = messages.map((message) => ({
     name: message.definition.name,
@@ -68,7 +85,7 @@ export function linkPlanOf(compiled: Compiled): LinkPlan {
     digest: digestOf(definitions),
     messages,
     definitions,
-    roles: roles.map((role) => roleOf(role, messages)),
+    roles: roles.map((role) => roleOf(role, roles, messages)),
     releases: protocol.link?.transports.includes("packet") ? releasesOf(messages) : [],
   };
 }
@@ -78,9 +95,13 @@ export function largestOf(messages: LinkMessage[]): number {
   return Math.max(0, ...messages.flatMap(({ layouts }) => layouts.map(({ size }) => size.max)));
 }
 
+export function largestInOf({ decodes, takes }: LinkRole): number {
+  return Math.max(largestOf(decodes), takes.length > 0 ? LINK.chunkBytes : 0);
+}
+
 /** The bytes of a role's buffer for a packet that arrives. */
-export function inboxSizeOf({ decodes }: LinkRole): number {
-  return Math.max(LINK.controlBytes, largestOf(decodes) + LINK.tagBytes);
+export function inboxSizeOf(role: LinkRole): number {
+  return Math.max(LINK.controlBytes, largestInOf(role) + LINK.tagBytes);
 }
 
 /** The bytes of a role's send queue in C: its largest packet with its length, and room for the small ones around it. */
@@ -105,22 +126,32 @@ function messageOf({ definition, current, bridges, encode, decode }: Codecs<Mess
   };
 }
 
-function roleOf(name: string, messages: LinkMessage[]): LinkRole {
-  const sends = messages.filter(({ from }) => from.includes(name));
-  const receives = messages.filter(({ to }) => to.includes(name));
+function roleOf(name: string, roles: string[], messages: LinkMessage[]): LinkRole {
+  const [from, to] = [
+    messages.filter(({ from }) => from.includes(name)),
+    messages.filter(({ to }) => to.includes(name)),
+  ];
+  const only = (kind: Message["kind"], list: LinkMessage[]): LinkMessage[] =>
+    list.filter(({ definition }) => definition.kind === kind);
   const withReplies = (own: LinkMessage[], requests: LinkMessage[]): LinkMessage[] =>
     messages.filter((message) => own.includes(message) || requests.some(({ reply }) => reply === message));
-  const partners = new Set([...sends.flatMap(({ to }) => to), ...receives.flatMap(({ from }) => from)]);
+  const partners = new Set([...from.flatMap(({ to }) => to), ...to.flatMap(({ from }) => from)]);
   // A message that goes both ways lists each role on both sides.
   if (partners.size > 1) partners.delete(name);
   return {
     name,
     key: nameKey(name),
-    sends,
-    receives,
-    encodes: withReplies(sends, receives),
-    decodes: withReplies(receives, sends),
+    sends: only(undefined, from),
+    receives: only(undefined, to),
+    owns: only("synced", from),
+    reads: only("synced", to),
+    writes: only("synced", to).filter(({ write }) => write?.from.includes(name)),
+    gives: only("transfer", from),
+    takes: only("transfer", to),
+    encodes: withReplies(from, to),
+    decodes: withReplies(to, from),
     partner: partners.size === 1 ? [...partners][0] : undefined,
+    isHub: roles.every((role) => role === name || partners.has(role)),
   };
 }
 

@@ -42,7 +42,7 @@ function messageBlocks(message: Codecs<Message>, scratch: () => string, context:
     doc: docComment(messageSummary(declared, current.size)),
     type: names.local(name),
     idName: names.extra(`${camelCase(name)}Id`),
-    id: declared.id,
+    id: encode.id ?? declared.id,
     sizeName: names.extra(`${camelCase(name)}MaxSize`),
     size: max,
     scratch: min === max ? undefined : scratch(),

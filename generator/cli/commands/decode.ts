@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { Codecs } from "../../compile.ts";
 import { decodeAny, hasIdOf, type Attempt } from "../../codec/identify.ts";
 import { trace } from "../../codec/trace.ts";
-import type { Message } from "../../model/protocol.ts";
+import { isCompanion, type Message } from "../../model/protocol.ts";
 import { toJson } from "../../model/values.ts";
 import { fromHex, textOf } from "../values.ts";
 import { loadOrStop } from "../load.ts";
@@ -33,7 +33,8 @@ async function run(entry: string, hex: string[], { from }: { from?: string }): P
 
   const read = (messages: Codecs<Message>[]): Attempt<Codecs<Message>>[] =>
     decodeAny(messages, ({ decode }) => decode, bytes);
-  const own = read(compiled.messages.filter(({ definition }) => from === undefined || definition.from.includes(from)));
+  const bare = compiled.messages.filter(({ definition }) => !isCompanion(definition));
+  const own = read(bare.filter(({ definition }) => from === undefined || definition.from.includes(from)));
   const accepted = own.filter((attempt) => "value" in attempt);
   const definitions = accepted.map(({ candidate }) => candidate.definition);
   if (definitions.length > 1) throw ambiguity(definitions, from);
@@ -41,7 +42,7 @@ async function run(entry: string, hex: string[], { from }: { from?: string }): P
     return console.log(JSON.stringify({ message: definitions[0]!.name, value: toJson(accepted[0].value) }, null, 2));
   }
 
-  const [anyone] = read(compiled.messages);
+  const [anyone] = read(bare);
   if (!anyone) throw new Refused(protocol.name, { code: "WRONG_ID", path: "" }, "it has no messages");
   const isNamed = ({ candidate }: Attempt<Codecs<Message>>): boolean => hasIdOf(candidate.decode, bytes);
   const attempt = "value" in anyone || !own[0] || (!isNamed(own[0]) && isNamed(anyone)) ? anyone : own[0];

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Compiled } from "../../compile.ts";
+import { isCompanion } from "../../model/protocol.ts";
 import { applyChanges } from "../output/apply.ts";
 import { compareWithDisk, type Change } from "../output/compare.ts";
 import { planOutputs, type Output } from "../output/plan.ts";
@@ -68,9 +69,10 @@ function summary({ protocol, compiled, folder }: Output, changes: Change[]): str
     changes.length === 0
       ? "up to date"
       : `${written} ${written === 1 ? "file" : "files"} written${removed > 0 ? `, ${removed} removed` : ""}`;
-  const width = Math.max(0, ...compiled.messages.map(({ definition }) => definition.name.length));
-  const idWidth = Math.max(3, ...compiled.messages.map(({ definition }) => String(definition.id).length));
-  const rows = compiled.messages.map(({ definition, current: { size } }) => {
+  const messages = compiled.messages.filter(({ definition }) => !isCompanion(definition));
+  const width = Math.max(0, ...messages.map(({ definition }) => definition.name.length));
+  const idWidth = Math.max(3, ...messages.map(({ definition }) => String(definition.id).length));
+  const rows = messages.map(({ definition, current: { size } }) => {
     const bytes = size.min === size.max ? `${size.max}` : `${size.min} to ${size.max}`;
     return `  ${String(definition.id).padStart(idWidth)}  ${definition.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
   });

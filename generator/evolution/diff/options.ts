@@ -57,6 +57,10 @@ export function definitionOptionChanges(comparisons: Comparison[]): Section[] {
     if ("id" in old && "id" in current && old.evenOnMismatch !== current.evenOnMismatch) {
       findings.push(compatible(`It is ${current.evenOnMismatch ? "now" : "no longer"} evenOnMismatch.`, current.at));
     }
+    if ("id" in old && "id" in current && old.maxBytes !== current.maxBytes)
+      findings.push(
+        compatible(settingText("maxBytes", old.maxBytes?.toString(), current.maxBytes?.toString()), current.at),
+      );
     if (old.name === current.name && !isDeepStrictEqual(old.formerly, current.formerly)) {
       const [was, now] = [old, current].map(({ formerly }) => formerly && listed(formerly));
       findings.push(compatible(settingText("former name", was, now), current.at));

@@ -19,7 +19,7 @@ export function hear(
   paired: Message | undefined,
 ): { reader: Message; value: unknown } | Refused {
   const readers = protocol.messages
-    .filter((message) => (protocol.format ? shareSender(message, sent) : message.id === bytes[0]))
+    .filter((message) => (protocol.format ? shareSender(message, sent) : message.id === sent.id))
     .sort((a, b) => Number(b === paired) - Number(a === paired));
   const [attempt] = decodeAny(readers, (message) => codecOf(protocol, message, "decode"), bytes);
   if (attempt && "value" in attempt) return { reader: attempt.candidate, value: attempt.value };

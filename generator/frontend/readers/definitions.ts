@@ -6,8 +6,9 @@ import type { Call } from "../call.ts";
 import type { DefinitionReader } from "../reading.ts";
 import { readFields } from "./containers.ts";
 import { readEnvelopeOf } from "./envelopes.ts";
+import { readFailure } from "./services.ts";
 
-const MESSAGE_OPTIONS = ["id", "from", "to", "fields", "reply", "evenOnMismatch", "removed", "envelope"];
+const MESSAGE_OPTIONS = ["id", "from", "to", "fields", "reply", "error", "evenOnMismatch", "removed", "envelope"];
 
 export const readMessage: DefinitionReader = (subject, reading) => {
   const { core, call, base } = subject;
@@ -32,7 +33,12 @@ export const readMessage: DefinitionReader = (subject, reading) => {
     reading.later(() => reading.definition(options.reply as object));
     reading.whenNamed(reply.core, (name) => (message.reply = name));
   } else if (options.reply !== undefined) call.refuse(options.reply, "The reply", "a message");
+  if (options.error !== undefined && options.reply === undefined) {
+    const problem = { cause: "A message with no reply cannot fail.", fix: "Give it a reply, or remove error." };
+    call.report(diagnostic("bad-service", base.at, problem));
+  }
   reading.protocol.messages.push(message);
+  readFailure(message, options.error, { from: to, to: from }, subject, reading);
   return message;
 };
 

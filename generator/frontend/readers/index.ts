@@ -3,6 +3,7 @@ import { readArray, readBuffer, readList, readOptional, readPartial, readStruct,
 import { readMachine, readStates } from "./machines.ts";
 import { readMessage, readRecord, readTable } from "./definitions.ts";
 import { readBits, readBool, readEnum, readFloat, readInt, readScaled } from "./scalars.ts";
+import { readSynced, readTransfer } from "./services.ts";
 import { readStrings } from "./strings.ts";
 
 /** One reader for each kind that the language builds. */
@@ -29,6 +30,8 @@ export const READERS: Readers = {
   },
   definitions: {
     message: readMessage,
+    synced: readSynced,
+    transfer: readTransfer,
     record: readRecord,
     table: readTable,
     machine: readMachine,

@@ -15,7 +15,7 @@ export function readModifiers(
   for (const { name, args, result } of applied) {
     const call = new Call(source, result, args, type.at);
     if (call.faulty || typeIsFaulty) continue;
-    if (name === "ignorable") read.ignorable = true;
+    if (name === "ignorable" || name === "writeOnly") read[name] = true;
     else if (name === "byteOrder" || name === "bitOrder") {
       const order =
         name === "byteOrder"

@@ -21,6 +21,10 @@ export const LINK = {
       fix: `Use at least ${d.least}.`,
     }),
   },
+  "bad-service": {
+    about: "A request's error, synced state or a transfer cannot work as it is declared.",
+    say: (d: { cause: string; fix: string }) => ({ cause: d.cause, fix: d.fix }),
+  },
   "too-many-roles": {
     about: "A protocol with a link has more than 32 roles.",
     say: (d: { count: number; most: number }) => ({

@@ -11,6 +11,7 @@ const MODIFIERS: Record<keyof Modifiers, true> = {
   default: true,
   fallback: true,
   ignorable: true,
+  writeOnly: true,
   formerly: true,
   formerMembers: true,
   removedMembers: true,

@@ -161,7 +161,7 @@ test("a client with several roles follows the server, and a handler that throws 
       );
       await page.send.Join({});
       page.send.Nudge({});
-      assert.is(await page.send.Ask({ n: 200 }).catch(({ code }) => code), "UNSUPPORTED");
+      assert.is(await page.send.Ask({ n: 200 }).catch(({ code }) => code), "DECLINED");
       assert.equal(
         [await page.send.Ask({ n: 2 }), page.role, errors],
         [{ n: 2000 }, "page", ["ERR_ASSERTION", "OUT_OF_RANGE"]],

@@ -91,7 +91,7 @@ for (const [first, second] of PAIRS) {
     wire.sides[0].receive(wire.sides[1].next(), wire.now);
     await settled();
     await wire.run();
-    assert.equal([outcome, faults(page)], [{ code: "UNSUPPORTED" }, {}]);
+    assert.equal([outcome, faults(page)], [{ code: "BUSY" }, {}]);
   });
 }
 

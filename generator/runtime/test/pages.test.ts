@@ -190,7 +190,7 @@ for (const [kind, proxy] of Object.entries({ "Vue's proxy": reactive, "a plain p
     door.subscribe(({ state }) => states.push(state));
     door.send(proxy({ kind: "open" }), 1);
     door.tick(101);
-    assert.equal([states, door.isIn("Shut"), parser.counters.frames], [["Open", "Shut"], true, 1]);
+    assert.equal([states, door.isIn("Shut"), parser.counters.frames], [["Shut", "Open", "Shut"], true, 1]);
   });
 }
 

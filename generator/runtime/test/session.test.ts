@@ -80,7 +80,7 @@ for (const [first, second] of PAIRS) {
       await wire.run();
       device.heard[0].refuse();
       await wire.run();
-      assert.equal(outcome, { code: "UNSUPPORTED" });
+      assert.equal(outcome, { code: "DECLINED" });
     });
 
     each(
@@ -88,7 +88,7 @@ for (const [first, second] of PAIRS) {
       async (device, page, wire) => {
         const outcome = page.request("Ask", { n: 1 });
         await wire.run();
-        assert.equal([outcome, faults(device)], [{ code: "UNSUPPORTED" }, { unhandled: 1 }]);
+        assert.equal([outcome, faults(device)], [{ code: "NO_HANDLER" }, { unhandled: 1 }]);
       },
       { deaf: true },
     );

@@ -94,7 +94,7 @@ class WireConnection {
 
   /** Tells the peer that its layout cannot hold a value of this message. Once is enough until one gets through. */
   withhold(definition: WireDefinition): void {
-    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key]);
+    if (this.mode !== "packet" && !this.withheld.has(definition)) this.push([0, WIRE_MISSED, definition.key & 0xff]);
     this.withheld.add(definition);
   }
 

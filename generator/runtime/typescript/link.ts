@@ -1,12 +1,50 @@
 import { WireError } from "./support/codec.ts";
 import type { WirePhase } from "./connection.ts";
 import { WireCore } from "./core.ts";
-import type { WireCounters, WireOptions, WireSenders } from "./options.ts";
-import { wireSendersOf, type WireRole, type WireSent } from "./roles.ts";
+import { wireStore, type WireStore } from "./store.ts";
+import type { DeepReadonly } from "./support/strings.ts";
+import type {
+  WireCounters,
+  WireHandlers,
+  WireOptions,
+  WireSenders,
+  WireSource,
+  WireTransferOptions,
+} from "./options.ts";
+import { wireSendersOf, type WireRole, type WireSent, type WireServiceOf } from "./roles.ts";
+
+export interface WireStatus {
+  readonly phase: WirePhase;
+  readonly role: string | undefined;
+  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
+  readonly outdated: boolean;
+}
+
+export interface WireWritable<State> {
+  /**
+   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
+   * result. Calls that are made while a write is in flight are merged.
+   */
+  readonly update: (edit: (draft: State) => void) => Promise<void>;
+}
 
 /** One end of a link. An adapter or a transport connects it. */
 export interface WireLink<R extends WireRole> {
   readonly send: WireSenders<R>;
+  /** Each is undefined until the first state has arrived. */
+  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
+    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
+  };
+  readonly transfer: {
+    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
+      header: DeepReadonly<S["value"]>,
+      source: WireSource,
+      options?: WireTransferOptions,
+    ) => Promise<void>;
+  };
+  readonly status: WireStore<WireStatus>;
+  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
+  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
   readonly phase: WirePhase;
   /** The messages and tables on which the two sides differ. */
   readonly differing: string[];
@@ -42,8 +80,30 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
     if (core.connection) core.connection.closing = true;
     core.wake?.();
   };
-  return {
+  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
+  const statusOf = (): WireStatus => ({
+    phase: core.phase,
+    role: roleOf(),
+    outdated: Boolean(core.connection?.missed.size),
+  });
+  const [status, setStatus] = wireStore(statusOf(), core.tell);
+  core.onStatus = () => {
+    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
+  };
+  const faces = (group: string): never =>
+    Object.fromEntries(
+      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
+    ) as never;
+  return (core.link = {
     core,
+    status,
+    synced: faces("synced"),
+    transfer: faces("transfer"),
+    on(name, listener) {
+      const entry = { name: name as string, listener: listener as never };
+      core.listeners.add(entry);
+      return () => void core.listeners.delete(entry);
+    },
     counters: core.counters,
     send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
     get phase() {
@@ -56,7 +116,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       return [...(core.connection?.missed ?? [])];
     },
     get role() {
-      return core.connection ? core.connection.role : core.roles[0]!.name;
+      return roleOf();
     },
     get peerRole() {
       return core.connection?.peerRole;
@@ -71,6 +131,7 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       if (!core.connection) throw core.errorFor("LINK_DOWN");
       if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
       core.connection.assign(wireKnownRole(core, role));
+      for (const service of core.services) service.reset?.();
       core.wake?.();
     },
     hangUp,
@@ -79,7 +140,12 @@ export function createLink<Roles extends WireRole | readonly [WireRole, ...WireR
       hangUp();
       for (const resume of core.waiting.splice(0)) resume();
     },
-  };
+  } satisfies WireLink<WireRoleIn<Roles>>);
+}
+
+/** What a handler throws to fail a request, a write or a transfer with its declared error. */
+export function fail(detail: unknown): WireError {
+  return Object.assign(new WireError("FAILED"), { detail });
 }
 
 function wireKnownRole(core: WireCore, role: string): string {

@@ -1,5 +1,7 @@
 import type { WirePhase } from "./connection.ts";
-import type { WireIncoming, WireReceived, WireRole, WireSent } from "./roles.ts";
+import type { WireLink } from "./link.ts";
+import type { OwnBytes } from "./support/codec.ts";
+import type { WireIncoming, WireReceived, WireRole, WireSent, WireServiceOf } from "./roles.ts";
 
 /** What has gone wrong since the link was made. */
 export interface WireCounters {
@@ -31,13 +33,41 @@ export interface WireCounters {
   missed: number;
 }
 
-/** A handler for each message that a role receives. That of a request returns the reply, or a promise of it. */
+/** The bytes of a transfer. The loop over them ends once their length and checksum agree, and otherwise throws. */
+export interface WireBody extends AsyncIterable<OwnBytes> {
+  readonly size: number;
+}
+
+/** Bytes to transfer: an array, or a `Blob` or `File`, which is read piece by piece. */
+export type WireSource =
+  Uint8Array | { readonly size: number; slice(start: number, end: number): { arrayBuffer(): Promise<ArrayBuffer> } };
+
+export interface WireTransferOptions {
+  /** How many bytes the receiver has taken. */
+  onProgress?: ((done: number, size: number) => void) | undefined;
+  signal?:
+    | {
+        readonly aborted: boolean;
+        addEventListener(type: "abort", listener: () => void): void;
+        removeEventListener(type: "abort", listener: () => void): void;
+      }
+    | undefined;
+}
+
+/**
+ * A handler for each message and transfer that a role receives. That of a request returns the reply, or a promise of it.
+ * That of a transfer accepts it by returning, after it has taken all the bytes.
+ */
 export type WireHandlers<R extends WireRole> = {
   [Name in WireReceived<R>["message"]]?:
     | ((
         value: WireIncoming<R, Name>["value"],
+        link: WireLink<R>,
       ) => WireIncoming<R, Name> extends { reply: infer Reply } ? Reply | PromiseLike<Reply> : unknown)
     | undefined;
+} & {
+  [S in WireServiceOf<R, "takes"> as S["name"]]?:
+    ((header: S["value"], body: WireBody, link: WireLink<R>) => PromiseLike<unknown>) | undefined;
 };
 
 /** A function for each message that a role sends. It throws a WireError; that of a request rejects with one instead. */

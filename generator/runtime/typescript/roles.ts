@@ -13,6 +13,9 @@ interface WireDefinition {
   readonly to?: readonly string[];
   readonly reply?: number;
   readonly evenOnMismatch?: true;
+  /** Set unless it is an ordinary message. */
+  readonly kind?: "synced" | "write" | "transfer" | "failure";
+  readonly maxBytes?: number;
 }
 
 interface WireSpec {
@@ -36,11 +39,19 @@ interface WireExchange {
   reply?: unknown;
 }
 
+/** What a role does with synced state or a transfer. `value` is the state, or the header. */
+interface WireServiceUse {
+  use: "owns" | "reads" | "writes" | "gives" | "takes";
+  name: string;
+  value: unknown;
+}
+
 /** One role of the protocol: what it sends and what it receives. */
 export interface WireRole<
   Name extends string = string,
   Sends extends WireExchange = WireExchange,
   Receives extends WireExchange = WireExchange,
+  Services extends WireServiceUse = WireServiceUse,
 > {
   readonly name: Name;
   /** The only role that talks to this one, if there is just one. */
@@ -52,16 +63,20 @@ export interface WireRole<
   /** By id. */
   readonly encoders: Readonly<Record<number, WireEncoder>>;
   readonly decoders: Readonly<Record<number, WireDecoder>>;
+  /** Each makes its side of synced state or of a transfer. */
+  readonly services?: readonly ((core: never) => unknown)[];
+  readonly owns?: readonly (readonly [id: number, shape: unknown])[];
   /** For the compiler only. */
-  readonly types?: { sends: Sends; receives: Receives };
+  readonly types?: { sends: Sends; receives: Receives; services: Services };
 }
 
 type WireSent<R extends WireRole> = NonNullable<R["types"]>["sends"];
 type WireReceived<R extends WireRole> = NonNullable<R["types"]>["receives"];
+type WireServiceOf<R extends WireRole, Use> = Extract<NonNullable<R["types"]>["services"], { use: Use }>;
 type WireIncoming<R extends WireRole, Name> = Extract<WireReceived<R>, { message: Name }>;
-type WireCallbacks = Readonly<Record<string, ((value: unknown) => unknown) | undefined>>;
+type WireCallbacks = Readonly<Record<string, ((...args: unknown[]) => unknown) | undefined>>;
 
-function wireHandlerOf(handlers: WireCallbacks, name: string): ((value: unknown) => unknown) | undefined {
+function wireHandlerOf(handlers: WireCallbacks, name: string): ((...args: unknown[]) => unknown) | undefined {
   // A message may be called `toString`, which every object inherits.
   const inherited: WireCallbacks = {};
   return handlers[name] === inherited[name] ? undefined : handlers[name]?.bind(handlers);
@@ -72,7 +87,7 @@ function wireSendersOf(
   send: (definition: WireDefinition, value: unknown) => unknown,
 ): unknown {
   const definitions = roles.flatMap(({ name, spec }) =>
-    spec.definitions.filter((definition) => definition.from?.includes(name)),
+    spec.definitions.filter((definition) => definition.from?.includes(name) && !definition.kind),
   );
   return Object.fromEntries(
     definitions.map((definition) => [definition.name, (value: unknown) => send(definition, value)]),
@@ -90,7 +105,7 @@ export function createDispatcher<R extends WireRole>(
   return (bytes) => {
     checkBytes(bytes);
     const definition = role.spec.definitions.find(({ table, key }) => !table && key === bytes[0]);
-    if (!definition) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
+    if (!definition || definition.kind) throw new WireError(bytes.length === 0 ? "TRUNCATED" : "WRONG_ID", "");
     if (!definition.to?.includes(role.name))
       throw new WireError("WRONG_ROLE", "", `${definition.name} is not for ${role.name}`);
     const value = role.decoders[definition.key]!(bytes, 0);
@@ -112,4 +127,4 @@ export function createSender<R extends WireRole, Result>(
 }
 
 export { wireHandlerOf, wireSendersOf };
-export type { WireCallbacks, WireIncoming, WireDefinition, WireReceived, WireSent, WireSpec };
+export type { WireCallbacks, WireIncoming, WireDefinition, WireReceived, WireSent, WireServiceOf, WireSpec };

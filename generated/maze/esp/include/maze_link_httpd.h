@@ -55,6 +55,7 @@ typedef struct {
     maze_link_role_t first_role;
     uint8_t stage;
     bool blocked;
+    bool is_starved;
     uint32_t blocked_at;
     maze_link_rfc6455_t frames;
 } maze_link_httpd_client_t;
@@ -82,6 +83,9 @@ typedef struct maze_link_httpd {
 
 /** Adds a link before the start. Each serves one client at a time. */
 esp_err_t maze_link_httpd_add(maze_link_httpd_t *httpd, maze_link_core_t *core);
+
+/** Adds all of a server's clients, and loads its states that are records. It passes on an error of NVS. */
+esp_err_t maze_link_httpd_add_server(maze_link_httpd_t *httpd, maze_link_server_t *server);
 
 /** Takes the place of httpd_start(), and starts the adapter's task. `options` may be NULL. */
 esp_err_t maze_link_httpd_start(maze_link_httpd_t *httpd, const maze_link_httpd_options_t *options);

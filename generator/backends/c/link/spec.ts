@@ -19,7 +19,13 @@ export function specDefinitions(context: LinkContext): string {
   const mask = (roles: string[] = []): string =>
     `0x${plan.roles.reduce((bits, { name }, at) => bits + (roles.includes(name) ? 2 ** at : 0), 0).toString(16)}`;
   const flags = ({ message, current }: LinkDefinition): string =>
-    [!message && "TABLE", current && "CURRENT", message?.definition.evenOnMismatch && "EVEN_ON_MISMATCH"]
+    [
+      !message && "TABLE",
+      current && "CURRENT",
+      message?.definition.evenOnMismatch && "EVEN_ON_MISMATCH",
+      message?.definition.kind === "synced" && "SYNCED",
+      ["write", "transfer"].includes(message?.definition.kind ?? "") && "ACCEPTED",
+    ]
       .flatMap((flag) => (flag ? `${PREFIX}_LINK_DEFINITION_${flag}` : []))
       .join(" | ");
   const fingerprints = names.symbol("fingerprints");

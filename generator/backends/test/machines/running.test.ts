@@ -254,14 +254,14 @@ test("a waiting event keeps its value when its sender reuses the object", () => 
   assert.equal(seen, [1, 2, 3]);
 });
 
-test("a subscriber hears once of each call that took a transition, until it leaves", () => {
+test("a subscriber hears at once, and then once of each call that took a transition, until it leaves", () => {
   const heard = [];
   const clock = module.startClock({ beat() {} }, 0);
   const leave = clock.subscribe(({ state }) => heard.push(`${state} ${clock.nextDeadline()}`));
   for (const now of [50, 350.5, 399]) clock.tick(now);
   leave();
   clock.tick(1000);
-  assert.equal(heard, ["Going 400"]);
+  assert.equal(heard, ["Going 100", "Going 400"]);
 });
 
 test("an action that throws leaves no step half done", () => {

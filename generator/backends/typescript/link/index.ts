@@ -1,6 +1,7 @@
-import type { Transport } from "../../../model/protocol.ts";
+import { isCompanion, type Transport } from "../../../model/protocol.ts";
 import {
   hex32,
+  largestInOf,
   largestOf,
   type LinkMessage,
   type LinkDefinition,
@@ -10,6 +11,7 @@ import {
 } from "../../shared/link-plan.ts";
 import type { TsContext } from "../context.ts";
 import { exportsOf } from "../linker.ts";
+import { Services } from "./services.ts";
 import { camelCase } from "../../../model/names.ts";
 import { template } from "../../shared/templates.ts";
 
@@ -25,7 +27,12 @@ export function linkBlocks(context: TsContext): string[] {
   const { compiled, protocol } = context;
   if (compiled.messages.length === 0 || protocol.format) return [];
   const link = protocol.link ? ["link", ...protocol.link.transports.flatMap((name) => TRANSPORTS[name])] : [];
-  return [...roleBlocks(linkPlanOf(compiled), context), ...["roles", ...link].map(exportsOf)];
+  const plan = linkPlanOf(compiled);
+  const has = (use: "owns" | "gives"): boolean => plan.roles.some((role) => role[use].length > 0);
+  if (has("owns")) link.push("replica");
+  if (has("gives")) link.push("transfers");
+  if (has("owns") || protocol.link?.transports.includes("websocket")) link.push("server");
+  return [...roleBlocks(plan, context), ...["roles", ...link].map(exportsOf)];
 }
 
 const fill = (name: string, data: object): string => template("typescript/link", name, data).trimEnd();
@@ -41,15 +48,21 @@ function roleBlocks(plan: LinkPlan, context: TsContext): string[] {
     );
     return `{ label: ${JSON.stringify(label)}, layouts: { ${entries.join(", ")} } }`;
   });
+  const services = new Services(plan, names);
+  const roles = plan.roles.map((role) =>
+    fill("role.ts", { spec, ...roleView(role, context), ...services.viewOf(role) }),
+  );
   return [
     fill("any-message.ts", {
       type: names.extra("AnyMessage"),
       name: names.extra("messageFromBytes"),
-      messages: plan.messages.map(({ definition }) => ({
-        ...definition,
-        type: names.local(definition.name),
-        decode: names.codec(definition.name, "decode"),
-      })),
+      messages: plan.messages
+        .filter(({ definition }) => !isCompanion(definition))
+        .map(({ definition }) => ({
+          ...definition,
+          type: names.local(definition.name),
+          decode: names.codec(definition.name, "decode"),
+        })),
     }),
     fill("spec.ts", {
       spec,
@@ -60,7 +73,8 @@ function roleBlocks(plan: LinkPlan, context: TsContext): string[] {
       definitions: plan.definitions.map(definitionText),
       releases,
     }),
-    ...plan.roles.map((role) => fill("role.ts", { spec, ...roleView(role, context) })),
+    ...services.blocks,
+    ...roles,
   ];
 }
 
@@ -73,6 +87,8 @@ function definitionText({ name, key, fingerprints, current, message }: LinkDefin
     !current && "former: true",
     message?.reply && `reply: ${message.reply.definition.id}`,
     message?.definition.evenOnMismatch && "evenOnMismatch: true",
+    message?.definition.kind && `kind: "${message.definition.kind}"`,
+    message?.definition.kind === "transfer" && `maxBytes: ${message.definition.maxBytes}`,
   ];
   return `{ ${properties.filter(Boolean).join(", ")} }`;
 }
@@ -95,7 +111,7 @@ function roleView(role: LinkRole, { protocol, names, codecs }: TsContext): objec
     sends: exchanges(role.sends, "value"),
     receives: exchanges(role.receives, "reply"),
     largestOut: largestOf(role.encodes),
-    largestIn: largestOf(role.decodes),
+    largestIn: largestInOf(role),
     encoders: role.encodes.map(({ definition, encode }) => `${definition.id}: ${codecs.nameOf(encode)}`),
     decoders: role.decodes.map(({ definition, decode }) => `${definition.id}: ${codecs.nameOf(decode)}`),
   };

@@ -88,7 +88,13 @@ static void drop(wp_link_httpd_client_t *client)
 static bool read_once(wp_link_httpd_client_t *client, uint32_t now)
 {
     uint8_t *in = client->httpd->in;
-    const ssize_t len = get(client, in, sizeof client->httpd->in);
+    const size_t room = wp_link_inbox_room(client->core, 1);
+    /* The rest of a large message waits in the socket until a buffer is free. */
+    client->is_starved = room == 0;
+    if (client->is_starved) {
+        return true;
+    }
+    const ssize_t len = get(client, in, room < sizeof client->httpd->in ? room : sizeof client->httpd->in);
     return len > 0 ? wp_link_rfc6455_read(&client->frames, client->core, in, (size_t)len, now)
                    : len < 0 && wp_link_clients_would_block();
 }
@@ -103,6 +109,8 @@ static void serve(wp_link_httpd_client_t *client)
         wp_link_websocket_accept(client->core, client->first_role, now);
     }
     if (client->stage < WP_LINK_STAGE_OPEN) {
+        /* A server's state is attended to, with or without clients. */
+        (void)wp_link_advance(client->core, now);
         return;
     }
     /* Reading comes first: after a slow handler, the heartbeats are waiting in the socket. */
@@ -132,9 +140,11 @@ static bool await_sockets(wp_link_httpd_t *httpd)
     for (size_t i = 0; i < httpd->client_count; i++) {
         const wp_link_httpd_client_t *client = &httpd->clients[i];
         if (client->stage == WP_LINK_STAGE_OPEN) {
-            FD_SET(client->fd, &readable);
-            unread = unread || (client->session && httpd->tls->has_unread(client->session));
-            if (client->blocked) {
+            if (!client->is_starved) {
+                FD_SET(client->fd, &readable);
+                unread = unread || (client->session && httpd->tls->has_unread(client->session));
+            }
+            if (client->blocked || client->core->has_more) {
                 FD_SET(client->fd, &writable);
             }
             highest = client->fd > highest ? client->fd : highest;

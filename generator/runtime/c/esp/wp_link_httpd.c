@@ -15,6 +15,7 @@
 #include "sdkconfig.h"
 
 #include "wp_link_clients.h"
+#include "wp_link_private.h"
 #include "wp_link_task.h"
 
 #define LONGEST_ORIGIN 128
@@ -185,6 +186,15 @@ esp_err_t wp_link_httpd_add(wp_link_httpd_t *httpd, wp_link_core_t *core)
     client->core = core;
     wp_link_set_guard(core, wp_link_clients_guard, client);
     return ESP_OK;
+}
+
+esp_err_t wp_link_httpd_add_server(wp_link_httpd_t *httpd, wp_link_server_t *server)
+{
+    esp_err_t err = httpd->server ? ESP_ERR_INVALID_STATE : wp_link_load(server);
+    for (size_t i = 0; i < server->client_count && err == ESP_OK; i++) {
+        err = wp_link_httpd_add(httpd, wp_link_client_at(server, i));
+    }
+    return err;
 }
 
 esp_err_t wp_link_clients_configure(wp_link_httpd_t *httpd, const wp_link_httpd_options_t *options,

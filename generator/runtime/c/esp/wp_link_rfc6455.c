@@ -167,6 +167,8 @@ void wp_link_rfc6455_wrote(wp_link_rfc6455_t *frames, wp_link_core_t *core, size
     if (pong) {
         frames->owes_pong = frames->sends_pong = false;
     } else {
-        wp_link_websocket_sent(core);
+        /* Not wp_link_websocket_sent(): this runs on any task that sends, where no handler may. */
+        core->sent_at = core->now;
+        wp_link_pop(core);
     }
 }

@@ -55,10 +55,32 @@ typedef struct {
     void (*callback)(void);
     void *context;
     uint32_t sent_at;
+    uint32_t timeout_ms;
     uint32_t tag;
     uint8_t id; /**< 0 if the entry is free. */
     bool timed; /**< `sent_at` is set. A sender is not told the time, and the last that was given may be old. */
 } wp_link_pending_t;
+
+/** Room for the largest message, which a server lends to its clients. */
+typedef struct wp_link_buffer {
+    struct wp_link_buffer *next;
+    uint8_t *bytes;
+    size_t len;
+    uint16_t layout;
+    uint16_t users;
+} wp_link_buffer_t;
+
+/** The `core` of a server. Its members are the link's own. */
+typedef struct wp_link_server {
+    /** Loads the states that are records, and gives an esp_err_t. The first adapter to start calls it. */
+    int (*load)(struct wp_link_server *server);
+    wp_link_buffer_t *buffers;
+    size_t buffer_size;
+    uint8_t *clients;
+    size_t client_size;
+    size_t client_count;
+    bool is_short; /**< The last that wanted a large buffer got none. */
+} wp_link_server_t;
 
 /** How far the handshake has come. */
 typedef struct {
@@ -81,6 +103,9 @@ struct wp_link_core {
     const struct wp_link_binding *binding;
     uint16_t *definitions;
     wp_link_pending_t *pending;
+    wp_link_server_t *server;
+    void *message;
+    wp_link_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;
@@ -101,6 +126,8 @@ struct wp_link_core {
     uint32_t peer_timeout_ms;
     uint32_t next_tag;
     uint32_t handled_tag;
+    uint32_t lent_at;
+    uint16_t lent_count;
     uint16_t every_ms;
     uint8_t handled_answer;
     uint8_t mode;
@@ -109,6 +136,8 @@ struct wp_link_core {
     bool role_unsent;
     bool missed_unsent;
     bool closing;
+    bool is_role_given; /**< The application chose the peer's role, so it is no default. */
+    bool has_more;      /**< A transfer could send more, as soon as the carrier takes it. */
 };
 
 wp_link_phase_t wp_link_get_phase(wp_link_core_t *core);
@@ -133,7 +162,7 @@ bool wp_link_supports(wp_link_core_t *core, uint8_t id);
 /** The name of each message or table on which the two sides differ, counting from 0, and then NULL. */
 const char *wp_link_differing(wp_link_core_t *core, size_t index);
 
-/** Tells the sender of a request that no reply will come. */
+/** Declines a request. Its sender gets WP_ERR_DECLINED. */
 wp_err_t wp_link_refuse(wp_link_request_t request);
 
 /** Ends this connection once the queue has been sent. Nothing more is sent or delivered on it. */

@@ -27,7 +27,7 @@ bool wp_link_websocket_tick(wp_link_core_t *core, uint32_t now);
 /** The next binary message to send, or NULL. The pointer is good until the next call on this link. */
 const uint8_t *wp_link_websocket_next(const wp_link_core_t *core, size_t *len);
 
-/** Drops the message that wp_link_websocket_next() gave, once the socket has taken it. */
+/** Drops the message that wp_link_websocket_next() gave, once the socket has taken it. A transfer then adds more. */
 void wp_link_websocket_sent(wp_link_core_t *core);
 
 /** Reports that the socket has closed. */

@@ -207,6 +207,7 @@ bool wp_link_negotiate(wp_link_core_t *core, const uint8_t *packet, size_t len)
     } else if (packet[1] == WP_LINK_TYPE_ROLE && handshake->greeted && core->mode == WP_LINK_MODE_CLIENT &&
                len >= ROLE_SIZE) {
         core->role = role_at(core, packet + 2);
+        wp_link_reset_services(core);
         if (core->phase != WP_LINK_PHASE_DOWN) {
             wp_link_guard(core, false);
             core->binding->tell_role(core, core->role);

@@ -18,13 +18,14 @@ enum {
     WP_LINK_TYPE_REQUEST,
     WP_LINK_TYPE_REPLY,
     WP_LINK_TYPE_REFUSAL,
-    WP_LINK_TYPE_MISSED
-};
-
-enum {
-    WP_LINK_REASON_UNSUPPORTED,
-    WP_LINK_REASON_WRONG_ROLE,
-    WP_LINK_REASON_MISMATCH
+    WP_LINK_TYPE_MISSED,
+    WP_LINK_TYPE_FAILURE,
+    WP_LINK_TYPE_ACCEPTED,
+    WP_LINK_TYPE_SEEN,
+    WP_LINK_TYPE_CREDIT,
+    WP_LINK_TYPE_DATA,
+    WP_LINK_TYPE_FINISH,
+    WP_LINK_TYPE_CANCEL
 };
 
 enum {
@@ -35,12 +36,8 @@ enum {
     WP_LINK_MODE_PACKET
 };
 
-/** What has come of the request whose handler is running. */
-enum {
-    WP_LINK_ANSWER_NONE,
-    WP_LINK_ANSWER_FAILED,
-    WP_LINK_ANSWER_QUEUED
-};
+/** In `core->handled_answer`, until the running handler has tried to answer its request. Then it has the result. */
+#define WP_LINK_NO_ANSWER 0xFFu
 
 /** The bytes in front of a request or a reply: 0, the type and the tag. */
 #define WP_LINK_TAG_SIZE 4u
@@ -49,11 +46,20 @@ enum {
 /** The bytes in front of each packet in the queue: its length. */
 #define WP_LINK_LENGTH_SIZE 4u
 #define WP_LINK_FINGERPRINT_SIZE 4u
+/** The most bytes of a transfer in one packet. */
+#define WP_LINK_CHUNK_SIZE 384u
+
+/** What is added to an id for the key of its failure, or of its write. */
+#define WP_LINK_FAILURE_KEY 256u
+#define WP_LINK_WRITE_KEY 512u
 
 /** The flags of a definition. The first two also go in an offer. */
 #define WP_LINK_DEFINITION_TABLE 0x01u
 #define WP_LINK_DEFINITION_CURRENT 0x02u
 #define WP_LINK_DEFINITION_EVEN_ON_MISMATCH 0x04u
+#define WP_LINK_DEFINITION_SYNCED 0x08u
+/** A write or a transfer: a request that is accepted, and has no reply. */
+#define WP_LINK_DEFINITION_ACCEPTED 0x10u
 
 /** An entry of `core->definitions` after the handshake: one of these two and the layout to speak, or 0 if the peer
  * lacks it.
@@ -103,6 +109,27 @@ typedef struct {
     const wp_link_frozen_t *releases;
 } wp_link_spec_t;
 
+typedef struct wp_link_service wp_link_service_t;
+
+/** All run under the lock. The first two may be NULL. */
+typedef struct {
+    /** Takes the decoded message, and says why if it refuses a request. */
+    wp_err_t (*deliver)(const wp_link_service_t *service, wp_link_request_t request);
+    /** Returns false if a packet is not for it. */
+    bool (*take)(wp_link_core_t *core, const wp_link_service_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(wp_link_core_t *core, const wp_link_service_t *service);
+    /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
+    void (*reset)(wp_link_core_t *core, const wp_link_service_t *service);
+} wp_link_service_ops_t;
+
+/** One side of synced state, or of a transfer. */
+struct wp_link_service {
+    const wp_link_service_ops_t *ops;
+    const void *config;
+    size_t at; /**< Where its state lies in the link. */
+    uint8_t id;
+};
+
 /** Ties the core to the types of one role. */
 typedef struct wp_link_binding {
     const wp_link_spec_t *spec;
@@ -110,8 +137,11 @@ typedef struct wp_link_binding {
     wp_link_role_t only_partner;
     uint8_t pending_count;
     size_t inbox_size;
+    size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
+    const wp_link_service_t *services;
+    uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
-    wp_err_t (*decode)(wp_link_core_t *core, unsigned layout, const uint8_t *buf, size_t len);
+    wp_err_t (*decode)(wp_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
     bool (*deliver)(wp_link_core_t *core, wp_link_request_t request);
     void (*answer)(wp_link_core_t *core, const wp_link_pending_t *pending, wp_err_t err);
     void (*tell_phase)(wp_link_core_t *core, wp_link_phase_t phase);
@@ -120,6 +150,18 @@ typedef struct wp_link_binding {
 } wp_link_binding_t;
 
 typedef wp_err_t (*wp_link_encoder_t)(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len);
+
+/** A message to queue. */
+typedef struct {
+    const wp_link_definition_t *definition;
+    wp_link_encoder_t encode;
+    const void *msg;
+    uint8_t type; /**< That of a request or an answer, or 0 for a message that goes bare. */
+    uint32_t tag;
+    bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
+    /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
+    wp_link_buffer_t **shared;
+} wp_link_packet_t;
 
 static inline uint16_t wp_link_get16(const uint8_t *at)
 {
@@ -161,7 +203,36 @@ static inline size_t wp_link_tag_size(const wp_link_core_t *core)
     return core->mode == WP_LINK_MODE_PACKET ? WP_LINK_PACKET_TAG_SIZE : WP_LINK_TAG_SIZE;
 }
 
-void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, uint16_t *definitions,
+static inline void *wp_link_service_state(wp_link_core_t *core, const wp_link_service_t *service)
+{
+    return (uint8_t *)core + service->at;
+}
+
+static inline wp_link_core_t *wp_link_client_at(const wp_link_server_t *server, size_t index)
+{
+    return (wp_link_core_t *)(void *)(server->clients + index * server->client_size);
+}
+
+/** All of a server's clients have the same lock. */
+static inline void wp_link_server_guard(const wp_link_server_t *server, bool enter)
+{
+    wp_link_guard(wp_link_client_at(server, 0), enter);
+}
+
+/** For adapters, before they start. Gives an esp_err_t. */
+static inline int wp_link_load(wp_link_server_t *server)
+{
+    return server && server->load ? server->load(server) : 0;
+}
+
+static inline uint8_t *wp_link_next_packet(const wp_link_core_t *core)
+{
+    return core->queue + core->queue_tail + WP_LINK_LENGTH_SIZE;
+}
+
+void wp_link_advance_services(wp_link_core_t *core);
+void wp_link_reset_services(wp_link_core_t *core);
+void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, void *message, uint16_t *definitions,
                   wp_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size);
 /** Starts a connection, after ending the one before. */
 void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now);
@@ -186,20 +257,42 @@ void wp_link_settle(wp_link_core_t *core);
 /** Takes a packet of the handshake, or a change of role. Returns false if it is malformed or out of place. */
 bool wp_link_negotiate(wp_link_core_t *core, const uint8_t *packet, size_t len);
 
+/** The most bytes that the next packet can have. It makes `wanted` possible, if it can. */
+size_t wp_link_queue_room(wp_link_core_t *core, size_t wanted);
+/** Queues what has been written at wp_link_next_packet(). */
+void wp_link_commit(wp_link_core_t *core, size_t len);
 bool wp_link_push(wp_link_core_t *core, const uint8_t *packet, size_t len);
-/** The packet that starts `offset` bytes into the queue, or NULL past its end. */
-const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t offset, size_t *len);
+/** A large buffer that has no user, or NULL. */
+wp_link_buffer_t *wp_link_borrow(wp_link_core_t *core);
+bool wp_link_push_lent(wp_link_core_t *core, wp_link_buffer_t *buffer);
+void wp_link_add_buffer(wp_link_server_t *server, wp_link_buffer_t *buffer, uint8_t *bytes);
+/** A packet of the queue, counting from 0, or NULL past its end. */
+const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t index, size_t *len);
 void wp_link_pop(wp_link_core_t *core);
-wp_err_t wp_link_push_refusal(wp_link_core_t *core, uint32_t tag, wp_err_t err);
-/** Runs a message's handler, and refuses a request whose reply it could not send. Returns false if there is none. */
-bool wp_link_deliver(wp_link_request_t request);
+void wp_link_empty_buffers(wp_link_core_t *core);
+
+/** The errors that a refusal can give, by its reason. */
+extern const uint8_t wp_link_reasons[11];
+/** Accepts a request with WP_OK, or refuses it. */
+wp_err_t wp_link_push_answer(wp_link_core_t *core, uint32_t tag, wp_err_t err);
+wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_packet_t *packet);
+wp_err_t wp_link_push_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, wp_link_pending_t **pending);
+/** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
+void wp_link_begin_handler(wp_link_request_t request);
+bool wp_link_end_handler(wp_link_request_t request);
 wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg);
-wp_err_t wp_link_post_request(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg,
+wp_err_t wp_link_broadcast(wp_link_server_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg);
+wp_err_t wp_link_post_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
-wp_err_t wp_link_post_reply(wp_link_request_t request, uint8_t id, wp_link_encoder_t encode, const void *msg);
+/** `type` is that of a reply or of a failure. */
+wp_err_t wp_link_post_answer(wp_link_request_t request, uint8_t id, uint8_t type, wp_link_encoder_t encode,
+                             const void *msg);
 
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
+/** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */
+size_t wp_link_inbox_room(wp_link_core_t *core, size_t wanted);
 /** Collects a packet that arrives in pieces. */
 void wp_link_collect(wp_link_core_t *core, const uint8_t *piece, size_t len);
 void wp_link_take_collected(wp_link_core_t *core);

@@ -1,7 +1,5 @@
 #include "wp_link_private.h"
 
-#include <string.h>
-
 static wp_err_t count(uint32_t *counter, wp_err_t err)
 {
     ++*counter;
@@ -22,7 +20,7 @@ static wp_err_t decode(wp_link_core_t *core, const wp_link_definition_t *definit
             return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
         }
     }
-    const wp_err_t err = core->binding->decode(core, layout, msg, len);
+    const wp_err_t err = core->binding->decode(core, (unsigned)definition->key, layout, msg, len);
     if (err == WP_OK) {
         return WP_OK;
     }
@@ -34,6 +32,9 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
 {
     wp_link_counters_t *counters = &core->counters;
     const wp_link_definition_t *definition = wp_link_find_definition(core, 0, msg[0]);
+    if (definition && tag && (definition->flags & WP_LINK_DEFINITION_SYNCED)) {
+        definition = wp_link_find_definition(core, 0, msg[0] + WP_LINK_WRITE_KEY);
+    }
     if (!definition) {
         return count(&counters->unknown, WP_ERR_UNKNOWN_LAYOUT);
     }
@@ -45,40 +46,69 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
                      err);
     }
     err = decode(core, definition, msg, len, fingerprint);
-    if (err != WP_OK) {
-        return err;
+    if (err == WP_OK && (tag != NULL) != (definition->reply || (definition->flags & WP_LINK_DEFINITION_ACCEPTED))) {
+        err = count(&counters->malformed, WP_ERR_WRONG_ID);
     }
-    if ((tag != NULL) != (definition->reply != 0)) {
-        return count(&counters->malformed, WP_ERR_WRONG_ID);
+    if (err != WP_OK) {
+        /* The sender of a request hears only that it was malformed. */
+        return tag && !fingerprint && err != WP_ERR_WRONG_ROLE ? WP_ERR_MALFORMED : err;
     }
     const wp_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
-    return wp_link_deliver(request) ? WP_OK : count(&counters->unhandled, WP_ERR_UNSUPPORTED);
+    for (size_t i = 0; i < core->binding->service_count && !fingerprint; i++) {
+        const wp_link_service_t *service = &core->binding->services[i];
+        if (service->id == msg[0] && service->ops->deliver) {
+            return service->ops->deliver(service, request);
+        }
+    }
+    wp_link_begin_handler(request);
+    const bool handled = core->binding->deliver(core, request);
+    if (tag) {
+        (void)wp_link_end_handler(request);
+    } else {
+        wp_link_guard(core, true);
+    }
+    return handled ? WP_OK : count(&counters->unhandled, WP_ERR_NO_HANDLER);
 }
 
 /* A reply needs no check of roles: its request had one, and may itself have changed them. */
 static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
 {
-    const uint8_t *body = packet + wp_link_tag_size(core);
+    const uint8_t type = packet[1], *body = packet + wp_link_tag_size(core);
     for (size_t i = 0; i < core->binding->pending_count; i++) {
         wp_link_pending_t *pending = &core->pending[i];
         if (pending->id == 0 || pending->tag != tag_at(core, packet + 2)) {
             continue;
         }
-        if (packet[1] == WP_LINK_TYPE_REFUSAL) {
+        const uint8_t reply = wp_link_find_definition(core, 0, pending->id)->reply;
+        if (type == WP_LINK_TYPE_REFUSAL || (type == WP_LINK_TYPE_ACCEPTED && !reply)) {
+            const uint8_t reason = type == WP_LINK_TYPE_REFUSAL && body[0] < sizeof wp_link_reasons ? body[0] : 0;
             wp_link_finish_request(core, pending,
-                                   body[0] == WP_LINK_REASON_WRONG_ROLE ? WP_ERR_WRONG_ROLE
-                                   : body[0] == WP_LINK_REASON_MISMATCH ? WP_ERR_MISMATCH
-                                                                        : WP_ERR_UNSUPPORTED);
+                                   type == WP_LINK_TYPE_REFUSAL ? (wp_err_t)wp_link_reasons[reason] : WP_OK);
             return WP_OK;
         }
-        if (body[0] == wp_link_find_definition(core, 0, pending->id)->reply) {
-            const wp_link_definition_t *definition = wp_link_find_definition(core, 0, body[0]);
+        const bool fails = type == WP_LINK_TYPE_FAILURE;
+        const wp_link_definition_t *definition =
+            wp_link_find_definition(core, 0, fails ? pending->id + WP_LINK_FAILURE_KEY : reply);
+        if (type != WP_LINK_TYPE_ACCEPTED && definition && body[0] == (uint8_t)definition->key &&
+            (fingerprint || (*wp_link_definition_entry(core, definition) & WP_LINK_AGREED))) {
             const wp_err_t err = decode(core, definition, body, len - wp_link_tag_size(core), fingerprint);
-            wp_link_finish_request(core, pending, err);
+            wp_link_finish_request(core, pending, err == WP_OK && fails ? WP_ERR_FAILED : err);
             return err;
         }
     }
     return count(&core->counters.unhandled, WP_ERR_UNSUPPORTED);
+}
+
+static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, size_t len)
+{
+    for (size_t i = 0; i < core->binding->service_count; i++) {
+        const wp_link_service_t *service = &core->binding->services[i];
+        if (service->ops->take && service->ops->take(core, service, packet, len)) {
+            return WP_OK;
+        }
+    }
+    /* The end of a transfer is told again by its sender, whoever ended it. */
+    return packet[1] == WP_LINK_TYPE_CANCEL ? WP_OK : count(&core->counters.unhandled, WP_ERR_NO_HANDLER);
 }
 
 static wp_err_t take_missed(wp_link_core_t *core, const uint8_t *packet, size_t len)
@@ -107,7 +137,7 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
     if (packet[0] == 0 && packet[1] == WP_LINK_TYPE_MISSED) {
         return take_missed(core, packet, len);
     }
-    if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_MISSED) {
+    if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_CANCEL) {
         return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
     }
     if (packet[0] == 0 && packet[1] < WP_LINK_TYPE_REQUEST) {
@@ -121,8 +151,11 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
     if (packet[0] != 0) {
         return take_message(core, NULL, packet, len, fingerprint);
     }
+    if (packet[1] > WP_LINK_TYPE_ACCEPTED) {
+        return take_for_service(core, packet, len);
+    }
     const size_t header = wp_link_tag_size(core);
-    if (len <= header) {
+    if (len < header + (packet[1] == WP_LINK_TYPE_ACCEPTED ? 0 : 1)) {
         return count(malformed, WP_ERR_TRUNCATED);
     }
     if (packet[1] != WP_LINK_TYPE_REQUEST) {
@@ -130,29 +163,7 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
     }
     const wp_err_t err = take_message(core, packet + 2, packet + header, len - header, fingerprint);
     if (err != WP_OK) {
-        (void)wp_link_push_refusal(core, tag_at(core, packet + 2), err);
+        (void)wp_link_push_answer(core, tag_at(core, packet + 2), err);
     }
     return err;
-}
-
-void wp_link_collect(wp_link_core_t *core, const uint8_t *piece, size_t len)
-{
-    const size_t size = core->binding->inbox_size;
-    if (core->inbox_len > size || len > size - core->inbox_len) {
-        core->inbox_len = size + 1;
-    } else {
-        memcpy(core->inbox + core->inbox_len, piece, len);
-        core->inbox_len += len;
-    }
-}
-
-void wp_link_take_collected(wp_link_core_t *core)
-{
-    const size_t len = core->inbox_len;
-    core->inbox_len = 0;
-    if (len > core->binding->inbox_size) {
-        core->counters.oversized++;
-    } else {
-        (void)wp_link_take(core, core->inbox, len, NULL);
-    }
 }

@@ -1,66 +1,9 @@
 #include "wp_link_private.h"
 
-#include <string.h>
-
-/* Packets stay whole in the queue, so that a message is encoded straight into it. */
-static void compact(wp_link_core_t *core)
-{
-    core->queue_tail -= core->queue_head;
-    memmove(core->queue, core->queue + core->queue_head, core->queue_tail);
-    core->queue_head = 0;
-}
-
-static bool has_room(wp_link_core_t *core, size_t len)
-{
-    if (core->queue_size - core->queue_tail < WP_LINK_LENGTH_SIZE + len && core->queue_head > 0) {
-        compact(core);
-    }
-    return core->queue_size - core->queue_tail >= WP_LINK_LENGTH_SIZE + len;
-}
-
-static uint8_t *next_packet(const wp_link_core_t *core)
-{
-    return core->queue + core->queue_tail + WP_LINK_LENGTH_SIZE;
-}
-
-static void commit(wp_link_core_t *core, size_t len)
-{
-    wp_link_put32(core->queue + core->queue_tail, (uint32_t)len);
-    core->queue_tail += WP_LINK_LENGTH_SIZE + len;
-}
-
-bool wp_link_push(wp_link_core_t *core, const uint8_t *packet, size_t len)
-{
-    if (!has_room(core, len)) {
-        return false;
-    }
-    memcpy(next_packet(core), packet, len);
-    commit(core, len);
-    return true;
-}
-
-const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t offset, size_t *len)
-{
-    *len = 0;
-    if (core->queue_head + offset >= core->queue_tail) {
-        return NULL;
-    }
-    const uint8_t *at = core->queue + core->queue_head + offset;
-    *len = (size_t)wp_link_get32(at);
-    return at + WP_LINK_LENGTH_SIZE;
-}
-
-void wp_link_pop(wp_link_core_t *core)
-{
-    size_t len;
-    if (wp_link_peek(core, 0, &len)) {
-        core->queue_head += WP_LINK_LENGTH_SIZE + len;
-    }
-    if (core->queue_head == core->queue_tail) {
-        core->queue_head = core->queue_tail = 0;
-    }
-    wp_link_pump(core);
-}
+const uint8_t wp_link_reasons[11] = {
+    WP_ERR_UNSUPPORTED, WP_ERR_WRONG_ROLE, WP_ERR_MISMATCH, WP_ERR_DECLINED, WP_ERR_NO_HANDLER, WP_ERR_MALFORMED,
+    WP_ERR_BUSY,        WP_ERR_STALE,      WP_ERR_DAMAGED,  WP_ERR_TOO_LONG, WP_ERR_TIMEOUT,
+};
 
 static wp_err_t queue_full(wp_link_core_t *core)
 {
@@ -78,90 +21,162 @@ static void withhold(wp_link_core_t *core, uint16_t *entry)
     }
 }
 
-/* `type` is that of a request or a reply, or 0 for a message that goes bare. */
-static wp_err_t push_message(wp_link_core_t *core, const wp_link_definition_t *definition, uint8_t type, uint32_t tag,
-                             wp_link_encoder_t encode, const void *msg)
+/* Writes a packet, with what goes in front of its message. */
+static wp_err_t write_packet(const wp_link_core_t *core, const wp_link_packet_t *packet, unsigned layout, uint8_t *buf,
+                             size_t cap, size_t *len)
 {
-    uint16_t *entry = wp_link_definition_entry(core, definition);
-    const unsigned layout = *entry & WP_LINK_LAYOUT_MASK;
     const size_t tag_at = core->mode == WP_LINK_MODE_PACKET ? WP_LINK_FINGERPRINT_SIZE : 0;
-    const size_t header = tag_at + (type ? wp_link_tag_size(core) : 0);
+    const size_t header = tag_at + (packet->type ? wp_link_tag_size(core) : 0);
+    const wp_err_t err =
+        cap > header ? packet->encode(packet->msg, layout, buf + header, cap - header, len) : WP_ERR_NO_ROOM;
+    if (err != WP_OK) {
+        return err;
+    }
+    if (tag_at) {
+        wp_link_put32(buf, packet->definition->fingerprints[layout]);
+    }
+    if (packet->type) {
+        buf[tag_at] = 0;
+        buf[tag_at + 1] = packet->type;
+        if (tag_at) {
+            wp_link_put32(buf + tag_at + 2, packet->tag);
+        } else {
+            wp_link_put16(buf + 2, (uint16_t)packet->tag);
+        }
+    }
+    *len += header;
+    return WP_OK;
+}
+
+/* For a packet that has found no room in the queue. */
+static wp_err_t push_large(wp_link_core_t *core, const wp_link_packet_t *packet, unsigned layout)
+{
+    wp_link_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
+    if (!buffer || buffer->layout != layout) {
+        if (buffer) {
+            buffer->users--;
+            *packet->shared = NULL;
+        }
+        buffer = wp_link_borrow(core);
+        const wp_err_t err =
+            buffer ? write_packet(core, packet, layout, buffer->bytes, core->server->buffer_size, &buffer->len)
+                   : WP_ERR_NO_ROOM;
+        if (err != WP_OK) {
+            return err;
+        }
+        /* A client that does not read must not take the large buffers for its small messages. */
+        if (buffer->len <= core->queue_size / 2) {
+            return WP_ERR_NO_ROOM;
+        }
+        buffer->layout = (uint16_t)layout;
+        if (packet->shared) {
+            buffer->users++;
+            *packet->shared = buffer;
+        }
+    }
+    return wp_link_push_lent(core, buffer) ? WP_OK : WP_ERR_NO_ROOM;
+}
+
+wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_packet_t *packet)
+{
+    uint16_t *entry = wp_link_definition_entry(core, packet->definition);
+    const unsigned layout = *entry & WP_LINK_LAYOUT_MASK;
+    wp_err_t err = WP_ERR_NO_ROOM;
     size_t len = 0;
     if (!(*entry & WP_LINK_AGREED)) {
         return WP_ERR_UNSUPPORTED;
     }
-    if (core->role_unsent || !has_room(core, header)) {
+    if (core->role_unsent) {
         return queue_full(core);
     }
-    for (;;) {
-        const size_t room = core->queue_size - core->queue_tail - WP_LINK_LENGTH_SIZE - header;
-        const wp_err_t err = encode(msg, layout, next_packet(core) + header, room, &len);
-        if (err == WP_OK) {
-            break;
-        }
-        if (err == WP_ERR_UNSUPPORTED) {
-            withhold(core, entry);
-        }
-        if (err != WP_ERR_NO_ROOM) {
-            return err;
-        }
-        if (core->queue_head == 0) {
-            return queue_full(core);
-        }
-        compact(core);
+    /* The queue is compacted only if the message does not fit as it is. */
+    for (size_t tries = core->queue_head > 0 ? 2 : 1, wanted = 0; tries > 0 && err == WP_ERR_NO_ROOM; tries--) {
+        const size_t room = wp_link_queue_room(core, wanted);
+        err = room > 0 ? write_packet(core, packet, layout, wp_link_next_packet(core), room, &len) : WP_ERR_NO_ROOM;
+        wanted = core->queue_size;
     }
-    uint8_t *packet = next_packet(core);
-    if (tag_at) {
-        wp_link_put32(packet, definition->fingerprints[layout]);
+    if (err == WP_OK) {
+        wp_link_commit(core, len);
+    } else if (err == WP_ERR_NO_ROOM && core->server) {
+        err = push_large(core, packet, layout);
     }
-    if (type) {
-        packet[tag_at] = 0;
-        packet[tag_at + 1] = type;
-        if (tag_at) {
-            wp_link_put32(packet + tag_at + 2, tag);
-        } else {
-            wp_link_put16(packet + 2, (uint16_t)tag);
-        }
+    if (err == WP_OK) {
+        *entry &= (uint16_t)~WP_LINK_WITHHELD;
+    } else if (err == WP_ERR_UNSUPPORTED && !packet->is_quiet) {
+        withhold(core, entry);
     }
-    commit(core, header + len);
-    *entry &= (uint16_t)~WP_LINK_WITHHELD;
-    return WP_OK;
+    return err == WP_ERR_NO_ROOM ? queue_full(core) : err;
 }
 
-wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg)
+static wp_err_t post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg,
+                     wp_link_buffer_t **shared)
 {
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
+    const wp_link_packet_t packet = {wp_link_find_definition(core, 0, id), encode, msg, 0, 0, false, shared};
     wp_link_guard(core, true);
-    wp_err_t err = wp_link_admit(core, definition, true);
+    wp_err_t err = wp_link_admit(core, packet.definition, true);
     if (err == WP_OK) {
-        err = push_message(core, definition, 0, 0, encode, msg);
+        err = wp_link_push_message(core, &packet);
+    } else if (shared) {
+        /* A broadcast is not meant for this client. */
+        err = WP_OK;
     }
     wp_link_guard(core, false);
     return err;
 }
 
-wp_err_t wp_link_post_request(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg,
-                              void (*callback)(void), void *context)
+wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg)
 {
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
+    return post(core, id, encode, msg, NULL);
+}
+
+wp_err_t wp_link_broadcast(wp_link_server_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg)
+{
+    wp_link_buffer_t *shared = NULL;
+    wp_err_t first = WP_OK;
+    for (size_t i = 0; i < server->client_count; i++) {
+        const wp_err_t err = post(wp_link_client_at(server, i), id, encode, msg, &shared);
+        first = first == WP_OK ? err : first;
+    }
+    if (shared) {
+        wp_link_server_guard(server, true);
+        shared->users--;
+        wp_link_server_guard(server, false);
+    }
+    return first;
+}
+
+wp_err_t wp_link_push_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, wp_link_pending_t **taken)
+{
+    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, key);
+    const wp_link_packet_t packet = {definition, encode, msg, WP_LINK_TYPE_REQUEST, core->next_tag, false, NULL};
     wp_link_pending_t *pending = NULL;
-    wp_link_guard(core, true);
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
     }
     wp_err_t err = wp_link_admit(core, definition, true);
     if (err == WP_OK) {
-        err = pending ? push_message(core, definition, WP_LINK_TYPE_REQUEST, core->next_tag, encode, msg)
-                      : queue_full(core);
+        err = pending ? wp_link_push_message(core, &packet) : queue_full(core);
     }
     if (err == WP_OK && pending) {
         pending->callback = callback;
         pending->context = context;
+        pending->timeout_ms = core->reply_timeout_ms;
         pending->timed = false;
         pending->tag = core->mode == WP_LINK_MODE_PACKET ? core->next_tag : (uint16_t)core->next_tag;
         core->next_tag++;
-        pending->id = id;
+        pending->id = (uint8_t)key;
+        *taken = pending;
     }
+    return err;
+}
+
+wp_err_t wp_link_post_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context)
+{
+    wp_link_pending_t *pending;
+    wp_link_guard(core, true);
+    const wp_err_t err = wp_link_push_request(core, key, encode, msg, callback, context, &pending);
     wp_link_guard(core, false);
     return err;
 }
@@ -171,30 +186,40 @@ static bool is_awaited(wp_link_request_t request)
     return request.connection == request.core->connection && !request.core->closing;
 }
 
-static void note_answer(wp_link_request_t request, wp_err_t err)
+/* Keeps what came of an answer, if its request's handler is running. */
+static wp_err_t note_answer(wp_link_request_t request, wp_err_t err)
 {
     wp_link_core_t *core = request.core;
-    if (is_awaited(request) && request.tag == core->handled_tag && core->handled_answer != WP_LINK_ANSWER_QUEUED) {
-        core->handled_answer = err == WP_OK ? WP_LINK_ANSWER_QUEUED : WP_LINK_ANSWER_FAILED;
+    if (is_awaited(request) && request.tag == core->handled_tag && core->handled_answer != WP_OK) {
+        core->handled_answer = (uint8_t)err;
     }
+    return err;
 }
 
-bool wp_link_deliver(wp_link_request_t request)
+void wp_link_begin_handler(wp_link_request_t request)
+{
+    request.core->handled_tag = request.tag;
+    request.core->handled_answer = WP_LINK_NO_ANSWER;
+    wp_link_guard(request.core, false);
+}
+
+bool wp_link_end_handler(wp_link_request_t request)
 {
     wp_link_core_t *core = request.core;
-    core->handled_tag = request.tag;
-    core->handled_answer = WP_LINK_ANSWER_NONE;
-    wp_link_guard(core, false);
-    const bool handled = core->binding->deliver(core, request);
     wp_link_guard(core, true);
-    if (core->handled_answer == WP_LINK_ANSWER_FAILED && is_awaited(request) &&
-        wp_link_find_definition(core, 0, request.id)->reply) {
-        (void)wp_link_push_refusal(core, request.tag, WP_ERR_UNSUPPORTED);
+    const uint8_t err = core->handled_answer;
+    /* The sender of a request whose answer could not be sent must not be left waiting. */
+    if (err != WP_LINK_NO_ANSWER && err != WP_OK && is_awaited(request)) {
+        (void)wp_link_push_answer(core, request.tag,
+                                  err == WP_ERR_QUEUE_FULL    ? WP_ERR_BUSY
+                                  : err == WP_ERR_UNSUPPORTED ? WP_ERR_UNSUPPORTED
+                                                              : WP_ERR_DECLINED);
     }
-    return handled;
+    return err != WP_LINK_NO_ANSWER;
 }
 
-wp_err_t wp_link_post_reply(wp_link_request_t request, uint8_t id, wp_link_encoder_t encode, const void *msg)
+wp_err_t wp_link_post_answer(wp_link_request_t request, uint8_t id, uint8_t type, wp_link_encoder_t encode,
+                             const void *msg)
 {
     wp_link_core_t *core = request.core;
     if (!core) {
@@ -203,27 +228,34 @@ wp_err_t wp_link_post_reply(wp_link_request_t request, uint8_t id, wp_link_encod
     if (request.id != id) {
         return WP_ERR_WRONG_ID;
     }
-    const wp_link_definition_t *reply = wp_link_find_definition(core, 0, wp_link_find_definition(core, 0, id)->reply);
+    const bool fails = type == WP_LINK_TYPE_FAILURE;
+    const unsigned key = fails ? id + WP_LINK_FAILURE_KEY : wp_link_find_definition(core, 0, id)->reply;
+    const wp_link_packet_t packet = {
+        wp_link_find_definition(core, 0, key), encode, msg, type, request.tag, fails, NULL};
     wp_link_guard(core, true);
-    const wp_err_t err = is_awaited(request) ? push_message(core, reply, WP_LINK_TYPE_REPLY, request.tag, encode, msg)
-                                             : WP_ERR_LINK_DOWN;
-    note_answer(request, err);
+    /* A release that lacks the declared error hears that the request was declined. */
+    const bool declines = fails && !(*wp_link_definition_entry(core, packet.definition) & WP_LINK_AGREED);
+    const wp_err_t err = note_answer(request, !is_awaited(request) ? WP_ERR_LINK_DOWN
+                                              : declines ? wp_link_push_answer(core, request.tag, WP_ERR_DECLINED)
+                                                         : wp_link_push_message(core, &packet));
     wp_link_guard(core, false);
     return err;
 }
 
-wp_err_t wp_link_push_refusal(wp_link_core_t *core, uint32_t tag, wp_err_t err)
+wp_err_t wp_link_push_answer(wp_link_core_t *core, uint32_t tag, wp_err_t err)
 {
-    uint8_t packet[WP_LINK_TAG_SIZE + 1] = {0, WP_LINK_TYPE_REFUSAL};
+    uint8_t packet[WP_LINK_TAG_SIZE + 1] = {0, (uint8_t)(err == WP_OK ? WP_LINK_TYPE_ACCEPTED : WP_LINK_TYPE_REFUSAL)};
     /* Others may hear the same packet, and one of them may answer. */
     if (core->mode == WP_LINK_MODE_PACKET) {
         return WP_OK;
     }
     wp_link_put16(packet + 2, (uint16_t)tag);
-    packet[WP_LINK_TAG_SIZE] = err == WP_ERR_WRONG_ROLE ? WP_LINK_REASON_WRONG_ROLE
-                               : err == WP_ERR_MISMATCH ? WP_LINK_REASON_MISMATCH
-                                                        : WP_LINK_REASON_UNSUPPORTED;
-    return wp_link_push(core, packet, sizeof packet) ? WP_OK : queue_full(core);
+    for (size_t reason = 0; reason < sizeof wp_link_reasons; reason++) {
+        if (wp_link_reasons[reason] == err) {
+            packet[WP_LINK_TAG_SIZE] = (uint8_t)reason;
+        }
+    }
+    return wp_link_push(core, packet, err == WP_OK ? WP_LINK_TAG_SIZE : sizeof packet) ? WP_OK : queue_full(core);
 }
 
 wp_err_t wp_link_refuse(wp_link_request_t request)
@@ -233,8 +265,8 @@ wp_err_t wp_link_refuse(wp_link_request_t request)
     }
     wp_link_guard(request.core, true);
     const wp_err_t err =
-        is_awaited(request) ? wp_link_push_refusal(request.core, request.tag, WP_ERR_UNSUPPORTED) : WP_ERR_LINK_DOWN;
-    note_answer(request, err);
+        note_answer(request, is_awaited(request) ? wp_link_push_answer(request.core, request.tag, WP_ERR_DECLINED)
+                                                 : WP_ERR_LINK_DOWN);
     wp_link_guard(request.core, false);
     return err;
 }

@@ -114,7 +114,8 @@ static void take_data(wp_link_serial_t *serial, const uint8_t *frame, size_t len
     core->heard_at = core->now;
     take_ack(serial, wp_link_get16(frame + 7), (flags & FLAG_WANTED_ROUND) != 0);
     serial->owes_ack = serial->owes_ack || len > HEADER_SIZE || (flags & FLAG_PROBE);
-    if (ahead == 0 && len > HEADER_SIZE) {
+    /* A piece that finds no room is as good as lost, and is sent again. */
+    if (ahead == 0 && len > HEADER_SIZE && wp_link_inbox_room(core, len - HEADER_SIZE) >= len - HEADER_SIZE) {
         serial->expected++;
         wp_link_collect(core, frame + HEADER_SIZE, len - HEADER_SIZE);
         if (flags & FLAG_LAST) {
@@ -163,14 +164,13 @@ void wp_link_serial_receive(wp_link_serial_t *serial, const uint8_t *bytes, size
 /* Puts the piece with the number `next` in a frame. Returns its length, which is 0 if none may be sent. */
 static size_t put_piece(const wp_link_serial_t *serial, uint8_t *frame)
 {
-    size_t skipped = (uint16_t)(serial->next - serial->acked), offset = 0, at = serial->head_acked, len;
+    size_t skipped = (uint16_t)(serial->next - serial->acked), index = 0, at = serial->head_acked, len;
     const uint8_t *packet = skipped < WINDOW ? wp_link_peek(serial->core, 0, &len) : NULL;
     for (; packet && skipped > 0; skipped--) {
         at += PIECE_SIZE;
         if (at >= len) {
             at = 0;
-            offset += WP_LINK_LENGTH_SIZE + len;
-            packet = wp_link_peek(serial->core, offset, &len);
+            packet = wp_link_peek(serial->core, ++index, &len);
         }
     }
     if (!packet) {

@@ -9,6 +9,7 @@ void wp_link_websocket_accept(wp_link_core_t *core, wp_link_role_t client_role, 
         core->peer_role = core->binding->only_partner;
     } else if (client_role <= core->binding->spec->role_count) {
         core->peer_role = client_role;
+        core->is_role_given = true;
     }
     wp_link_greet(core);
 }
@@ -54,6 +55,9 @@ void wp_link_websocket_sent(wp_link_core_t *core)
 {
     core->sent_at = core->now;
     wp_link_pop(core);
+    if (core->has_more) {
+        wp_link_advance_services(core);
+    }
 }
 
 void wp_link_websocket_closed(wp_link_core_t *core)

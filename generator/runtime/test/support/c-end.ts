@@ -10,7 +10,7 @@ import { scratch } from "../../../../testing/scratch.ts";
 const COUNTERS =
   "damaged stale resent oversized malformed unknown wrongRole mismatched unhandled queueFull timeouts downs missed";
 const PHASES = ["down", "up", "mismatch"];
-const CODES = ["OK", ...Object.keys(ERRORS)];
+export const CODES = ["OK", ...Object.keys(ERRORS)];
 
 /** Values cross into C in the current layout, and then go through the role's own typed senders and handlers. */
 function roleSource(role, transports) {
@@ -62,22 +62,79 @@ function roleSource(role, transports) {
     int ${role.name}_reply(unsigned at, size_t len) { switch (s_requests[at].id) { ${replies.join("\n")} } __builtin_trap(); }`;
 }
 
-/** Compiles a protocol's C freestanding to WebAssembly, and returns a function that boots one end of a link on it. */
-export function cEnds(generated, module) {
+/** Compiles a protocol's C freestanding to WebAssembly, with end.c and more text in which `wp_` stands for its prefix. */
+export function asWasm(generated, more) {
   const { prefix, PREFIX } = cNames(generated.compiled);
-  const plan = linkPlanOf(generated.compiled);
-  const { transports } = generated.protocol.link;
-  const parts = [`#include "${prefix}.h"`, readFileSync(join(import.meta.dirname, "end.c"), "utf8")];
-  const text = [...parts, ...plan.roles.map((role) => roleSource(role, transports))].join("\n");
+  const text = [`#include "${prefix}.h"`, readFileSync(join(import.meta.dirname, "end.c"), "utf8"), ...more].join("\n");
   const folder = scratch({ "end.c": text.replaceAll("wp_", `${prefix}_`).replaceAll("WP_", `${PREFIX}_`) });
   const flags = "--target=wasm32 -O1 -mbulk-memory -ffreestanding -nostdlib -nostdlibinc -Wl,--no-entry,--export-all";
   const traps = ["-fsanitize=undefined", "-fsanitize-trap=undefined"];
   const includes = [`-I${join(generated.folder, "include")}`, `-I${join(import.meta.dirname, "libc")}`];
-  run("clang", [...flags.split(" "), ...traps, ...includes, "end.c", ...sourcesOf(generated), "-o", "end.wasm"], {
+  const sources = sourcesOf(generated).filter((path) => !path.endsWith("_json.c"));
+  run("clang", [...flags.split(" "), ...traps, ...includes, "end.c", ...sources, "-o", "end.wasm"], {
     cwd: folder,
   });
-  const compiled = new WebAssembly.Module(readFileSync(join(folder, "end.wasm")));
-  return (role, options = {}) => bootC(compiled, prefix, plan, module, role, options);
+  return new WebAssembly.Module(readFileSync(join(folder, "end.wasm")));
+}
+
+/** Returns a function that boots one end of a link in C. */
+export function cEnds(generated, module) {
+  const plan = linkPlanOf(generated.compiled);
+  const { name, link } = generated.protocol;
+  const compiled = asWasm(
+    generated,
+    plan.roles.map((role) => roleSource(role, link.transports)),
+  );
+  return (role, options = {}) => bootC(compiled, name, plan, module, role, options);
+}
+
+/** The transports of one link in an instance's exports. */
+export function transportsOf(c, prefix, core, roles) {
+  const memory = new Uint8Array(c.memory.buffer);
+  const io = c.io.value;
+  const put = (bytes) => (memory.set(bytes, io), bytes.length);
+  const call = (name, ...args) => c[`${prefix}_link_${name}`](core, ...args);
+  const next = (transport) => () => {
+    const at = call(`${transport}_next`, c.io_len.value);
+    const packet = at ? memory.slice(at, at + new Uint32Array(memory.buffer, c.io_len.value, 1)[0]) : undefined;
+    if (at) call(`${transport}_sent`);
+    return packet;
+  };
+  return {
+    assign: (name) => CODES[call("assign_role", roles.indexOf(name))],
+    phase: () => PHASES[call("get_phase")],
+    counters() {
+      const values = new Uint32Array(memory.buffer, c.counters(core));
+      return Object.fromEntries(COUNTERS.split(" ").map((name, index) => [name, values[index]]));
+    },
+    serial(seed, start) {
+      const serial = (name, ...args) => c[`${prefix}_link_serial_${name}`](c.serial.value, ...args);
+      serial("start", core, seed, start);
+      return {
+        receive: (bytes, now) => serial("receive", io, put(bytes), now),
+        transmit: (now, limit = 60000) => memory.slice(io, io + serial("transmit", io, limit, now)),
+      };
+    },
+    socket(start, server) {
+      if (server) call("websocket_accept", roles.indexOf(server.clientRole), start);
+      else call("websocket_connect", start);
+      return {
+        receive: (bytes, now) => call("websocket_receive", io, put(bytes), now),
+        tick: (now) => call("websocket_tick", now) === 1,
+        next: next("websocket"),
+        closed: () => call("websocket_closed"),
+      };
+    },
+    packets(seed, start) {
+      call("packet_start", seed, start);
+      return {
+        receive: (bytes, now) => CODES[call("packet_receive", io, put(bytes), now)],
+        tick: (now) => call("packet_tick", now),
+        next: next("packet"),
+        useRelease: (label) => CODES[call("packet_use_release", label ? (put(Buffer.from(`${label}\0`)), io) : 0)],
+      };
+    },
+  };
 }
 
 function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSilenceMs }) {
@@ -109,31 +166,21 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
   const core = c[`${role}_init`](deaf);
   if (longestSilenceMs !== undefined) c.set_longest_silence(core, longestSilenceMs);
   const call = (name, ...args) => c[`${prefix}_link_${name}`](core, ...args);
-  const next = (transport) => () => {
-    const at = call(`${transport}_next`, c.io_len.value);
-    const packet = at ? memory.slice(at, at + new Uint32Array(memory.buffer, c.io_len.value, 1)[0]) : undefined;
-    if (at) call(`${transport}_sent`);
-    return packet;
-  };
   const send = (message, value, context = 0) =>
     CODES[c[`${role}_send`](put(module[`encode${message}`](value)), context)];
 
   const end = {
+    ...transportsOf(c, prefix, core, roles),
     heard: [],
     phases: [],
     roles: [],
     outdated: [],
     hear: (message) => end.heard.push(message),
     hearPhase: (phase) => end.phases.push(phase),
-    phase: () => PHASES[call("get_phase")],
     role: () => roles[call("get_role")],
     peerRole: () => roles[call("get_peer_role")],
     differing: () =>
       plan.definitions.flatMap((_, index) => (call("differing", index) ? text(call("differing", index)) : [])),
-    counters() {
-      const values = new Uint32Array(memory.buffer, c.counters(core));
-      return Object.fromEntries(COUNTERS.split(" ").map((name, index) => [name, values[index]]));
-    },
     supports: (message) =>
       call("supports", plan.messages.find(({ definition }) => definition.name === message).definition.id) === 1,
     send: (message, value) => send(message, value),
@@ -142,35 +189,7 @@ function bootC(compiled, prefix, plan, module, role, { deaf = false, longestSile
       const code = send(message, value, outcomes.push(outcome) - 1);
       return code === "OK" ? outcome : { code };
     },
-    assign: (name) => CODES[call("assign_role", roles.indexOf(name))],
     hangUp: () => call("hang_up"),
-    serial(seed, start) {
-      const serial = (name, ...args) => c[`${prefix}_link_serial_${name}`](c.serial.value, ...args);
-      serial("start", core, seed, start);
-      return {
-        receive: (bytes, now) => serial("receive", io, put(bytes), now),
-        transmit: (now, limit = 60000) => memory.slice(io, io + serial("transmit", io, limit, now)),
-      };
-    },
-    socket(start, server) {
-      if (server) call("websocket_accept", roles.indexOf(server.clientRole), start);
-      else call("websocket_connect", start);
-      return {
-        receive: (bytes, now) => call("websocket_receive", io, put(bytes), now),
-        tick: (now) => call("websocket_tick", now) === 1,
-        next: next("websocket"),
-        closed: () => call("websocket_closed"),
-      };
-    },
-    packets(seed, start) {
-      call("packet_start", seed, start);
-      return {
-        receive: (bytes, now) => CODES[call("packet_receive", io, put(bytes), now)],
-        tick: (now) => call("packet_tick", now),
-        next: next("packet"),
-        useRelease: (label) => CODES[call("packet_use_release", label ? (put(Buffer.from(`${label}\0`)), io) : 0)],
-      };
-    },
   };
   return end;
 }

@@ -7,7 +7,7 @@ export const PAIRS = [
   ["TypeScript", "C"],
 ];
 
-function codeOf(action) {
+export function codeOf(action) {
   try {
     action();
     return "OK";

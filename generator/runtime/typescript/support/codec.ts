@@ -10,6 +10,8 @@ export class WireError extends Error {
   declare readonly path: string;
   /** What was expected, or which limit was passed. */
   declare readonly reason: string | undefined;
+  /** With the code FAILED: the value of the request's declared error. */
+  declare readonly detail?: unknown;
 
   constructor(code: WireErrorCode, path = "", reason?: string) {
     super((path && `${path}: `) + code.toLowerCase().replace(/_/g, " ") + (reason ? ` (${reason})` : ""));

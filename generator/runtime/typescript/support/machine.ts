@@ -19,8 +19,10 @@ export interface RunningMachine<State, Compound, Context, Event> {
   /** When to tick next, modulo 2^32. Undefined if no timer runs. */
   nextDeadline(): number | undefined;
   isIn(state: State | Compound): boolean;
-  /** Calls back after each `send` or `tick` that took a transition. Returns a function that ends the subscription. */
-  subscribe(listener: (snapshot: { state: State; context: Readonly<Context> }) => void): () => void;
+  /** The same object, until the state or the context changes. With `subscribe`, it makes the machine a store. */
+  readonly get: () => { state: State; context: Readonly<Context> };
+  /** Calls back at once, and after each `send` or `tick` that took a transition. The result ends the subscription. */
+  readonly subscribe: (listener: (snapshot: { state: State; context: Readonly<Context> }) => void) => () => void;
 }
 
 /** One state. A function that looks for a transition returns whether it took one. */
@@ -91,6 +93,7 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
   private readonly listeners = new Set<(snapshot: { state: State; context: Context }) => void>();
   /** What went wrong during a call. The first is thrown at its end, so that no step is left half done. */
   private failures: unknown[] = [];
+  private snapshot: { state: State; context: Context } | undefined;
   private busy = false;
   private moved = false;
 
@@ -141,10 +144,19 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
     return this.active().includes(state);
   }
 
-  subscribe(listener: (snapshot: { state: State; context: Context }) => void): () => void {
+  readonly get = (): { state: State; context: Context } => {
+    const { state, context, snapshot } = this;
+    const isSame = ([name, value]: [string, unknown]): boolean => snapshot!.context[name as keyof Context] === value;
+    return snapshot?.state === state && Object.entries(context as object).every(isSame)
+      ? snapshot
+      : (this.snapshot = { state, context });
+  };
+
+  readonly subscribe = (listener: (snapshot: { state: State; context: Context }) => void): (() => void) => {
+    listener(this.get());
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
-  }
+  };
 
   /** Exits the states below `within`, innermost first. */
   leave(within: string | undefined, event: Event | undefined): void {
@@ -214,7 +226,7 @@ export class MachineRun<State extends string, Context, Event, Hooks> {
     this.failures = [];
     for (const listener of moved ? [...this.listeners] : []) {
       try {
-        if (this.listeners.has(listener)) listener({ state: this.state, context: this.context });
+        if (this.listeners.has(listener)) listener(this.get());
       } catch (error) {
         failures.push(error);
       }

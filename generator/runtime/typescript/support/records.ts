@@ -2,9 +2,9 @@
 
 import { checkBytes, get32, WireError } from "./codec.ts";
 
-/** CRC-32/ISO-HDLC. */
-export function crc32(bytes: ArrayLike<number>, length = bytes.length): number {
-  let crc = -1;
+/** CRC-32/ISO-HDLC. It goes on from the CRC of the bytes `before`. */
+export function crc32(bytes: ArrayLike<number>, length = bytes.length, before = 0): number {
+  let crc = ~before;
   for (let at = 0; at < length; at++) {
     crc ^= bytes[at]!;
     for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);

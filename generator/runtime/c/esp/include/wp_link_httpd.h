@@ -53,6 +53,7 @@ typedef struct {
     wp_link_role_t first_role;
     uint8_t stage;
     bool blocked;
+    bool is_starved;
     uint32_t blocked_at;
     wp_link_rfc6455_t frames;
 } wp_link_httpd_client_t;
@@ -80,6 +81,9 @@ typedef struct wp_link_httpd {
 
 /** Adds a link before the start. Each serves one client at a time. */
 esp_err_t wp_link_httpd_add(wp_link_httpd_t *httpd, wp_link_core_t *core);
+
+/** Adds all of a server's clients, and loads its states that are records. It passes on an error of NVS. */
+esp_err_t wp_link_httpd_add_server(wp_link_httpd_t *httpd, wp_link_server_t *server);
 
 /** Takes the place of httpd_start(), and starts the adapter's task. `options` may be NULL. */
 esp_err_t wp_link_httpd_start(wp_link_httpd_t *httpd, const wp_link_httpd_options_t *options);
