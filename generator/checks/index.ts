@@ -7,7 +7,7 @@ import { checkFrames } from "./formats/frames.ts";
 import { checkLink, checkLinkOptions, checkServices } from "./link.ts";
 import { checkMachines } from "./machines/index.ts";
 import { checkIds, checkReplies, checkRoles } from "./messages.ts";
-import { checkIdentifiers, checkNames, checkProtocolName, checkRecordNames, checkStoredKeys } from "./names.ts";
+import { checkIdentifiers, checkNames, checkProtocolName, checkRecordNames, checkStoredForms } from "./names.ts";
 import { checkShapes, checkSizes } from "./shapes.ts";
 import { checkConstants, checkIgnoredModifiers, checkModifiers, checkTables } from "./values.ts";
 
@@ -33,12 +33,12 @@ const STAGES: Pass[][] = [
     checkIgnoredModifiers,
     checkTables,
   ],
-  [checkStrings, checkMachines, checkNames, checkStoredKeys, checkLink, checkEnvelopes],
+  [checkStrings, checkMachines, checkNames, checkStoredForms, checkLink, checkEnvelopes],
   [checkFrames],
 ];
 
 /** A release cannot be changed, so it is not held to rules that may have come after it and that no bridge relies on. */
-const SOURCE_ONLY: Pass[] = [checkProtocolName, checkIgnoredModifiers, checkStoredKeys];
+const SOURCE_ONLY: Pass[] = [checkProtocolName, checkIgnoredModifiers, checkStoredForms];
 
 export function checkProtocol(protocol: Protocol, origin: "source" | "snapshot" = "source"): Diagnostic[] {
   const skipped = origin === "snapshot" ? SOURCE_ONLY : [];

@@ -1,6 +1,7 @@
-import { storedKey, storedNames } from "../codec/stored.ts";
+import { storedKey, storedNames, storedRecord, storedSize } from "../codec/stored.ts";
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
+import { LIMITS } from "../model/sizes.ts";
 import type { Described } from "../model/types.ts";
 import { own } from "../model/values.ts";
 import { CNames } from "../naming/c.ts";
@@ -74,7 +75,13 @@ export function* checkRecordNames({ records }: Protocol): Iterable<Diagnostic> {
   }
 }
 
-export function* checkStoredKeys(protocol: Protocol): Iterable<Diagnostic> {
+/** A record's names must have different keys, and its size must fit in a value's head. */
+export function* checkStoredForms(protocol: Protocol): Iterable<Diagnostic> {
+  for (const record of protocol.records) {
+    const [size, limit] = [storedSize(storedRecord(record)).max, LIMITS.storedBytes];
+    if (size > limit)
+      yield diagnostic("too-large", record.at, { what: record.name, size, limit, where: "when stored" });
+  }
   for (const type of usesOfTypes({ ...protocol, types: protocol.records.map((record) => record.type), tables: [] })) {
     const { members, removed } = storedNames(type);
     for (const { first, again } of repeats([...members.flat(), ...removed], storedKey))

@@ -21,7 +21,7 @@ export interface Comparison<D extends Definition = Definition> {
   current: D | undefined;
   verdict: Verdict;
   changes: Change[];
-  /** For a message or record that is `bridged`. */
+  /** For a message, or a record of version 1, that is `bridged`. */
   bridge?: Bridge;
 }
 
@@ -105,7 +105,7 @@ export function compareProtocols(old: Protocol, current: Protocol): ProtocolComp
       return { changes: [...headerChanges(was, now, old, current), ...changes], bridge };
     }),
     records: compareAll("record", old.records, current.records, (was, now) =>
-      compareTypes(was.type, now.type, "record"),
+      compareTypes(was.type, now.type, was.version ? "record" : "packed"),
     ),
     tables: compareAll("table", binding(old.tables), binding(current.tables), (was, now) => ({
       changes: compareTables(was, now),

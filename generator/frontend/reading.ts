@@ -241,12 +241,13 @@ export class Reading {
     const shared = isReadyMade(core);
     if (!shared && !this.isDefinition(core)) this.#claims.set(core, claim);
     const call = new Call(this.source, core, args, shared ? undefined : at);
+    const place = this.isDefinition(core) ? at : call.at;
     const read: ReadType = { variants: new Map(), height: 0, faulty: false };
     this.#open.push(read);
     const shape = this.#readers.types[kind]!({ core, call }, this);
     this.#open.pop();
 
-    const type: Type = Object.assign(shape ?? { kind: "bool" as const }, described(this.source.docOf(core), call.at));
+    const type: Type = Object.assign(shape ?? { kind: "bool" as const }, described(this.source.docOf(core), place));
     read.faulty ||= call.faulty || !shape;
     read.variants.set(core, type);
     this.#types.set(core, read);

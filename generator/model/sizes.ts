@@ -158,6 +158,8 @@ const footprint: (type: Type) => Footprint = perType((type) => {
 export const LIMITS = {
   wireBytes: 65_535,
   decodedBytes: 1 << 20,
+  /** Half of what a stored value's head can say, which leaves room for other builds' fields. */
+  storedBytes: 1 << 23,
   depth: 32,
   /** C99 gives an enum's members the type `int`. */
   memberValue: 2 ** 31 - 1,

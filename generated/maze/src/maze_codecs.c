@@ -1406,7 +1406,7 @@ maze_err_t maze_networks_decode(maze_networks_t *msg, const uint8_t *buf, size_t
 #define WIRE_RECORD_DEPTH 3
 #include "maze_stored_write.h"
 
-static const wire_slot_t s_wifi_settings_fields[] = {
+static const wire_part_t s_wifi_settings_fields[] = {
     {"ssid", WIRE_AT(maze_wifi_settings_t, ssid), 1, WIRE_TEXT, WIRE_REQUIRED, 32, NULL, WIRE_NO_NAMES, "\007", "\007"},
     {"password", WIRE_AT(maze_wifi_settings_t, password), 1, WIRE_TEXT, WIRE_REQUIRED, 64, NULL, WIRE_NO_NAMES, "\007",
             "\007"},
@@ -1417,7 +1417,7 @@ static const wire_name_t s_wifi_settings_names[] = {
     {0x35c246d5u, 1}, /* password */
 };
 
-static const wire_slot_t s_wifi_settings_arm[] = {
+static const wire_part_t s_wifi_settings_arm[] = {
     {"WifiSettings", 0, sizeof(maze_wifi_settings_t), 0, WIRE_STRUCT, WIRE_PASS_UP, 2, s_wifi_settings_fields,
             WIRE_NAMES(s_wifi_settings_names), NULL, NULL},
 };
@@ -1426,7 +1426,7 @@ static const wire_name_t s_wifi_settings_record_names[] = {
     {0x4d878363u, 0}, /* WifiSettings */
 };
 
-static const wire_slot_t s_wifi_settings_record[] = {
+static const wire_part_t s_wifi_settings_record[] = {
     {"WifiSettings", 0, sizeof(maze_wifi_settings_t), 0, WIRE_CHOICE, WIRE_PASS_UP, 1, s_wifi_settings_arm,
             WIRE_NAMES(s_wifi_settings_record_names), NULL, NULL},
 };
@@ -1474,6 +1474,6 @@ maze_err_t maze_wifi_settings_upgrade(maze_wifi_settings_t *scratch, const uint8
 {
     const maze_err_t err = maze_wifi_settings_decode(scratch, old, old_len);
     if (err != MAZE_OK) return err;
-    const wire_slot_t *fields = s_wifi_settings_record;
+    const wire_part_t *fields = s_wifi_settings_record;
     return wire_write_record(fields, scratch, stored, stored_len, buf, cap, len);
 }

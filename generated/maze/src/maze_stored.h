@@ -62,7 +62,7 @@ typedef struct {
     size_t name_count;
     const char *initial; /* The stored values that stand in for a missing one, and for one that does not fit. */
     const char *fallback;
-} wire_slot_t;
+} wire_part_t;
 
 #define WIRE_SIZE(type, member) sizeof(((type *)0)->member)
 #define WIRE_AT(type, member) offsetof(type, member), WIRE_SIZE(type, member)
@@ -77,7 +77,7 @@ typedef struct {
     unsigned kind;
 } wire_stored_t;
 
-static const wire_slot_t wire_no_value = {"", 0, 0, 0, WIRE_ABSENT, WIRE_PASS_UP, 0, NULL, WIRE_NO_NAMES, "", NULL};
+static const wire_part_t wire_no_value = {"", 0, 0, 0, WIRE_ABSENT, WIRE_PASS_UP, 0, NULL, WIRE_NO_NAMES, "", NULL};
 
 static bool wire_has_names(unsigned kind)
 {
@@ -132,7 +132,7 @@ static uint32_t wire_take_key(const uint8_t **keys)
 }
 
 /* The number of the member that has a key, or WIRE_REMOVED, or WIRE_UNKNOWN. */
-static uint32_t wire_member_with(const wire_slot_t *slot, uint32_t key)
+static uint32_t wire_member_with(const wire_part_t *slot, uint32_t key)
 {
     for (size_t row = 0; row < slot->name_count; row++) {
         if (slot->names[row].key == key) {
@@ -143,7 +143,7 @@ static uint32_t wire_member_with(const wire_slot_t *slot, uint32_t key)
 }
 
 /* As above, for the first of a value's keys that a member has. */
-static uint32_t wire_owner(const wire_slot_t *slot, const uint8_t *keys)
+static uint32_t wire_owner(const wire_part_t *slot, const uint8_t *keys)
 {
     uint32_t owner = WIRE_UNKNOWN;
     while (keys && owner >= WIRE_REMOVED) {
@@ -154,7 +154,7 @@ static uint32_t wire_owner(const wire_slot_t *slot, const uint8_t *keys)
 }
 
 /* The row of a member's first name, or `name_count`. */
-static size_t wire_row_of(const wire_slot_t *slot, uint32_t member)
+static size_t wire_row_of(const wire_part_t *slot, uint32_t member)
 {
     size_t row = 0;
     while (row < slot->name_count && slot->names[row].number != member) {
@@ -164,7 +164,7 @@ static size_t wire_row_of(const wire_slot_t *slot, uint32_t member)
 }
 
 /* Finds what a stored struct or choice holds for a member. True if that lacks one of the member's names. */
-static bool wire_find(const wire_slot_t *slot, uint32_t member, wire_stored_t rest, wire_stored_t *value)
+static bool wire_find(const wire_part_t *slot, uint32_t member, wire_stored_t rest, wire_stored_t *value)
 {
     const size_t first = wire_row_of(slot, member);
     while (wire_take(&rest, value)) {
@@ -214,7 +214,7 @@ static uint8_t *wire_low_bytes(uint64_t *number, size_t size)
     return (uint8_t *)number + (wire_is_low_byte_first() ? 0 : 8 - size);
 }
 
-static bool wire_is_within(const wire_slot_t *slot, const uint64_t *number)
+static bool wire_is_within(const wire_part_t *slot, const uint64_t *number)
 {
     const wire_range_t *range = (const wire_range_t *)slot->inner;
     return *number - (uint64_t)range->min <= range->span;
@@ -222,7 +222,7 @@ static bool wire_is_within(const wire_slot_t *slot, const uint64_t *number)
 
 /* One level of a walk. The walks keep these in an array of WIRE_RECORD_DEPTH, and so need no recursion. */
 typedef struct {
-    const wire_slot_t *slot;
+    const wire_part_t *slot;
     uint8_t *base;
     wire_stored_t stored;
     wire_stored_t rest; /* A list's items that are still to come. */
@@ -236,11 +236,11 @@ typedef struct {
 /* Sets up the level for the next member or item, with what is stored in its place. True if that lacks a name. */
 static bool wire_descend(wire_level_t *level)
 {
-    const wire_slot_t *slot = level->slot;
+    const wire_part_t *slot = level->slot;
     const uint32_t index = level->next++;
     wire_level_t *child = level + 1;
     *child = *level;
-    child->slot = (const wire_slot_t *)slot->inner;
+    child->slot = (const wire_part_t *)slot->inner;
     if (slot->names) {
         child->slot = slot->inner ? child->slot + index : &wire_no_value;
         child->base += slot->at;

@@ -2,8 +2,11 @@
 /*
  * How any record gets into NVS and out again. Private to this component.
  *
- * There is no lock: calls share no memory, and NVS reads or writes a whole blob under its own. One write of one blob
- * changes the record, so neither another task nor a power cut can come between two halves.
+ * No blob is ever overwritten: if the power fails just before NVS writes a blob's index, it takes the new data for a
+ * duplicate of the old, and loses both (ESP-IDF 6.0.1). So a record has a key and a spare key. A save writes the one
+ * that is free, and then erases the other. While both are there, the first counts.
+ *
+ * There is no lock: calls share no memory, and NVS reads or writes a whole blob under its own.
  *
  * A blob is the checksum of the version 1 record that it has taken in, or 4 zeros, and then the record. Under the other
  * names of a renamed record stands an alias: 16 bytes, with the key of that blob. Version 1 blobs are never written,
@@ -49,9 +52,14 @@ typedef struct {
     size_t len;
 } wire_block_t;
 
+typedef struct {
+    char keys[2][WIRE_KEY_SIZE]; /* The key and the spare key. */
+    unsigned in_use;             /* Which of them has the blob. With no blob, the spare. */
+} wire_place_t;
+
 /* What NVS holds of one record. */
 typedef struct {
-    char home[WIRE_KEY_SIZE]; /* The key of its blob. */
+    wire_place_t home;
     wire_block_t blob;
     wire_block_t old;
     wire_block_t upgraded;
@@ -105,18 +113,56 @@ static esp_err_t wire_nvs_fetch(nvs_handle_t handle, const char *key, wire_block
     return err == ESP_ERR_NVS_NOT_FOUND ? ESP_OK : err;
 }
 
-/* Follows aliases from a name's key, and leaves the last key in `key`. No record is as short as an alias. */
-static esp_err_t wire_nvs_follow(nvs_handle_t handle, const wire_nvs_name_t *name, char *key, wire_block_t *block)
+/* Follows aliases from a name's key. No record is as short as an alias. */
+static esp_err_t wire_nvs_follow(nvs_handle_t handle, const wire_nvs_name_t *name, wire_place_t *place,
+                                 wire_block_t *block)
 {
+    char *key = place->keys[0];
     memset(key, 0, WIRE_KEY_SIZE);
     strcpy(key, name->key);
     for (int hops = 0;; hops++) {
-        const esp_err_t err = wire_nvs_fetch(handle, key, block);
+        for (size_t i = 0; i < WIRE_KEY_SIZE; i++) {
+            place->keys[1][i] = key[i] == '.' || key[i] == '~' ? '+' : key[i];
+        }
+        esp_err_t err = ESP_OK;
+        wire_release(block);
+        /* Each key is tried twice, since another task's save may just have moved the blob. */
+        for (unsigned tries = 0; tries < 4 && err == ESP_OK && !block->bytes; tries++) {
+            place->in_use = tries % 2;
+            err = wire_nvs_fetch(handle, place->keys[place->in_use], block);
+        }
         if (hops == WIRE_MOST_ALIASES || block->len != WIRE_KEY_SIZE || block->bytes[WIRE_KEY_SIZE - 1] != 0) {
             return err;
         }
         memcpy(key, block->bytes, WIRE_KEY_SIZE);
     }
+}
+
+static esp_err_t wire_nvs_remove(nvs_handle_t handle, const char *key)
+{
+    const esp_err_t err = nvs_erase_key(handle, key);
+    return err == ESP_ERR_NVS_NOT_FOUND ? ESP_OK : err;
+}
+
+static bool wire_nvs_has(nvs_handle_t handle, const char *key)
+{
+    size_t size = 0;
+    return nvs_get_blob(handle, key, NULL, &size) != ESP_ERR_NVS_NOT_FOUND;
+}
+
+static esp_err_t wire_nvs_replace(nvs_handle_t handle, const wire_place_t *place, const uint8_t *bytes, size_t len)
+{
+    const char *old = place->keys[place->in_use], *fresh = place->keys[!place->in_use];
+    esp_err_t err = nvs_set_blob(handle, fresh, bytes, len);
+    /* What a power cut has left there may take the room. */
+    if (err != ESP_OK && wire_nvs_has(handle, old) && nvs_erase_key(handle, fresh) == ESP_OK) {
+        err = nvs_set_blob(handle, fresh, bytes, len);
+    }
+    if (err == ESP_OK) {
+        err = wire_nvs_remove(handle, old);
+    }
+    /* Another task's save may have gone the other way, and erased this one. */
+    return err != ESP_OK || wire_nvs_has(handle, fresh) ? err : nvs_set_blob(handle, fresh, bytes, len);
 }
 
 /* Takes in what firmware of version 1 has saved since the blob was written. Fields that it lacks keep their values. */
@@ -148,10 +194,10 @@ static esp_err_t wire_nvs_read(const wire_nvs_record_t *record, nvs_handle_t han
 {
     esp_err_t err = ESP_OK;
     for (size_t i = 0; i < record->name_count && err == ESP_OK && !state->blob.bytes; i++) {
-        char key[WIRE_KEY_SIZE];
-        err = wire_nvs_follow(handle, &record->names[i], key, &state->blob);
+        wire_place_t place;
+        err = wire_nvs_follow(handle, &record->names[i], &place, &state->blob);
         if (i == 0 || state->blob.bytes) {
-            memcpy(state->home, key, sizeof key);
+            state->home = place;
         }
     }
     state->len = state->blob.len > WIRE_SEEN_SIZE ? state->blob.len - WIRE_SEEN_SIZE : 0;
@@ -197,10 +243,11 @@ static esp_err_t wire_nvs_alias(const wire_nvs_record_t *record, nvs_handle_t ha
 {
     esp_err_t err = ESP_OK;
     for (size_t i = 0; record->name_count > 1 && i < record->name_count && err == ESP_OK; i++) {
-        char key[WIRE_KEY_SIZE];
-        err = wire_nvs_follow(handle, &record->names[i], key, &state->blob);
-        if (err == ESP_OK && strcmp(key, state->home) != 0) {
-            err = nvs_set_blob(handle, key, state->home, WIRE_KEY_SIZE);
+        wire_place_t place;
+        err = wire_nvs_follow(handle, &record->names[i], &place, &state->blob);
+        if (err == ESP_OK && strcmp(place.keys[0], state->home.keys[0]) != 0) {
+            place.in_use = 1;
+            err = wire_nvs_replace(handle, &place, (const uint8_t *)state->home.keys[0], WIRE_KEY_SIZE);
         }
     }
     return err;
@@ -220,7 +267,7 @@ static esp_err_t wire_nvs_write(const wire_nvs_record_t *record, nvs_handle_t ha
                        &len) == OCEAN_OK) {
         len += WIRE_SEEN_SIZE;
         const bool is_same = len == state->blob.len && memcmp(fresh.bytes, state->blob.bytes, len) == 0;
-        err = is_same ? ESP_OK : nvs_set_blob(handle, state->home, fresh.bytes, len);
+        err = is_same ? ESP_OK : wire_nvs_replace(handle, &state->home, fresh.bytes, len);
     }
     wire_release(&fresh);
     return err;
@@ -256,19 +303,16 @@ static esp_err_t wire_nvs_erase(const wire_nvs_record_t *record)
     if (err != ESP_OK) {
         return err;
     }
-    for (size_t i = 2 * record->name_count; i-- > 0 && err == ESP_OK;) {
-        const wire_nvs_name_t *name = &record->names[i % record->name_count];
-        char key[WIRE_KEY_SIZE];
+    for (size_t i = record->name_count; i-- > 0 && err == ESP_OK;) {
+        err = wire_nvs_remove(handle, record->names[i].key_v1);
+    }
+    for (size_t i = record->name_count; i-- > 0 && err == ESP_OK;) {
+        wire_place_t place;
         wire_block_t blob = {NULL, 0, 0};
-        if (i < record->name_count) {
-            err = wire_nvs_follow(handle, name, key, &blob);
-            wire_release(&blob);
-        }
-        if (err == ESP_OK) {
-            err = nvs_erase_key(handle, i < record->name_count ? key : name->key_v1);
-        }
-        if (err == ESP_ERR_NVS_NOT_FOUND) {
-            err = ESP_OK;
+        err = wire_nvs_follow(handle, &record->names[i], &place, &blob);
+        wire_release(&blob);
+        for (size_t k = 2; k-- > 0 && err == ESP_OK;) {
+            err = wire_nvs_remove(handle, place.keys[k]);
         }
     }
     if (err == ESP_OK) {

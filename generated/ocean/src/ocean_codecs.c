@@ -862,7 +862,7 @@ static const wire_range_t s_range_0_to_1[] = {
     {0, 1},
 };
 
-static const wire_slot_t s_rules_fields[] = {
+static const wire_part_t s_rules_fields[] = {
     {"hitFiresAgain", WIRE_AT(ocean_rules_t, hit_fires_again), WIRE_SIZE(ocean_rules_t, hit_fires_again), WIRE_BOOL,
             WIRE_DEFAULT, 0, s_range_0_to_1, WIRE_NO_NAMES, "\001", "\001"},
     {"salvo", WIRE_AT(ocean_rules_t, salvo), WIRE_SIZE(ocean_rules_t, salvo), WIRE_BOOL, WIRE_DEFAULT, 0,
@@ -894,7 +894,7 @@ static const wire_range_t s_range_0_to_5[] = {
     {0, 5},
 };
 
-static const wire_slot_t s_brain_settings_fields[] = {
+static const wire_part_t s_brain_settings_fields[] = {
     {"rules", WIRE_AT(ocean_brain_settings_t, rules), 0, WIRE_STRUCT, WIRE_DEFAULT, 5, s_rules_fields,
             WIRE_NAMES(s_rules_names), "\n", "\n"},
     {"size", WIRE_AT(ocean_brain_settings_t, size), WIRE_SIZE(ocean_brain_settings_t, size), WIRE_CHOICE, WIRE_DEFAULT,
@@ -909,7 +909,7 @@ static const wire_name_t s_brain_settings_names[] = {
     {0x399acddeu, 2}, /* volume */
 };
 
-static const wire_slot_t s_brain_settings_arm[] = {
+static const wire_part_t s_brain_settings_arm[] = {
     {"BrainSettings", 0, sizeof(ocean_brain_settings_t), 0, WIRE_STRUCT, WIRE_PASS_UP, 3, s_brain_settings_fields,
             WIRE_NAMES(s_brain_settings_names), NULL, NULL},
 };
@@ -918,7 +918,7 @@ static const wire_name_t s_brain_settings_record_names[] = {
     {0x4bcc5c87u, 0}, /* BrainSettings */
 };
 
-static const wire_slot_t s_brain_settings_record[] = {
+static const wire_part_t s_brain_settings_record[] = {
     {"BrainSettings", 0, sizeof(ocean_brain_settings_t), 0, WIRE_CHOICE, WIRE_PASS_UP, 1, s_brain_settings_arm,
             WIRE_NAMES(s_brain_settings_record_names), NULL, NULL},
 };
@@ -927,7 +927,7 @@ static const wire_range_t s_range_1_to_10[] = {
     {1, 9},
 };
 
-static const wire_slot_t s_console_settings_fields[] = {
+static const wire_part_t s_console_settings_fields[] = {
     {"brightness", WIRE_AT(ocean_console_settings_t, brightness), WIRE_SIZE(ocean_console_settings_t, brightness),
             WIRE_INT, WIRE_DEFAULT, 0, s_range_1_to_10, WIRE_NO_NAMES, "\022\006", "\022\006"},
 };
@@ -936,7 +936,7 @@ static const wire_name_t s_console_settings_names[] = {
     {0x5976d6e3u, 0}, /* brightness */
 };
 
-static const wire_slot_t s_console_settings_arm[] = {
+static const wire_part_t s_console_settings_arm[] = {
     {"ConsoleSettings", 0, sizeof(ocean_console_settings_t), 0, WIRE_STRUCT, WIRE_PASS_UP, 1, s_console_settings_fields,
             WIRE_NAMES(s_console_settings_names), NULL, NULL},
 };
@@ -945,7 +945,7 @@ static const wire_name_t s_console_settings_record_names[] = {
     {0x16cff3c7u, 0}, /* ConsoleSettings */
 };
 
-static const wire_slot_t s_console_settings_record[] = {
+static const wire_part_t s_console_settings_record[] = {
     {"ConsoleSettings", 0, sizeof(ocean_console_settings_t), 0, WIRE_CHOICE, WIRE_PASS_UP, 1, s_console_settings_arm,
             WIRE_NAMES(s_console_settings_record_names), NULL, NULL},
 };
@@ -1005,7 +1005,7 @@ ocean_err_t ocean_brain_settings_upgrade(ocean_brain_settings_t *scratch, const 
 {
     const ocean_err_t err = ocean_brain_settings_decode(scratch, old, old_len);
     if (err != OCEAN_OK) return err;
-    const wire_slot_t *fields = s_brain_settings_record;
+    const wire_part_t *fields = s_brain_settings_record;
     return wire_write_record(fields, scratch, stored, stored_len, buf, cap, len);
 }
 
@@ -1058,6 +1058,6 @@ ocean_err_t ocean_console_settings_upgrade(ocean_console_settings_t *scratch, co
 {
     const ocean_err_t err = ocean_console_settings_decode(scratch, old, old_len);
     if (err != OCEAN_OK) return err;
-    const wire_slot_t *fields = s_console_settings_record;
+    const wire_part_t *fields = s_console_settings_record;
     return wire_write_record(fields, scratch, stored, stored_len, buf, cap, len);
 }

@@ -41,7 +41,7 @@ static void wire_append_word(wire_writing_t *out, uint32_t word)
 }
 
 /* A member's own names, and those that only other builds know it by. */
-static void wire_append_keys(wire_writing_t *out, const wire_slot_t *slot, uint32_t member, const uint8_t *keys)
+static void wire_append_keys(wire_writing_t *out, const wire_part_t *slot, uint32_t member, const uint8_t *keys)
 {
     for (size_t row = 0; row < slot->name_count; row++) {
         if (slot->names[row].number == member) {
@@ -57,7 +57,7 @@ static void wire_append_keys(wire_writing_t *out, const wire_slot_t *slot, uint3
     out->buf[out->len - 1] &= 0x7F;
 }
 
-static unsigned wire_compare(const wire_slot_t *slot, uint8_t *base, const wire_stored_t *stored)
+static unsigned wire_compare(const wire_part_t *slot, uint8_t *base, const wire_stored_t *stored)
 {
     wire_reading_t reading = {false, NULL, NULL, 0};
     return stored->kind == WIRE_MISSING ? (unsigned)(WIRE_DIFFERS | WIRE_MISFIT)
@@ -66,7 +66,7 @@ static unsigned wire_compare(const wire_slot_t *slot, uint8_t *base, const wire_
 
 static bool wire_is_item(const wire_level_t *list, size_t index, const wire_stored_t *stored)
 {
-    const wire_slot_t *item = (const wire_slot_t *)list->slot->inner;
+    const wire_part_t *item = (const wire_part_t *)list->slot->inner;
     return index < list->end && !(wire_compare(item, list->base + index * item->size, stored) & WIRE_DIFFERS);
 }
 
@@ -82,8 +82,7 @@ static size_t wire_count_moved(const wire_level_t *list, const wire_stored_t *st
     return count;
 }
 
-/* Replaces `*own`, which is stored in an item's place, with what is stored of that item. It may have moved, or be new.
- */
+/* Replaces `*own`, the value in an item's place, with what is stored of that item. It may have moved, or be new. */
 static void wire_follow_item(const wire_level_t *list, size_t index, wire_stored_t *own)
 {
     if (wire_is_item(list, index, own)) {
@@ -108,7 +107,7 @@ static void wire_follow_item(const wire_level_t *list, size_t index, wire_stored
 /* A float has all its bytes. An integer leaves out the highest ones that its sign implies. */
 static ocean_err_t wire_write_number(wire_writing_t *out, wire_level_t *level, uint64_t *number)
 {
-    const wire_slot_t *slot = level->slot;
+    const wire_part_t *slot = level->slot;
     const wire_range_t *range = (const wire_range_t *)slot->inner;
     uint8_t bytes[8];
     size_t size = slot->size;
@@ -137,7 +136,7 @@ static ocean_err_t wire_write_number(wire_writing_t *out, wire_level_t *level, u
 /* Writes what a value holds itself, and sets which members or items follow. */
 static ocean_err_t wire_write_level(wire_writing_t *out, wire_level_t *level)
 {
-    const wire_slot_t *slot = level->slot;
+    const wire_part_t *slot = level->slot;
     const unsigned kind = slot->kind;
     const uint8_t *at = level->base + slot->at;
     const unsigned found = wire_compare(slot, level->base, &level->stored);
@@ -207,7 +206,7 @@ static void wire_close_level(wire_writing_t *out, wire_level_t *level)
     }
 }
 
-static ocean_err_t wire_write_record(const wire_slot_t *root, const void *value, const uint8_t *stored,
+static ocean_err_t wire_write_record(const wire_part_t *root, const void *value, const uint8_t *stored,
         size_t stored_len,
                                   uint8_t *buf, size_t cap, size_t *len)
 {

@@ -6858,14 +6858,12 @@ function saveStored(slot: StoredSlot, value: unknown, given?: StoredValue): numb
       return withStoredHead(stored.kind, stored.body);
     if (!stored.kind || fitStored(slot, stored, "", { unread: [] }) === STORED_MISFIT) stored = undefined;
   }
-  if (slot.kind === "optional")
-    return value === undefined ? [STORED_KINDS.absent] : saveStored(slot.item, value, stored);
+  if (slot.kind === "optional") return value == null ? [STORED_KINDS.absent] : saveStored(slot.item, value, stored);
   if ("min" in slot) return saveStoredInteger(slot, value);
   const kind = STORED_KINDS[slot.kind];
   switch (slot.kind) {
     case "float":
-      if (typeof value !== "number") throw wrongType("", "a number");
-      if (slot.size === 4 && !isF32(value)) throw new WireError("OUT_OF_RANGE");
+      if (typeof value !== "number" || (slot.size === 4 && !isF32(value))) throw new WireError("OUT_OF_RANGE");
       floatView[slot.size === 4 ? "setFloat32" : "setFloat64"](0, value, true);
       return withStoredHead(kind, new Uint8Array(floatView.buffer, 0, slot.size));
     case "text": {
@@ -6941,7 +6939,7 @@ function saveStoredMembers(slot: StoredMembers, value: unknown, values: StoredVa
       );
   };
   const parts = value as { kind?: unknown; value?: unknown; [field: string]: unknown };
-  if (slot.kind !== "enum" && (typeof value !== "object" || !value)) throw wrongType("", "an object");
+  if (slot.kind !== "enum" && !value) throw wrongType("", "an object");
   if (slot.kind === "struct") {
     const isInherited = (name: string): boolean => name in Object.prototype && !Object.keys(parts).includes(name);
     return slot.members
@@ -6949,7 +6947,7 @@ function saveStoredMembers(slot: StoredMembers, value: unknown, values: StoredVa
       .concat(values.flatMap(({ whole }, i) => (owners[i] === "unknown" ? Array.from(whole) : [])));
   }
   const chosen = slot.members.find(({ name }) => name === (slot.kind === "enum" ? value : parts.kind));
-  if (!chosen) throw new WireError(slot.kind === "enum" ? "UNKNOWN_MEMBER" : "UNKNOWN_ARM");
+  if (!chosen) throw slot.kind === "enum" ? new WireError("UNKNOWN_MEMBER") : new WireError("UNKNOWN_ARM", "kind");
   return save(chosen, "value", parts.value);
 }
 

@@ -37,9 +37,9 @@ export class StoredTables {
     const arm = `{"${name}", ${place}, 0, WIRE_STRUCT, WIRE_PASS_UP, ${this.members(type, slot as StoredMembers)}, NULL, NULL}`;
     const spelled = [...new Set([name, ...formerly])];
     const rows = keys.map((key, i) => nameRow(key, "0", spelled[i]!));
-    const inner = `${this.define("wire_slot_t", [name, "arm"], [`${arm},`])}, WIRE_NAMES(${this.define("wire_name_t", [name, "record_names"], rows)})`;
+    const inner = `${this.define("wire_part_t", [name, "arm"], [`${arm},`])}, WIRE_NAMES(${this.define("wire_name_t", [name, "record_names"], rows)})`;
     return this.define(
-      "wire_slot_t",
+      "wire_part_t",
       [name, "record"],
       [`{"${name}", ${place}, 0, WIRE_CHOICE, WIRE_PASS_UP, 1, ${inner}, NULL, NULL},`],
     );
@@ -50,7 +50,7 @@ export class StoredTables {
     const cType = this.names.type(owner);
     const inner = (of: Type, path: string, word: string): string => {
       const row = this.slot(of, (slot as { item: StoredSlot }).item, { ...site, member: member + path });
-      return this.define("wire_slot_t", [owner, name, word], [`${row},`]);
+      return this.define("wire_part_t", [owner, name, word], [`${row},`]);
     };
     const shaped = (kind: string, contents: string, head = "0"): string =>
       `{"${name}", WIRE_AT(${cType}, ${member}), ${head}, ` +
@@ -112,7 +112,7 @@ export class StoredTables {
     });
     const inner =
       slots.length > 0
-        ? this.define("wire_slot_t", [type.name, type.kind === "union" ? "arms" : "fields"], slots)
+        ? this.define("wire_part_t", [type.name, type.kind === "union" ? "arms" : "fields"], slots)
         : "NULL";
     const names =
       rows.length > 0 ? `WIRE_NAMES(${this.define("wire_name_t", [type.name, "names"], rows)})` : "WIRE_NO_NAMES";

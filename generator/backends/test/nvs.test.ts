@@ -69,7 +69,7 @@ const CASES = {
     PUT("Prefs.2", OTHER);
     assert(loaded() == 44 && sizeof OTHER > RADIO_SETTINGS_MAX_STORED_SIZE);
     save();
-    assert(loaded() == 33 && fake_find("Prefs.2")->len > sizeof OTHER);`,
+    assert(loaded() == 33 && fake_find("Prefs+2")->len > sizeof OTHER && !fake_find("Prefs.2"));`,
   "each name of a renamed record leads to one blob, also after an erase": `
     PUT("Prefs.2", OTHER);
     for (int round = 0; round < 2; round++) {
@@ -77,7 +77,7 @@ const CASES = {
       assert(strcmp((char *)fake_find("Settings.2")->bytes, "Prefs.2") == 0);
       assert(strcmp((char *)fake_find("Config.2")->bytes, "Prefs.2") == 0);
       PUT("Prefs.2", OTHER);
-      assert(loaded() == 44 && radio_settings_erase() == ESP_OK && !fake_find("Prefs.2"));
+      assert(loaded() == 44 && radio_settings_erase() == ESP_OK && !fake_find("Prefs.2") && !fake_find("Prefs+2"));
     }`,
   "a value that does not fit is reported, and stays stored until it is changed": `
     PUT("Prefs.2", TOO_LOUD);
@@ -122,6 +122,14 @@ const CASES = {
       assert(radio_settings_save(&VALUE) == (writes == 3 ? ESP_OK : ESP_FAIL));
       assert(loaded() == (writes == 0 ? 22 : 33));
     }`,
+  "a power cut at any write of later saves leaves the old value or the new, whatever earlier cuts have left": `
+    save();
+    for (int round = 0, volume = 33; round < 60; round++) {
+      fake_writes_left = round * round / 7 % 3;
+      const bool is_saved = radio_settings_save(&(radio_settings_t){ .volume = round }) == ESP_OK;
+      assert(loaded() == round || (loaded() == volume && !is_saved));
+      volume = loaded();
+    }`,
   "a power cut during an erase never brings back a stale value": `
     PUT("Config", CONFIG);
     PUT("Prefs", PREFS);
@@ -133,13 +141,19 @@ const CASES = {
     fake_writes_left = 1;
     assert(radio_settings_erase() == ESP_OK);
     refused(ESP_ERR_NVS_NOT_FOUND);`,
-  "a load gives the old record or the new while another task saves a larger one": `
-    for (int reads = 0; reads < 5; reads++) {
+  "a load or a save that another task's save interrupts still finds or leaves a record": `
+    for (int calls = 0; calls < 80; calls++) {
       memset(fake_blobs, 0, sizeof fake_blobs);
-      PUT("Prefs.2", OTHER);
+      PUT(calls % 2 ? "Prefs.2" : "Prefs+2", OTHER);
       fake_interruption = save;
-      fake_reads_before_interruption = reads;
-      assert(loaded() == (reads < 3 ? 33 : 44));
+      fake_calls_before_interruption = calls / 2;
+      const int during = loaded();
+      assert(during == 33 || during == 44);
+      PUT("Prefs.2", OTHER);
+      fake_calls_before_interruption = calls / 2;
+      assert(radio_settings_save(&(radio_settings_t){ .volume = 55 }) == ESP_OK);
+      fake_interruption = NULL;
+      assert(loaded() == 33 || loaded() == 55);
     }`,
   "two long names that start alike keep their own records": `
     radio_calibration_of_the_left_t left = { 1 };

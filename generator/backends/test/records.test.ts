@@ -1,4 +1,5 @@
 import { deepStrictEqual } from "node:assert";
+import { inspect } from "node:util";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { test } from "uvu";
@@ -163,6 +164,68 @@ test("a C encoder refuses what a decoder could not give", async () => {
       assert(app_r_update(&r, stored, len, buf, sizeof buf, &len) == APP_ERR_${code}); }`,
   );
   runC(generated, checks.join("\n"));
+});
+
+test("a record takes and refuses the same values as a message, with the same code and path, also beside a format", async () => {
+  const fields = `{ on: bool, n: int(0, 9), big: u64, x: f32, y: f64, t: scaled(u8, { step: 0.5 }), mode: enumeration(["A"]), name: text(2), key: bytes(2),
+    pair: array(u8, 2), rows: list(struct({ toString: optional(u8) }), 2), pick: union({ A: u8, B: null }), maybe: optional(u8) }`;
+  const generated =
+    await generate(`export const R = record(${fields}); export const M = message({ id: 1, fields: ${fields} });
+    export default protocol({ name: "app" });`);
+  const { encodeM, encodeR } = await importGenerated(generated);
+  const good = {
+    on: true,
+    n: 1,
+    big: 1n,
+    x: 1,
+    y: 1,
+    t: 1,
+    mode: "A",
+    name: "",
+    key: new Uint8Array(),
+    pair: [1, 2],
+    rows: [{}],
+    pick: { kind: "B" },
+  };
+  const odd = [
+    undefined,
+    null,
+    true,
+    1,
+    0.5,
+    -1,
+    1e99,
+    NaN,
+    1n,
+    "",
+    "A",
+    "abc",
+    "\0",
+    [],
+    [1, 300],
+    [1, 2, 3],
+    [{ toString: 300 }],
+    [null],
+    {},
+  ];
+  const outcome = (encode, value) => {
+    try {
+      return encode(value) && "OK";
+    } catch (error) {
+      return `${error.code} ${error.path}`;
+    }
+  };
+  const differences = [...Object.keys(good), "maybe"].flatMap((field) =>
+    [...odd, new Uint8Array(2), new Uint8Array(3), { kind: "A" }, { kind: "C" }].flatMap((value) => {
+      const [inMessage, inRecord] = [encodeM, encodeR].map((encode) => outcome(encode, { ...good, [field]: value }));
+      return inMessage === inRecord ? [] : `${field} = ${inspect(value)}: ${inMessage}, but ${inRecord}`;
+    }),
+  );
+  assert.is(differences.join("\n"), "");
+  assertCleanC(
+    await generate(`export const R = record(${fields}); export const M = message({ id: 1, fields: { n: u16 } });
+    export default protocol({ name: "app", format: { byteOrder: "big", envelope: envelope({ id: u8, footer: [10] }) } });`),
+  );
 });
 
 test("two names with one key are a diagnostic", async () => {

@@ -19,7 +19,12 @@ refuses(
 );
 refuses("only the innermost type that is too large", sent("list(struct({ b: ▸array(u8, 1e12) }), 2)"), "too-large");
 refuses("what is large only once decoded", sent("▸array(int(0, 0), 2 ** 20 + 1)"), "too-large", /decoded/);
-refuses("a record that is too large", `export const R = ▸record({ a: bytes(40000), b: bytes(40000) });`, "too-large");
+refuses(
+  "a record whose names make it too large",
+  `export const ▸R = record({ a: array(array(struct({ b: struct({ c: struct({ d: struct({ e: bool }) }) }) }), 700), 700) });`,
+  "too-large",
+);
+refuses("a record that is too large", `export const ▸R = record({ a: bytes(40000), b: bytes(40000) });`, "too-large");
 refuses("a vast default", sent("▸list(u8, 2).default(new Array(4e9))"), "bad-argument");
 refuses("a default that doubles", `${inLoop(60, "[t, t]", "1")} ${sent("▸list(u8, 2).default(t)")}`, "bad-argument");
 

@@ -41,14 +41,15 @@ export async function generate(project: Project, noteInputs?: NoteInputs): Promi
 }
 
 /** docs/records.md has the measurements. One page of a partition always stays free. */
-const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64, prefix: 4 };
+const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64, prefix: 4, alias: 16 };
 
 /** Not a diagnostic, since the partition table is the project's, and a record may be stored elsewhere. */
 function warnOfNvsRoom({ records }: Compiled): void {
   const sizes = records.map(({ size }) => size.max);
   const olds = records.flatMap(({ packed }) => (packed ? Math.max(...packed.layouts.map(({ size }) => size.max)) : []));
+  const aliases = records.flatMap(({ definition: { formerly = [] } }) => formerly.map(() => NVS.alias));
   const largest = Math.max(0, ...sizes);
-  const needed = [...sizes, ...olds, largest].reduce(
+  const needed = [...sizes, ...olds, ...aliases, largest].reduce(
     (sum, size) => sum + Math.ceil((size + NVS.prefix) / 32) * 32 + NVS.perBlob,
     0,
   );

@@ -12,28 +12,28 @@ import { matchStructs } from "./structs.ts";
 export interface TypeComparison {
   /** A type that is used in several places is reported at the first. */
   changes: Change[];
-  /** Undefined if any change is breaking. */
+  /** Undefined if any change is breaking, or if its use needs none. */
   bridge: Bridge | undefined;
 }
 
-/** A record is read from old layouts, and never written in them. An external format has no bridges at all. */
-export type Use = "message" | "record" | "format";
+/** A record is only read: by name, or by a bridge if it was packed in version 1. An external format has no bridges at all. */
+export type Use = "message" | "record" | "packed" | "format";
 
 /** Compares a type with its older self. */
 export function compareTypes(oldRoot: Type, currentRoot: Type, use: Use): TypeComparison {
   const changes: Change[] = [];
   const known = new Map<Type, Map<Type, Bridge>>();
-  let broken = use === "format";
+  let broken = use === "format" || use === "record";
 
   function compare(old: Type, current: Type, where: Where, at: Position | undefined): Bridge {
     if (typeDigest(old) === typeDigest(current)) return { read: shapeOf(current), write: shapeOf(current) };
     const bridges = known.get(current) ?? known.set(current, new Map()).get(current)!;
     if (bridges.has(old)) return bridges.get(old)!;
-    const bridge = matchKinds({
+    const bridge = (use === "record" ? matchStoredKinds : matchKinds)({
       old,
       current,
       where,
-      stored: use === "record",
+      stored: use === "record" || use === "packed",
       inner: (was, now, inner, innerAt) => compare(was, now, inner, innerAt ?? at),
       isBroken: () => broken,
       note(note) {
@@ -67,6 +67,21 @@ function unlessMoved(change: Change, added: Map<string, Where>): Change {
     what: `The field ${field} may have moved to ${pathText([...to.current, { field }])}, and no bridge carries it there.`,
     waysOut: ["Move it back.", `If the two have nothing to do with each other, add removed: { ${field}: value }.`],
   };
+}
+
+/** Version 2 stores some kinds alike, so that a type may turn into one that holds more. */
+function matchStoredKinds(match: Match): Bridge {
+  const { old, current, where } = match;
+  const widened = (inner?: () => Bridge): Bridge => {
+    const what = `It was ${kindText(old)}, and is now ${kindText(current)}.`;
+    match.note({ what, touchesSource: true, bridge: "It is stored alike." });
+    return inner?.() ?? { read: NOTHING, write: NOTHING };
+  };
+  if (current.kind === "optional" && old.kind !== "optional")
+    return widened(() => match.inner(old, valueWithFallback(current), where));
+  if (old.kind === "array" && current.kind === "list" && current.max >= old.length)
+    return widened(() => match.inner(old.item, current.item, inside(where, "item")));
+  return old.kind === "float" && current.kind === "float" && current.bits > old.bits ? widened() : matchKinds(match);
 }
 
 function matchKinds(match: Match): Bridge {

@@ -2,6 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { declare, protocolOf } from "../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
+import { inVersion1 } from "../../../testing/records.ts";
 import { compile } from "../../compile.ts";
 import { diffProtocols } from "../diff/index.ts";
 
@@ -33,6 +34,18 @@ async function loaded({ current, releases }, value) {
   const [old, now] = [await generate(releases[0].protocol), await generate(current, releases)];
   return (await importGenerated(now)).decodeR((await importGenerated(old)).encodeR(value));
 }
+
+test("a record's field may turn into a type that is stored alike, unless version 1 stored it", async () => {
+  const [before, after] = ["a: u8, b: f32, c: array(u8, 2)", "a: optional(u16), b: f64, c: list(u16, 3)"].map(
+    (fields) => stored(fields),
+  );
+  const { current, releases } = await history(before, after);
+  assert.is(refusals({ current, releases }), "");
+  assert.equal(await loaded({ current, releases }, { a: 1, b: 0.5, c: [2, 3] }), { a: 1, b: 0.5, c: [2, 3] });
+  const packed = [{ label: "1", protocol: inVersion1(releases[0].protocol) }];
+  for (const refused of [refusals({ current, releases: packed }), await refusalsOf(after, before)])
+    assert.is(refused.match(/no-bridge/g).length, 3);
+});
 
 test("a field that comes or goes inside what a patch replaces is refused, through every container", async () => {
   const containers = [

@@ -24,9 +24,9 @@ static int fake_open_handles;
 static bool fake_uncommitted;
 /* How many more writes succeed, as before a power cut. Negative for no limit. */
 static int fake_writes_left = -1;
-/* Stands for another task: it runs once, after this many more reads. */
+/* Stands for another task: it runs once, after this many more reads or erases. */
 static void (*fake_interruption)(void);
-static int fake_reads_before_interruption;
+static int fake_calls_before_interruption;
 
 static bool fake_heap_is_full;
 static struct {
@@ -76,11 +76,16 @@ esp_err_t nvs_open(const char *space, nvs_open_mode_t mode, nvs_handle_t *handle
     return ESP_OK;
 }
 
-esp_err_t nvs_get_blob(nvs_handle_t handle, const char *key, void *out, size_t *len)
+static void interrupt(void)
 {
-    if (fake_interruption && fake_reads_before_interruption-- == 0) {
+    if (fake_interruption && fake_calls_before_interruption-- == 0) {
         fake_interruption();
     }
+}
+
+esp_err_t nvs_get_blob(nvs_handle_t handle, const char *key, void *out, size_t *len)
+{
+    interrupt();
     const fake_blob_t *blob = fake_find(key);
     if (!blob) {
         return ESP_ERR_NVS_NOT_FOUND;
@@ -98,6 +103,10 @@ esp_err_t nvs_get_blob(nvs_handle_t handle, const char *key, void *out, size_t *
 esp_err_t nvs_set_blob(nvs_handle_t handle, const char *key, const void *bytes, size_t len)
 {
     if (!may_write(handle)) {
+        /* As ESP-IDF 6.0.1 can, when the power fails while it overwrites a blob. */
+        if (fake_find(key)) {
+            fake_find(key)->key[0] = '\0';
+        }
         return ESP_FAIL;
     }
     fake_put(key, bytes, len);
@@ -106,6 +115,7 @@ esp_err_t nvs_set_blob(nvs_handle_t handle, const char *key, const void *bytes, 
 
 esp_err_t nvs_erase_key(nvs_handle_t handle, const char *key)
 {
+    interrupt();
     if (!fake_find(key)) {
         return ESP_ERR_NVS_NOT_FOUND;
     }

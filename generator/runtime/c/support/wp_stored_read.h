@@ -71,7 +71,7 @@ static bool wire_narrow(uint64_t *bits)
 }
 
 /* The bits that a stored bool, integer or float has in this slot. False if the slot cannot hold it. */
-static bool wire_read_number(const wire_slot_t *slot, const wire_stored_t *stored, uint64_t *number)
+static bool wire_read_number(const wire_part_t *slot, const wire_stored_t *stored, uint64_t *number)
 {
     const wire_range_t *range = (const wire_range_t *)slot->inner;
     const size_t first = slot->kind == WIRE_SCALED ? 4 : 0, size = stored->size - first;
@@ -95,7 +95,7 @@ static bool wire_read_number(const wire_slot_t *slot, const wire_stored_t *store
 /* Reads what a value holds itself, and sets which members or items follow. False if its slot cannot hold it. */
 static bool wire_read_level(wire_reading_t *reading, wire_level_t *level)
 {
-    const wire_slot_t *slot = level->slot;
+    const wire_part_t *slot = level->slot;
     const wire_stored_t *stored = &level->stored;
     const unsigned kind = slot->kind;
     uint8_t *at = level->base + slot->at;
@@ -155,7 +155,7 @@ static bool wire_read_level(wire_reading_t *reading, wire_level_t *level)
 /* Goes on with a constant in place of what is stored. The parts of an empty struct or array each take their own. */
 static void wire_substitute(wire_reading_t *reading, wire_level_t *level, const char *constant, bool is_reported)
 {
-    const wire_slot_t *slot = level->slot;
+    const wire_part_t *slot = level->slot;
     wire_stored_t rest = {NULL, (const uint8_t *)constant, SIZE_MAX, WIRE_LIST};
     wire_clear(reading, level);
     if (is_reported && level->flags && reading->unread) {
@@ -166,7 +166,7 @@ static void wire_substitute(wire_reading_t *reading, wire_level_t *level, const 
 }
 
 /* Returns the findings. */
-static unsigned wire_read_value(wire_reading_t *reading, const wire_slot_t *slot, uint8_t *base,
+static unsigned wire_read_value(wire_reading_t *reading, const wire_part_t *slot, uint8_t *base,
                                 const wire_stored_t *stored)
 {
     wire_level_t levels[WIRE_RECORD_DEPTH];
@@ -202,7 +202,7 @@ static unsigned wire_read_value(wire_reading_t *reading, const wire_slot_t *slot
 }
 
 /* For bytes that are intact. If it fails, it has not touched `value`. */
-static wp_err_t wire_read_record(const wire_slot_t *root, void *value, const uint8_t *buf, size_t len,
+static wp_err_t wire_read_record(const wire_part_t *root, void *value, const uint8_t *buf, size_t len,
                                  void (*unread)(void *context, const char *name, const void *member), void *context)
 {
     wire_reading_t reading = {true, unread, context, 0};
