@@ -2,7 +2,7 @@ import { isBigint, rangeOf } from "../../model/integers.ts";
 import type { NamedType, Type, UnionType } from "../../model/types.ts";
 import { MASK } from "../../model/values.ts";
 import type { CNames } from "../../naming/c.ts";
-import { Code, documented } from "../shared/code.ts";
+import { Code, documented, identifiersIn } from "../shared/code.ts";
 import { type CContext, copied, type COutput, definition, header, INDENT, source } from "./context.ts";
 import { switchOn } from "./lines.ts";
 import { stringLiteral } from "./literals.ts";
@@ -18,8 +18,8 @@ export function jsonFiles({ protocol: { types }, names }: CContext): COutput {
     `size_t ${names.extraSymbol(type.name, "to_json")}(${parameter(type, names)}, char *buf, size_t cap)`;
   const blocks = types.flatMap((type) => {
     const printer = new JsonPrinter(names);
-    if (type.kind === "struct" && type.fields.length === 0) printer.code.line("(void)value;");
     printer.spell(type, isPointedTo(type) ? "(*value)" : "value");
+    if (!identifiersIn(String(printer.code)).has("value")) printer.code.line("(void)value;");
     const call = [
       "wire_json_t out = wire_json_start(buf, cap);",
       `${printerOf(type, names)}(&out, value);`,
@@ -75,10 +75,7 @@ class JsonPrinter {
 
   spell(type: Type, at: string): void {
     const { code, names } = this;
-    if ("writeOnly" in type) {
-      if (/^\W*value\W*$/.test(at)) code.line("(void)value;");
-      return this.call("name", stringLiteral(MASK));
-    }
+    if (type.writeOnly) return this.call("name", stringLiteral(MASK));
     switch (type.kind) {
       case "bool":
         return this.call("bool", `&${at}`);

@@ -185,6 +185,35 @@ test("reading fills in defaults, and names what does not fit", () => {
   assert.throws(() => app.bigFromJson("9007199254740993"), /digits in quotes/);
 });
 
+test("a secret prints as a mask wherever it is, and the mask is not read back", async () => {
+  const generated = await generate(`
+    export const Pin = text(4).writeOnly(), Word = text(4);
+    export const Keys = struct({ open: Word, shut: Word.writeOnly(), pin: Pin, key: optional(bytes(2).writeOnly()) });
+    export const Either = union({ Key: bytes(2).writeOnly() }), Patch = partial(Keys), Only = struct({ pin: Pin });
+    export default protocol({ name: "app" });`);
+  assertCleanC(generated);
+  const module = await importGenerated(generated);
+  const key = Uint8Array.of(7);
+  const calls = [
+    ['pin_to_json((app_pin_t){"1234"}', module.pinToJson("1234"), '"***"'],
+    [
+      'keys_to_json(&(app_keys_t){"a", "b", "c", {true, {1, {7}}}}',
+      module.keysToJson({ open: "a", shut: "b", pin: "c", key }),
+      '{"open":"a","shut":"***","pin":"***","key":"***"}',
+    ],
+    [
+      "either_to_json(&(app_either_t){APP_EITHER_KEY, {{1, {7}}}}",
+      module.eitherToJson({ kind: "Key", value: key }),
+      '{"kind":"Key","value":"***"}',
+    ],
+    ['patch_to_json(&(app_patch_t){.shut = {true, "b"}}', module.patchToJson({ shut: "b" }), '{"shut":"***"}'],
+  ];
+  const inC = runC(generated, shown(calls.map(([call]) => call))).split("\n");
+  calls.forEach(([, inTypeScript, text], i) => assert.equal([inC[i], inTypeScript], [text, text]));
+  assert.equal(module.patchFromJson('{"shut":"b"}'), { shut: "b" });
+  assert.throws(() => module.patchFromJson('{"shut":"***"}'), /mask/);
+});
+
 test("a page and a program pay only for the JSON that they use", () => {
   const bundle = (name) => {
     const stdin = { contents: `export { ${name} } from "./ts/index.ts";`, resolveDir: kinds.folder };

@@ -42,7 +42,7 @@ export function jsonBlocks({ protocol, names }: TsContext): string[] {
         return `{ is: "enum", members: ${names.members(type.name)} }`;
       case "text":
       case "bytes":
-        return `{ is: "${type.kind}", max: ${type.max}${"writeOnly" in type ? `, mask: ${jsonLiteral(MASK)}` : ""} }`;
+        return `{ is: "${type.kind}", max: ${type.max}${type.writeOnly ? `, mask: ${jsonLiteral(MASK)}` : ""} }`;
       case "array":
       case "list":
         return `{ is: "${type.kind}", of: ${formOf(type.item)}, max: ${type.kind === "list" ? type.max : type.length} }`;

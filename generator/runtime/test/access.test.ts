@@ -57,7 +57,13 @@ async function withDevice(password, body) {
       socket.terminate();
     }
   };
-  const attempt = (guess) => visit(async (link) => (await link.send.SignIn({ password: guess })).denial ?? link.role);
+  const attempt = (guess) =>
+    visit((link) =>
+      link.send.SignIn({ password: guess }).then(
+        () => link.role,
+        (error) => error.detail,
+      ),
+    );
   try {
     await body({ visit, attempt, printed, advance: (ms) => firmware.stdin.write(`${ms}\n`) });
   } finally {
