@@ -93,6 +93,7 @@ set(srcs
     src/maze_link_handshake.c
     src/maze_link_queue.c
     src/maze_link_receive.c
+    src/maze_link_refusals.c
     src/maze_link_send.c
     src/maze_link_websocket.c
     src/maze_machines.c

@@ -94,6 +94,7 @@ set(srcs
     src/ocean_link_handshake.c
     src/ocean_link_queue.c
     src/ocean_link_receive.c
+    src/ocean_link_refusals.c
     src/ocean_link_send.c
     src/ocean_link_serial.c
     src/ocean_machines.c

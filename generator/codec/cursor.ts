@@ -274,14 +274,14 @@ export class Cursor extends Body {
     if (id) return this.emit({ op: "expect", size: needed as number, exact });
     // An earlier check has covered the byte that the run starts in.
     if (items === 0 && bits <= (start.phase === undefined ? 0 : -start.phase & 7))
-      return this.check(exact ? binary(LIMIT, ">", needed) : 0, "EXTRA_BYTES");
+      return this.branch(exact ? binary(LIMIT, ">", needed) : 0, [{ op: "fail", code: "EXTRA_BYTES", from: needed }]);
     const { frame } = this.routine;
     if (this.direction === "encode" && frame?.limited) this.check(binary(needed, ">", frame.size.max), "TOO_LONG");
     if (!exact) return this.emit({ op: "need", size: needed });
     const size = this.keep("size", needed);
     this.branch(binary(LIMIT, "!=", size), [
       { op: "need", size },
-      { op: "fail", code: "EXTRA_BYTES" },
+      { op: "fail", code: "EXTRA_BYTES", from: size },
     ]);
   }
 

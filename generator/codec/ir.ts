@@ -107,8 +107,8 @@ export type Statement =
   /** Up to 32 bits at `BIT`. A write keeps the earlier bits of its first byte, and clears the later bits of its last. */
   | { op: "read"; variable: Variable; bits: Expr; bigEndian: boolean }
   | { op: "write"; value: Expr; bits: Expr; bigEndian: boolean }
-  /** `limit` is for the error's text. */
-  | { op: "fail"; code: ErrorCode; place?: Place; limit?: Expr | Range }
+  /** `limit` is for the error's text. Extra bytes start at `from`. */
+  | { op: "fail"; code: ErrorCode; place?: Place; limit?: Expr | Range; from?: Expr }
   /** Refuses a buffer of fewer bytes, as TRUNCATED or NO_ROOM. */
   | { op: "need"; size: Expr }
   /** Refuses another id as WRONG_ID, and then fewer than `size` bytes or, if `exact`, more. */

@@ -1646,6 +1646,30 @@ maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const m
 /** Answers SaveWifi, inside its handler or later. */
 maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply);
 
+typedef void (*maze_link_server_refusal_hook_t)(maze_link_server_t_ *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_link_server_watch_refusals(maze_link_server_t_ *link, maze_link_server_refusal_hook_t hook);
+
+typedef void (*maze_link_guest_refusal_hook_t)(maze_link_guest_t *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_link_guest_watch_refusals(maze_link_guest_t *link, maze_link_guest_refusal_hook_t hook);
+
+typedef void (*maze_link_player_refusal_hook_t)(maze_link_player_t *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_link_player_watch_refusals(maze_link_player_t *link, maze_link_player_refusal_hook_t hook);
+
+typedef void (*maze_link_observer_refusal_hook_t)(maze_link_observer_t *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_link_observer_watch_refusals(maze_link_observer_t *link, maze_link_observer_refusal_hook_t hook);
+
+typedef void (*maze_link_installer_refusal_hook_t)(maze_link_installer_t *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_link_installer_watch_refusals(maze_link_installer_t *link, maze_link_installer_refusal_hook_t hook);
+
+typedef void (*maze_server_refusal_hook_t)(maze_client_t *link, const maze_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void maze_server_watch_refusals(maze_server_t *server, maze_server_refusal_hook_t hook);
+
 /**
  * Each _to_json function writes a value, valid or not, as JSON. Like snprintf(), it terminates what fits in `cap`
  * bytes, and returns the length of the whole.

@@ -41,7 +41,21 @@ typedef struct {
     uint32_t missed;     /**< Times that the peer said it had a message that this release cannot hold. */
 } maze_link_counters_t;
 
+/** An arrival that was refused, for the hook that each role's _watch_refusals function sets. */
+typedef struct {
+    const char *message; /**< Its name, or "" if that is not known. */
+    uint8_t id;          /**< 0 if it has none, or none was read. */
+    maze_err_t err;
+    size_t offset; /**< If it did not decode: the byte of the message in which the fault starts. Otherwise 0. */
+    char path[64]; /**< If it did not decode: the field, such as "cells[3].state". */
+} maze_link_refusal_t;
+
 typedef struct maze_link_core maze_link_core_t;
+
+/** What calls that hook. `buf` is NULL unless a decoder has refused it. */
+typedef void (*maze_link_teller_t)(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
+        const uint8_t *buf,
+                                 size_t len);
 
 /** A request that awaits its reply. Copy it to reply later, from any task. */
 typedef struct {
@@ -115,6 +129,8 @@ struct maze_link_core {
     size_t queue_tail;
     void (*guard)(void *owner, bool enter);
     void *guard_owner;
+    maze_link_teller_t tell_refusal;
+    void (*refusal_hook)(void);
 
     maze_link_phase_t phase;
     maze_link_handshake_t handshake;

@@ -609,9 +609,9 @@ size_t maze_resume_to_json(const maze_resume_t *value, char *buf, size_t cap)
 
 static void wire_print_observe(wire_json_t *out, const maze_observe_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_observe_to_json(const maze_observe_t *value, char *buf, size_t cap)
@@ -638,9 +638,9 @@ size_t maze_configure_to_json(const maze_configure_t *value, char *buf, size_t c
 
 static void wire_print_start(wire_json_t *out, const maze_start_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_start_to_json(const maze_start_t *value, char *buf, size_t cap)
@@ -652,9 +652,9 @@ size_t maze_start_to_json(const maze_start_t *value, char *buf, size_t cap)
 
 static void wire_print_leave(wire_json_t *out, const maze_leave_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_leave_to_json(const maze_leave_t *value, char *buf, size_t cap)
@@ -666,9 +666,9 @@ size_t maze_leave_to_json(const maze_leave_t *value, char *buf, size_t cap)
 
 static void wire_print_play_again(wire_json_t *out, const maze_play_again_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_play_again_to_json(const maze_play_again_t *value, char *buf, size_t cap)
@@ -861,9 +861,9 @@ size_t maze_move_to_json(const maze_move_t *value, char *buf, size_t cap)
 
 static void wire_print_drop_key(wire_json_t *out, const maze_drop_key_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_drop_key_to_json(const maze_drop_key_t *value, char *buf, size_t cap)
@@ -1108,9 +1108,9 @@ size_t maze_network_to_json(const maze_network_t *value, char *buf, size_t cap)
 
 static void wire_print_begin_setup(wire_json_t *out, const maze_begin_setup_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_begin_setup_to_json(const maze_begin_setup_t *value, char *buf, size_t cap)
@@ -1122,9 +1122,9 @@ size_t maze_begin_setup_to_json(const maze_begin_setup_t *value, char *buf, size
 
 static void wire_print_scan_wifi(wire_json_t *out, const maze_scan_wifi_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t maze_scan_wifi_to_json(const maze_scan_wifi_t *value, char *buf, size_t cap)

@@ -290,6 +290,9 @@ maze_err_t maze_link_post_request(maze_link_core_t *core, unsigned key, maze_lin
 maze_err_t maze_link_post_answer(maze_link_request_t request, uint8_t id, uint8_t type, maze_link_encoder_t encode,
                              const void *msg);
 
+/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
+maze_err_t maze_link_reject(maze_link_core_t *core, uint32_t *counter, maze_err_t err, unsigned id);
+
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
 /** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */

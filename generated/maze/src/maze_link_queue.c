@@ -164,7 +164,7 @@ void maze_link_collect(maze_link_core_t *core, const uint8_t *piece, size_t len)
 void maze_link_take_collected(maze_link_core_t *core)
 {
     if (core->inbox_len > core->binding->inbox_size) {
-        core->counters.oversized++;
+        (void)maze_link_reject(core, &core->counters.oversized, MAZE_ERR_TOO_LONG, 0);
     } else {
         (void)maze_link_take(core, core->large_inbox ? core->large_inbox->bytes : core->inbox, core->inbox_len, NULL);
     }

@@ -28,7 +28,7 @@ void maze_link_websocket_receive(maze_link_core_t *core, const uint8_t *bytes, s
         core->heard_at = now;
     }
     if (len > core->binding->inbox_size) {
-        core->counters.oversized++;
+        (void)maze_link_reject(core, &core->counters.oversized, MAZE_ERR_TOO_LONG, 0);
     } else {
         (void)maze_link_take(core, bytes, len, NULL);
     }

@@ -2940,6 +2940,599 @@ export const installerRole: WireRole<
   },
 };
 
+/** Has `hook` hear of each arrival that a link refuses, in place of any earlier hook. */
+export function watchRefusals(link: WireHandle, hook: ((refusal: WireRefusal) => void) | undefined): void {
+  wireWatchRefusals(link, hook, {
+    1: locateAnswer,
+    2: locateJoin,
+    3: locateResume,
+    4: locateObserve,
+    5: locateConfigure,
+    6: locateStart,
+    7: locateLeave,
+    8: locateWelcome,
+    9: locateDismissed,
+    10: locateStatus,
+    11: locateSay,
+    12: locatePlayAgain,
+    20: locateMove,
+    21: locateDropKey,
+    22: locateView,
+    23: locateBlocked,
+    24: locateMapStart,
+    25: locateMapRow,
+    26: locateMapUpdate,
+    40: locateBeginSetup,
+    41: locateScanWifi,
+    42: locateSaveWifi,
+    43: locateWifiStatus,
+    44: locateNetworks,
+  });
+}
+
+function locateText(stream: WireCursor, max: number, bits: number): void {
+  const { bytes } = stream;
+  const at = (stream.bit + (bits + 7)) >>> 3;
+  needBytes(bytes, at);
+  wireLocated.offset = stream.bit >>> 3;
+  const raw = readBits(stream, bits);
+  const count = raw;
+  if (count > max) throw tooLong("", max);
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  needBytes(bytes, at + count);
+  wireLocated.offset = (at * 8) >>> 3;
+  const value2 = getText(bytes, at, count);
+  if (value2 === undefined) throw new WireError("BAD_TEXT");
+  stream.bit = (at + count) * 8;
+}
+
+function locateNotice(stream: WireCursor): void {
+  const { bytes } = stream;
+  let pos = 0;
+  needBytes(bytes, (stream.bit + 13) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word = readBits(stream, 6);
+  if (word > 42) throw new WireError("UNKNOWN_ARM", "kind");
+  const kind = word;
+  switch (kind) {
+    case 14: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      break;
+    }
+    case 15: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      break;
+    }
+    case 16: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      break;
+    }
+    case 17: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      break;
+    }
+    case 18: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      break;
+    }
+    case 31: {
+      needBytes(bytes, (stream.bit + 11) >>> 3);
+      wireLocated.offset = stream.bit >>> 3;
+      const word2 = readBits(stream, 4);
+      if (word2 > 9) throw outOfRange("value.moves", 1, 10);
+      break;
+    }
+    case 40: {
+      within(() => locateText(stream, 64, 7), "value.name");
+      pos = stream.bit >>> 3;
+      needBytes(bytes, pos + 1);
+      wireLocated.offset = pos;
+      stream.bit = pos * 8 + 8;
+      break;
+    }
+    default: {
+      break;
+    }
+  }
+}
+
+function locateAnswer(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2 || bytes[0] !== 1) throw refusal(bytes, 1, 2);
+  wireLocated.offset = 1;
+  if ((bytes[1]! & 1) !== 0) {
+    stream.bit = 9;
+    within(() => locateNotice(stream), "refusal");
+    if (bytes.length > ((stream.bit + 7) >>> 3)) {
+      wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+      throw new WireError("EXTRA_BYTES");
+    }
+    wireLocated.offset = stream.bit >>> 3;
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  } else {
+    if (bytes.length > 2) {
+      wireLocated.offset = 2;
+      throw new WireError("EXTRA_BYTES");
+    }
+    wireLocated.offset = 1;
+    if ((bytes[1]! >>> 1) !== 0) throw new WireError("PADDING");
+  }
+}
+
+function locateJoin(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 2) throw refusal(bytes, 2, 1);
+  stream.bit = 8;
+  within(() => locateText(stream, 64, 7), "name");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateResume(bytes: Uint8Array): void {
+  wireLocated.offset = 17;
+  if (bytes.length !== 17 || bytes[0] !== 3) throw refusal(bytes, 3, 17);
+  let pos = 1;
+  for (let i = 0; i < 16; i++) {
+    wireLocated.offset = pos;
+    pos++;
+  }
+}
+
+function locateObserve(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 4) throw refusal(bytes, 4, 1);
+}
+
+function locateConfigure(bytes: Uint8Array): void {
+  wireLocated.offset = 4;
+  if (bytes.length !== 4 || bytes[0] !== 5) throw refusal(bytes, 5, 4);
+  wireLocated.offset = 1;
+  const word = get24(bytes, 1);
+  const raw = word & 0x3f;
+  if (raw > 52) throw outOfRange("rules.width", 12, 64);
+  wireLocated.offset = 1;
+  const raw2 = (word >>> 6) & 0x3f;
+  if (raw2 > 52) throw outOfRange("rules.height", 12, 64);
+  wireLocated.offset = 2;
+  const raw3 = (word >>> 12) & 0x3ff;
+  if (raw3 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  wireLocated.offset = 3;
+  if ((word >>> 22) !== 0) throw new WireError("PADDING");
+}
+
+function locateStart(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 6) throw refusal(bytes, 6, 1);
+}
+
+function locateLeave(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 7) throw refusal(bytes, 7, 1);
+}
+
+function locateWelcome(bytes: Uint8Array): void {
+  wireLocated.offset = 18;
+  if (bytes.length !== 18 || bytes[0] !== 8) throw refusal(bytes, 8, 18);
+  wireLocated.offset = 1;
+  let pos = 1;
+  for (let i = 0; i < 16; i++) {
+    wireLocated.offset = pos;
+    pos++;
+  }
+  wireLocated.offset = pos;
+  if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+}
+
+function locateDismissed(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 9) throw refusal(bytes, 9, 2);
+  const word = bytes[1]!;
+  wireLocated.offset = 1;
+  if ((word >>> 1) !== 0) throw new WireError("PADDING");
+}
+
+function locateContender(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 8) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  stream.bit += 1;
+  within(() => locateText(stream, 64, 7), "name");
+}
+
+function locateResult(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 9) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word = readBits(stream, 2);
+  const kind = word;
+  switch (kind) {
+    case 0: {
+      within(() => locateContender(stream), "value");
+      break;
+    }
+    case 2: {
+      within(() => locateContender(stream), "value");
+      break;
+    }
+    case 3: {
+      within(() => locateContender(stream), "value");
+      break;
+    }
+    default: {
+      break;
+    }
+  }
+}
+
+function locateStatus(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let pos = 0;
+  if (bytes.length < 9 || bytes[0] !== 10) throw refusal(bytes, 10, 9);
+  wireLocated.offset = 1;
+  const word = get32(bytes, 1);
+  const raw = word & 7;
+  if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "phase");
+  const word2 = get32(bytes, 5);
+  wireLocated.offset = 5;
+  const raw2 = (word2 >>> 5) & 0x3f;
+  if (raw2 > 52) throw outOfRange("rules.width", 12, 64);
+  wireLocated.offset = 6;
+  const raw3 = (word2 >>> 11) & 0x3f;
+  if (raw3 > 52) throw outOfRange("rules.height", 12, 64);
+  wireLocated.offset = 7;
+  const raw4 = (word2 >>> 17) & 0x3ff;
+  if (raw4 > 980) throw outOfRange("rules.moveIntervalMs", 20, 1000);
+  wireLocated.offset = 8;
+  const raw5 = (word2 >>> 27) & 7;
+  if (raw5 > 4) throw outOfRange("observers", 0, 4);
+  stream.bit = 70;
+  for (let i = 0; i < 2; i++) {
+    needBytes(bytes, (stream.bit + 8) >>> 3);
+    wireLocated.offset = stream.bit >>> 3;
+    const word3 = readBits(stream, 1);
+    if (word3 !== 0) {
+      within(() => locateText(stream, 64, 7), "seats[].name", i);
+      pos = stream.bit >>> 3;
+      needBytes(bytes, pos + 1);
+      const word4 = bytes[pos]!;
+      wireLocated.offset = pos;
+      if (((word4 >>> 1) & 1) !== 0) {
+        wireLocated.offset = pos;
+        const raw6 = bytes[pos]! >>> 2;
+        if (raw6 > 60) throw outOfRange(`seats[${i}].secondsToReturn`, 0, 60);
+        stream.bit = pos * 8 + 8;
+      } else {
+        stream.bit = pos * 8 + 2;
+      }
+    }
+  }
+  needBytes(bytes, (stream.bit + 8) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word3 = readBits(stream, 1);
+  if (word3 !== 0) within(() => locateResult(stream), "result");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word4 = readBits(stream, 1);
+  if (word4 !== 0) {
+    within(() => locateResult(stream), "previous.result");
+    const size = (stream.bit + 39) >>> 3;
+    if (bytes.length !== size) {
+      needBytes(bytes, size);
+      wireLocated.offset = (size * 8) >>> 3;
+      throw new WireError("EXTRA_BYTES");
+    }
+    stream.bit += 32;
+    wireLocated.offset = stream.bit >>> 3;
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
+    pos = (stream.bit + 7) >>> 3;
+  } else {
+    if (bytes.length > ((stream.bit + 7) >>> 3)) {
+      wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+      throw new WireError("EXTRA_BYTES");
+    }
+    wireLocated.offset = stream.bit >>> 3;
+    if (readPadding(stream) !== 0) throw new WireError("PADDING");
+    pos = (stream.bit + 7) >>> 3;
+  }
+}
+
+function locateSay(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 11) throw refusal(bytes, 11, 1);
+  stream.bit = 8;
+  within(() => locateNotice(stream), "notice");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+}
+
+function locatePlayAgain(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 12) throw refusal(bytes, 12, 1);
+}
+
+function locateMove(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 20) throw refusal(bytes, 20, 2);
+  const word = bytes[1]!;
+  wireLocated.offset = 1;
+  if ((word >>> 2) !== 0) throw new WireError("PADDING");
+}
+
+function locateDropKey(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 21) throw refusal(bytes, 21, 1);
+}
+
+function locateRunner(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 20) >>> 3);
+  const word = readBits(stream, 13);
+  wireLocated.offset = (stream.bit - 1) >>> 3;
+  if ((word >>> 12) !== 0) {
+    needBytes(bytes, (stream.bit + 8) >>> 3);
+    wireLocated.offset = stream.bit >>> 3;
+    stream.bit += 1;
+  }
+  needBytes(bytes, (stream.bit + 8) >>> 3);
+  stream.bit += 1;
+}
+
+function locateCell(stream: WireCursor): void {
+  const word = readBits(stream, 16);
+  wireLocated.offset = (stream.bit - 12) >>> 3;
+  const raw = (word >>> 4) & 0xf;
+  if (raw > 13) throw new WireError("UNKNOWN_MEMBER", "feature");
+}
+
+function locateLooseKeys(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 9) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word = readBits(stream, 2);
+  const count = word;
+  if (count > 2) throw tooLong("", 2);
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  needBytes(bytes, pos + ((count * 13 + 7) >>> 3));
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    if (held < 5) {
+      bits |= bytes[pos]! << held;
+      pos++;
+      held += 8;
+    }
+    bits |= bytes[pos]! << held;
+    pos++;
+    wireLocated.offset = (((((pos * 8) - held) - 8) + 7) >>> 3) >>> 0;
+    bits >>>= 13;
+    held -= 5;
+  }
+  wireLocated.offset = (((pos * 8) - held) >>> 3) >>> 0;
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+}
+
+function locateView(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 22) throw refusal(bytes, 22, 1);
+  stream.bit = 8;
+  within(() => locateRunner(stream), "self");
+  needBytes(bytes, (stream.bit + 15) >>> 3);
+  const word = readBits(stream, 8);
+  wireLocated.offset = (stream.bit - 6) >>> 3;
+  const raw = (word >>> 2) & 0xf;
+  if (raw > 10) throw outOfRange("sight.artifactMoves", 0, 10);
+  wireLocated.offset = (stream.bit - 1) >>> 3;
+  if ((word >>> 7) !== 0) within(() => locateRunner(stream), "opponent");
+  needBytes(bytes, (stream.bit + 8) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word2 = readBits(stream, 1);
+  if (word2 !== 0) {
+    needBytes(bytes, (stream.bit + 10) >>> 3);
+    wireLocated.offset = stream.bit >>> 3;
+    stream.bit += 3;
+  }
+  needBytes(bytes, (stream.bit + 35) >>> 3);
+  const word3 = readBits(stream, 28);
+  wireLocated.offset = (stream.bit - 16) >>> 3;
+  const raw2 = (word3 >>> 12) & 0xf;
+  if (raw2 > 12) throw outOfRange("area.columns", 1, 13);
+  wireLocated.offset = (stream.bit - 12) >>> 3;
+  const raw3 = (word3 >>> 16) & 0xf;
+  if (raw3 > 12) throw outOfRange("area.rows", 1, 13);
+  wireLocated.offset = (stream.bit - 8) >>> 3;
+  const count = word3 >>> 20;
+  if (count > 169) throw tooLong("cells", 169);
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "cells");
+  let pos = (stream.bit + 7) >>> 3;
+  needBytes(bytes, pos + count * 2);
+  stream.bit = pos * 8;
+  for (let i = 0; i < count; i++) {
+    within(() => locateCell(stream), "cells[]", i);
+  }
+  within(() => locateLooseKeys(stream), "keys");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateBlocked(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 23) throw refusal(bytes, 23, 2);
+  const word = bytes[1]!;
+  wireLocated.offset = 1;
+  const raw = (word >>> 4) & 7;
+  if (raw > 4) throw outOfRange("impacts", 0, 4);
+  wireLocated.offset = 1;
+  if ((word >>> 7) !== 0) throw new WireError("PADDING");
+}
+
+function locateMapStart(bytes: Uint8Array): void {
+  wireLocated.offset = 3;
+  if (bytes.length !== 3 || bytes[0] !== 24) throw refusal(bytes, 24, 3);
+  wireLocated.offset = 1;
+  const word = get16(bytes, 1);
+  const raw = word & 0x3f;
+  if (raw > 52) throw outOfRange("width", 12, 64);
+  wireLocated.offset = 1;
+  const raw2 = (word >>> 6) & 0x3f;
+  if (raw2 > 52) throw outOfRange("height", 12, 64);
+  wireLocated.offset = 2;
+  if ((word >>> 12) !== 0) throw new WireError("PADDING");
+}
+
+function locateMapRow(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 3 || bytes[0] !== 25) throw refusal(bytes, 25, 3);
+  const word = get16(bytes, 1);
+  wireLocated.offset = 1;
+  const count = (word >>> 6) & 0x7f;
+  if (count > 64) throw tooLong("cells", 64);
+  wireLocated.offset = 2;
+  if ((word >>> 13) !== 0) throw new WireError("PADDING", "cells");
+  const size = 3 + count * 2;
+  if (bytes.length !== size) {
+    needBytes(bytes, size);
+    wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+  stream.bit = 24;
+  for (let i = 0; i < count; i++) {
+    within(() => locateCell(stream), "cells[]", i);
+  }
+}
+
+function locateMapUpdate(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 26) throw refusal(bytes, 26, 1);
+  stream.bit = 8;
+  for (let i = 0; i < 2; i++) {
+    within(() => locateRunner(stream), "runners[]", i);
+  }
+  needBytes(bytes, (stream.bit + 19) >>> 3);
+  for (let i = 0; i < 2; i++) {
+    const word = readBits(stream, 6);
+    wireLocated.offset = (stream.bit - 4) >>> 3;
+    const raw = word >>> 2;
+    if (raw > 10) throw outOfRange(`sights[${i}].artifactMoves`, 0, 10);
+  }
+  within(() => locateLooseKeys(stream), "keys");
+  let pos = stream.bit >>> 3;
+  needBytes(bytes, pos + 1);
+  wireLocated.offset = pos;
+  const word = bytes[pos]!;
+  const count = word & 3;
+  if (count > 2) throw tooLong("changed", 2);
+  wireLocated.offset = pos;
+  if ((word >>> 2) !== 0) throw new WireError("PADDING", "changed");
+  const size = pos + 1 + ((count * 28 + 7) >>> 3);
+  if (bytes.length !== size) {
+    needBytes(bytes, size);
+    wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+  stream.bit = pos * 8 + 8;
+  for (let i = 0; i < count; i++) {
+    stream.bit += 12;
+    wireLocated.offset = (stream.bit - 6) >>> 3;
+    within(() => locateCell(stream), "changed[].cell", i);
+  }
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "changed");
+  pos = (stream.bit + 7) >>> 3;
+}
+
+function locateBeginSetup(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 40) throw refusal(bytes, 40, 1);
+}
+
+function locateScanWifi(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 41) throw refusal(bytes, 41, 1);
+}
+
+function locateSaveWifi(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 42) throw refusal(bytes, 42, 1);
+  stream.bit = 8;
+  within(() => locateText(stream, 32, 6), "ssid");
+  within(() => locateText(stream, 64, 7), "password");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateWifiStatus(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2 || bytes[0] !== 43) throw refusal(bytes, 43, 2);
+  wireLocated.offset = 1;
+  const raw = bytes[1]! & 7;
+  if (raw > 5) throw new WireError("UNKNOWN_MEMBER", "state");
+  stream.bit = 11;
+  within(() => locateText(stream, 32, 6), "ssid");
+  let pos = stream.bit >>> 3;
+  needBytes(bytes, pos + 1);
+  wireLocated.offset = pos;
+  if ((bytes[pos]! & 1) !== 0) {
+    const size = pos + 5;
+    if (bytes.length !== size) {
+      needBytes(bytes, size);
+      wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+      throw new WireError("EXTRA_BYTES");
+    }
+    for (let i = 0; i < 4; i++) {
+      wireLocated.offset = pos;
+      pos++;
+    }
+    wireLocated.offset = pos;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+  } else {
+    if (bytes.length > pos + 1) {
+      wireLocated.offset = (((pos + 1) * 8) >>> 3) >>> 0;
+      throw new WireError("EXTRA_BYTES");
+    }
+    wireLocated.offset = pos;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+  }
+}
+
+function locateNetworks(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  let pos = 0;
+  if (bytes.length < 2 || bytes[0] !== 44) throw refusal(bytes, 44, 2);
+  wireLocated.offset = 1;
+  const word = bytes[1]!;
+  const count = word & 0xf;
+  if (count > 12) throw tooLong("networks", 12);
+  wireLocated.offset = 1;
+  if ((word >>> 4) !== 0) throw new WireError("PADDING", "networks");
+  stream.bit = 16;
+  for (let i = 0; i < count; i++) {
+    within(() => locateText(stream, 32, 6), "networks[].ssid", i);
+    pos = stream.bit >>> 3;
+    needBytes(bytes, pos + 1);
+    wireLocated.offset = pos;
+    stream.bit = pos * 8 + 8;
+  }
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
 const playerNameForm: JsonForm = { is: "text", max: 64 };
 
 export function playerNameToJson(value: PlayerName): string {
@@ -5096,6 +5689,56 @@ type DeepReadonly<T> = T extends Uint8Array
     ? { readonly [Key in keyof T]: DeepReadonly<T[Key]> }
     : T;
 
+/** A packet that starts with 0 is the link's own. Its second byte is one of these. */
+const WIRE_HEARTBEAT = 0;
+const WIRE_HELLO = 1;
+const WIRE_OFFER = 2;
+const WIRE_OFFERS_END = 3;
+const WIRE_ROLE = 4;
+const WIRE_REQUEST = 5;
+const WIRE_REPLY = 6;
+const WIRE_REFUSAL = 7;
+const WIRE_MISSED = 8;
+const WIRE_FAILURE = 9;
+const WIRE_ACCEPTED = 10;
+const WIRE_SEEN = 11;
+
+const WIRE_CANCEL = 15;
+
+/** What is added to an id for the key of its failure, or of its write. */
+const WIRE_FAILURE_KEY = 256;
+const WIRE_WRITE_KEY = 512;
+
+/** The bytes in front of a request or a reply: 0, the type and the tag. */
+const WIRE_TAG_SIZE = 4;
+/** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
+const WIRE_PACKET_TAG_SIZE = 6;
+/** A packet of the link's own is never longer. */
+const WIRE_CONTROL_SIZE = 64;
+const WIRE_REASONS = [
+  "UNSUPPORTED",
+  "WRONG_ROLE",
+  "MISMATCH",
+  "DECLINED",
+  "NO_HANDLER",
+  "MALFORMED",
+  "BUSY",
+  "STALE",
+  "DAMAGED",
+  "TOO_LONG",
+  "TIMEOUT",
+] as const;
+
+function wireRead(bytes: Uint8Array, at: number, size: number): number {
+  let value = 0;
+  while (size-- > 0) value = value * 256 + bytes[at + size]!;
+  return value;
+}
+
+function wireBytes(value: number, size: number): number[] {
+  return Array.from({ length: size }, (_, index) => (value >>> (8 * index)) & 255);
+}
+
 /** A message, or a table under one of its names. */
 interface WireDefinition {
   readonly name: string;
@@ -5220,56 +5863,6 @@ export function createSender<R extends WireRole, Result>(
   const send = (definition: WireDefinition, value: unknown): Result =>
     write(buffer.slice(0, role.encoders[definition.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
-}
-
-/** A packet that starts with 0 is the link's own. Its second byte is one of these. */
-const WIRE_HEARTBEAT = 0;
-const WIRE_HELLO = 1;
-const WIRE_OFFER = 2;
-const WIRE_OFFERS_END = 3;
-const WIRE_ROLE = 4;
-const WIRE_REQUEST = 5;
-const WIRE_REPLY = 6;
-const WIRE_REFUSAL = 7;
-const WIRE_MISSED = 8;
-const WIRE_FAILURE = 9;
-const WIRE_ACCEPTED = 10;
-const WIRE_SEEN = 11;
-
-const WIRE_CANCEL = 15;
-
-/** What is added to an id for the key of its failure, or of its write. */
-const WIRE_FAILURE_KEY = 256;
-const WIRE_WRITE_KEY = 512;
-
-/** The bytes in front of a request or a reply: 0, the type and the tag. */
-const WIRE_TAG_SIZE = 4;
-/** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
-const WIRE_PACKET_TAG_SIZE = 6;
-/** A packet of the link's own is never longer. */
-const WIRE_CONTROL_SIZE = 64;
-const WIRE_REASONS = [
-  "UNSUPPORTED",
-  "WRONG_ROLE",
-  "MISMATCH",
-  "DECLINED",
-  "NO_HANDLER",
-  "MALFORMED",
-  "BUSY",
-  "STALE",
-  "DAMAGED",
-  "TOO_LONG",
-  "TIMEOUT",
-] as const;
-
-function wireRead(bytes: Uint8Array, at: number, size: number): number {
-  let value = 0;
-  while (size-- > 0) value = value * 256 + bytes[at + size]!;
-  return value;
-}
-
-function wireBytes(value: number, size: number): number[] {
-  return Array.from({ length: size }, (_, index) => (value >>> (8 * index)) & 255);
 }
 
 const WIRE_ENTRY_SIZE = 9;
@@ -5478,6 +6071,171 @@ class WireConnection {
   }
 }
 
+/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
+export interface WireStore<T> {
+  /** The same object, until the value changes. */
+  readonly get: () => T;
+  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
+  readonly subscribe: (listener: (value: T) => void) => () => void;
+}
+
+/** `tell` runs a listener, and deals with what it throws. */
+function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
+  const listeners = new Set<() => void>();
+  const subscribe = (listener: (value: T) => void): (() => void) => {
+    const call = (): void => tell(() => listener(value));
+    listeners.add(call);
+    call();
+    return () => void listeners.delete(call);
+  };
+  const set = (next: T): void => {
+    if (next === value) return;
+    value = next;
+    for (const call of [...listeners]) if (listeners.has(call)) call();
+  };
+  return [{ get: () => value, subscribe }, set];
+}
+
+export interface WireStatus {
+  readonly phase: WirePhase;
+  readonly role: string | undefined;
+  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
+  readonly outdated: boolean;
+}
+
+export interface WireWritable<State> {
+  /**
+   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
+   * result. Calls that are made while a write is in flight are merged.
+   */
+  readonly update: (edit: (draft: State) => void) => Promise<void>;
+}
+
+/** One end of a link. An adapter or a transport connects it. */
+export interface WireLink<R extends WireRole> {
+  readonly send: WireSenders<R>;
+  /** Each is undefined until the first state has arrived. */
+  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
+    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
+  };
+  readonly transfer: {
+    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
+      header: DeepReadonly<S["value"]>,
+      source: WireSource,
+      options?: WireTransferOptions,
+    ) => Promise<void>;
+  };
+  readonly status: WireStore<WireStatus>;
+  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
+  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
+  readonly phase: WirePhase;
+  /** The messages and tables on which the two sides differ. */
+  readonly differing: string[];
+  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
+  readonly missed: string[];
+  /** This end's role, which a WebSocket server may have changed. */
+  readonly role: string | undefined;
+  readonly peerRole: string | undefined;
+  readonly counters: Readonly<WireCounters>;
+  /** Whether a message can be sent now: the link is up, the peer knows it and both roles allow it. */
+  supports(message: WireSent<R>["message"]): boolean;
+  /** Resolves when the link is up. Rejects on a mismatch, or when the link is closed. */
+  whenUp(): Promise<void>;
+  /** Gives a WebSocket server's client another role, at once, for the rest of this connection. */
+  assignRole(role: string): void;
+  /** Ends this connection once the queue has been sent. An adapter that reconnects does so. */
+  hangUp(): void;
+  /** Hangs up, and stops the adapter. */
+  close(): void;
+  /** For transports. */
+  readonly core: WireCore;
+}
+
+type WireRoleIn<Roles> = Extract<Roles extends readonly unknown[] ? Roles[number] : Roles, WireRole>;
+
+/** Makes a link for a role. A client whose role the server may change gives all that it may have. */
+export function createLink<Roles extends WireRole | readonly [WireRole, ...WireRole[]]>(
+  roles: Roles,
+  options: WireOptions<WireRoleIn<Roles>> = {},
+): WireLink<WireRoleIn<Roles>> {
+  const core = new WireCore([roles].flat() as WireRole[], options as WireOptions);
+  const hangUp = (): void => {
+    if (core.connection) core.connection.closing = true;
+    core.wake?.();
+  };
+  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
+  const statusOf = (): WireStatus => ({
+    phase: core.phase,
+    role: roleOf(),
+    outdated: Boolean(core.connection?.missed.size),
+  });
+  const [status, setStatus] = wireStore(statusOf(), core.tell);
+  core.onStatus = () => {
+    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
+  };
+  const faces = (group: string): never =>
+    Object.fromEntries(
+      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
+    ) as never;
+  return (core.link = {
+    core,
+    status,
+    synced: faces("synced"),
+    transfer: faces("transfer"),
+    on(name, listener) {
+      const entry = { name: name as string, listener: listener as never };
+      core.listeners.add(entry);
+      return () => void core.listeners.delete(entry);
+    },
+    counters: core.counters,
+    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
+    get phase() {
+      return core.phase;
+    },
+    get differing() {
+      return core.connection?.differing() ?? [];
+    },
+    get missed() {
+      return [...(core.connection?.missed ?? [])];
+    },
+    get role() {
+      return roleOf();
+    },
+    get peerRole() {
+      return core.connection?.peerRole;
+    },
+    supports: (message) =>
+      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
+    async whenUp() {
+      while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
+      if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");
+    },
+    assignRole(role) {
+      if (!core.connection) throw core.errorFor("LINK_DOWN");
+      if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
+      core.connection.assign(wireKnownRole(core, role));
+      for (const service of core.services) service.reset?.();
+      core.wake?.();
+    },
+    hangUp,
+    close() {
+      core.closed = true;
+      hangUp();
+      for (const resume of core.waiting.splice(0)) resume();
+    },
+  } satisfies WireLink<WireRoleIn<Roles>>);
+}
+
+/** What a handler throws to fail a request, a write or a transfer with its declared error. */
+export function fail(detail: unknown): WireError {
+  return Object.assign(new WireError("FAILED"), { detail });
+}
+
+function wireKnownRole(core: WireCore, role: string): string {
+  if (core.spec.roles.some(({ name }) => name === role)) return role;
+  throw new WireError("WRONG_ROLE", "", `there is no role ${role}`);
+}
+
 /** What has gone wrong since the link was made. */
 export interface WireCounters {
   /** Runs of serial bytes that were not a frame. */
@@ -5572,6 +6330,13 @@ export interface WireOptions<R extends WireRole = WireRole> {
   queueBytes?: number | undefined;
 }
 
+/** What a decoder has refused. */
+interface WireDecoding {
+  bytes: Uint8Array;
+  layout: number;
+  path: string;
+}
+
 interface WirePending {
   request: WireDefinition;
   /** Set by the first advance after the send: the last time that was given may be old. */
@@ -5637,6 +6402,7 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  onRefusal: ((code: WireError["code"], key: number, decoding: WireDecoding | undefined) => void) | undefined;
   /** What handlers are given. */
   link: unknown;
   onStatus: (() => void) | undefined;
@@ -5834,21 +6600,21 @@ class WireCore {
     const main = this.messages.get(bytes[0]!);
     const definition =
       main?.kind === "synced" && tag !== undefined ? this.messages.get(main.key + WIRE_WRITE_KEY) : main;
-    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const objection = this.objection(definition, false);
-    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
-    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
+    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection, bytes[0]);
+    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection, bytes[0]);
     const decoded = this.decode(definition, bytes, fingerprint);
     const asRefusal = (code: WireError["code"]): WireError["code"] =>
       tag === undefined || connection.mode === "packet" || code === "WRONG_ROLE" ? code : "MALFORMED";
     if (typeof decoded === "string") return asRefusal(decoded);
     const { kind, reply, name } = definition;
     if ((tag === undefined) !== (!reply && kind !== "write" && kind !== "transfer"))
-      return asRefusal(this.count("malformed", "WRONG_ID"));
+      return asRefusal(this.count("malformed", "WRONG_ID", bytes[0]));
     const service = this.services.find((each) => each.definition === main && each.deliver);
     if (service && connection.mode !== "packet") return service.deliver!(decoded.value, tag!);
     const handlers = kind ? [] : this.handlersOf(name);
-    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER");
+    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER", bytes[0]);
     if (tag !== undefined) this.answer(connection, tag, definition, () => handlers.pop()!(decoded.value, this.link));
     else for (const handler of handlers) this.tell(() => handler(decoded.value, this.link));
     return undefined;
@@ -5940,14 +6706,15 @@ class WireCore {
       fingerprint === undefined
         ? this.connection!.layouts!.get(definition)!
         : definition.fingerprints.indexOf(fingerprint);
-    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
-    if (!decode) return this.count("wrongRole", "WRONG_ROLE");
+    if (!decode) return this.count("wrongRole", "WRONG_ROLE", bytes[0]);
     let value: unknown;
     try {
       value = decode(bytes, layout);
     } catch (error) {
-      if (error instanceof WireError) return this.count("malformed", error.code);
+      if (error instanceof WireError)
+        return this.count("malformed", error.code, definition.key, { bytes, layout, path: error.path });
       throw error;
     }
     this.logTraffic("in", definition, value);
@@ -6002,7 +6769,8 @@ class WireCore {
   }
 
   private queueFull(definition: WireDefinition): WireError {
-    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
+    this.counters.queueFull++;
+    return this.errorFor("QUEUE_FULL", definition);
   }
 
   refuse(tag: number, code: WireError["code"], connection = this.connection): void {
@@ -6025,8 +6793,10 @@ class WireCore {
     return this.pending.has(tag);
   }
 
-  private count(counter: keyof WireCounters, code: WireError["code"]): WireError["code"] {
+  /** Counts an arrival that is refused, and tells any hook. `key` is 0 if no message's id was read. */
+  count(counter: keyof WireCounters, code: WireError["code"], key = 0, decoding?: WireDecoding): WireError["code"] {
     this.counters[counter]++;
+    this.tell(() => this.onRefusal?.(code, key, decoding));
     return code;
   }
 
@@ -6058,169 +6828,44 @@ class WireCore {
   }
 }
 
-/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
-export interface WireStore<T> {
-  /** The same object, until the value changes. */
-  readonly get: () => T;
-  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
-  readonly subscribe: (listener: (value: T) => void) => () => void;
+export interface WireRefusal {
+  /** Its name, or "" if that is not known. */
+  message: string;
+  /** 0 if it has none, or none was read. */
+  id: number;
+  code: WireError["code"];
+  /** If it did not decode: the byte of the message in which the fault starts. Otherwise 0. */
+  offset: number;
+  /** If it did not decode: the field, such as "cells[3].state". */
+  path: string;
 }
 
-/** `tell` runs a listener, and deals with what it throws. */
-function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
-  const listeners = new Set<() => void>();
-  const subscribe = (listener: (value: T) => void): (() => void) => {
-    const call = (): void => tell(() => listener(value));
-    listeners.add(call);
-    call();
-    return () => void listeners.delete(call);
-  };
-  const set = (next: T): void => {
-    if (next === value) return;
-    value = next;
-    for (const call of [...listeners]) if (listeners.has(call)) call();
-  };
-  return [{ get: () => value, subscribe }, set];
-}
+/** Where the last locator has come to. */
+const wireLocated = { offset: 0 };
 
-export interface WireStatus {
-  readonly phase: WirePhase;
-  readonly role: string | undefined;
-  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
-  readonly outdated: boolean;
-}
+/** By each message's key, what reads its bytes again and throws where its decoder did. */
+type WireLocators = Record<number, (bytes: Uint8Array, layout: number) => void>;
 
-export interface WireWritable<State> {
-  /**
-   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
-   * result. Calls that are made while a write is in flight are merged.
-   */
-  readonly update: (edit: (draft: State) => void) => Promise<void>;
-}
-
-/** One end of a link. An adapter or a transport connects it. */
-export interface WireLink<R extends WireRole> {
-  readonly send: WireSenders<R>;
-  /** Each is undefined until the first state has arrived. */
-  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
-    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
-  };
-  readonly transfer: {
-    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
-      header: DeepReadonly<S["value"]>,
-      source: WireSource,
-      options?: WireTransferOptions,
-    ) => Promise<void>;
-  };
-  readonly status: WireStore<WireStatus>;
-  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
-  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
-  readonly phase: WirePhase;
-  /** The messages and tables on which the two sides differ. */
-  readonly differing: string[];
-  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
-  readonly missed: string[];
-  /** This end's role, which a WebSocket server may have changed. */
-  readonly role: string | undefined;
-  readonly peerRole: string | undefined;
-  readonly counters: Readonly<WireCounters>;
-  /** Whether a message can be sent now: the link is up, the peer knows it and both roles allow it. */
-  supports(message: WireSent<R>["message"]): boolean;
-  /** Resolves when the link is up. Rejects on a mismatch, or when the link is closed. */
-  whenUp(): Promise<void>;
-  /** Gives a WebSocket server's client another role, at once, for the rest of this connection. */
-  assignRole(role: string): void;
-  /** Ends this connection once the queue has been sent. An adapter that reconnects does so. */
-  hangUp(): void;
-  /** Hangs up, and stops the adapter. */
-  close(): void;
-  /** For transports. */
-  readonly core: WireCore;
-}
-
-type WireRoleIn<Roles> = Extract<Roles extends readonly unknown[] ? Roles[number] : Roles, WireRole>;
-
-/** Makes a link for a role. A client whose role the server may change gives all that it may have. */
-export function createLink<Roles extends WireRole | readonly [WireRole, ...WireRole[]]>(
-  roles: Roles,
-  options: WireOptions<WireRoleIn<Roles>> = {},
-): WireLink<WireRoleIn<Roles>> {
-  const core = new WireCore([roles].flat() as WireRole[], options as WireOptions);
-  const hangUp = (): void => {
-    if (core.connection) core.connection.closing = true;
-    core.wake?.();
-  };
-  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
-  const statusOf = (): WireStatus => ({
-    phase: core.phase,
-    role: roleOf(),
-    outdated: Boolean(core.connection?.missed.size),
-  });
-  const [status, setStatus] = wireStore(statusOf(), core.tell);
-  core.onStatus = () => {
-    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
-  };
-  const faces = (group: string): never =>
-    Object.fromEntries(
-      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
-    ) as never;
-  return (core.link = {
-    core,
-    status,
-    synced: faces("synced"),
-    transfer: faces("transfer"),
-    on(name, listener) {
-      const entry = { name: name as string, listener: listener as never };
-      core.listeners.add(entry);
-      return () => void core.listeners.delete(entry);
-    },
-    counters: core.counters,
-    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
-    get phase() {
-      return core.phase;
-    },
-    get differing() {
-      return core.connection?.differing() ?? [];
-    },
-    get missed() {
-      return [...(core.connection?.missed ?? [])];
-    },
-    get role() {
-      return roleOf();
-    },
-    get peerRole() {
-      return core.connection?.peerRole;
-    },
-    supports: (message) =>
-      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
-    async whenUp() {
-      while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
-      if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");
-    },
-    assignRole(role) {
-      if (!core.connection) throw core.errorFor("LINK_DOWN");
-      if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
-      core.connection.assign(wireKnownRole(core, role));
-      for (const service of core.services) service.reset?.();
-      core.wake?.();
-    },
-    hangUp,
-    close() {
-      core.closed = true;
-      hangUp();
-      for (const resume of core.waiting.splice(0)) resume();
-    },
-  } satisfies WireLink<WireRoleIn<Roles>>);
-}
-
-/** What a handler throws to fail a request, a write or a transfer with its declared error. */
-export function fail(detail: unknown): WireError {
-  return Object.assign(new WireError("FAILED"), { detail });
-}
-
-function wireKnownRole(core: WireCore, role: string): string {
-  if (core.spec.roles.some(({ name }) => name === role)) return role;
-  throw new WireError("WRONG_ROLE", "", `there is no role ${role}`);
+function wireWatchRefusals(
+  link: WireHandle,
+  hook: ((refusal: WireRefusal) => void) | undefined,
+  locators: WireLocators,
+): void {
+  const core = link.core.itself();
+  core.onRefusal =
+    hook &&
+    ((code, key, decoding) => {
+      wireLocated.offset = 0;
+      try {
+        if (decoding) locators[key]!(decoding.bytes, decoding.layout);
+      } catch (error) {
+        if (!(error instanceof WireError)) throw error;
+      }
+      const id = key & 0xff;
+      const message = core.spec.definitions.find((each) => each.key === id && !each.table)?.name ?? "";
+      const offset = decoding && code === "TRUNCATED" ? decoding.bytes.length : wireLocated.offset;
+      hook({ message, id, code, offset, path: decoding?.path ?? "" });
+    });
 }
 
 /** What browsers and Node both have, with or without a secure context. */
@@ -6299,7 +6944,7 @@ export class WireWebSocket {
     if (core.connection !== connection) return;
     core.setTime(now);
     if (!connection.closing) connection.heardAt = now;
-    if (bytes.length > core.inboxSize) core.counters.oversized++;
+    if (bytes.length > core.inboxSize) core.count("oversized", "TOO_LONG");
     else core.take(bytes);
     // A browser slows the timers of a hidden tab, but not its messages: so the peer's heartbeat drives this one.
     this.beat(now, connection.everyMs / 2);

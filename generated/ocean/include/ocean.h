@@ -2049,6 +2049,14 @@ ocean_err_t ocean_link_console_send_end_game(ocean_link_console_t *link, const o
 
 ocean_err_t ocean_link_console_send_choose_next(ocean_link_console_t *link, const ocean_choose_next_t *msg);
 
+typedef void (*ocean_link_brain_refusal_hook_t)(ocean_link_brain_t *link, const ocean_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void ocean_link_brain_watch_refusals(ocean_link_brain_t *link, ocean_link_brain_refusal_hook_t hook);
+
+typedef void (*ocean_link_console_refusal_hook_t)(ocean_link_console_t *link, const ocean_link_refusal_t *refusal);
+/** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
+void ocean_link_console_watch_refusals(ocean_link_console_t *link, ocean_link_console_refusal_hook_t hook);
+
 /**
  * Each _to_json function writes a value, valid or not, as JSON. Like snprintf(), it terminates what fits in `cap`
  * bytes, and returns the length of the whole.

@@ -1225,9 +1225,9 @@ size_t ocean_cells_all_to_json(const ocean_cells_all_t *value, char *buf, size_t
 
 static void wire_print_claim_host(wire_json_t *out, const ocean_claim_host_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t ocean_claim_host_to_json(const ocean_claim_host_t *value, char *buf, size_t cap)
@@ -1269,9 +1269,9 @@ size_t ocean_set_rules_to_json(const ocean_set_rules_t *value, char *buf, size_t
 
 static void wire_print_ask_auto_fleet(wire_json_t *out, const ocean_ask_auto_fleet_t *value)
 {
-    (void)value;
     wire_json_char(out, '{');
     wire_json_char(out, '}');
+    (void)value;
 }
 
 size_t ocean_ask_auto_fleet_to_json(const ocean_ask_auto_fleet_t *value, char *buf, size_t cap)

@@ -291,6 +291,9 @@ ocean_err_t ocean_link_post_request(ocean_link_core_t *core, unsigned key, ocean
 ocean_err_t ocean_link_post_answer(ocean_link_request_t request, uint8_t id, uint8_t type, ocean_link_encoder_t encode,
                              const void *msg);
 
+/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
+ocean_err_t ocean_link_reject(ocean_link_core_t *core, uint32_t *counter, ocean_err_t err, unsigned id);
+
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
 /** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */

@@ -164,7 +164,7 @@ void ocean_link_collect(ocean_link_core_t *core, const uint8_t *piece, size_t le
 void ocean_link_take_collected(ocean_link_core_t *core)
 {
     if (core->inbox_len > core->binding->inbox_size) {
-        core->counters.oversized++;
+        (void)ocean_link_reject(core, &core->counters.oversized, OCEAN_ERR_TOO_LONG, 0);
     } else {
         (void)ocean_link_take(core, core->large_inbox ? core->large_inbox->bytes : core->inbox, core->inbox_len, NULL);
     }

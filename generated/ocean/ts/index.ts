@@ -4493,6 +4493,372 @@ export const consoleRole: WireRole<
   },
 };
 
+/** Has `hook` hear of each arrival that a link refuses, in place of any earlier hook. */
+export function watchRefusals(link: WireHandle, hook: ((refusal: WireRefusal) => void) | undefined): void {
+  wireWatchRefusals(link, hook, {
+    1: locateFire,
+    2: locateCellsDirty,
+    3: locateCellsAll,
+    4: locateClaimHost,
+    5: locateChooseBoard,
+    6: locateSetRules,
+    7: locateAskAutoFleet,
+    8: locateCommitFleet,
+    9: locateFireVolley,
+    10: locateEndGame,
+    11: locateChooseNext,
+    12: locateConfig,
+    13: locateSetMode,
+    14: locateFleet,
+    15: locateSay,
+    16: locateReveal,
+    17: locateInset,
+  });
+}
+
+function locateFire(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 1) throw refusal(bytes, 1, 2);
+  wireLocated.offset = 1;
+  const raw = bytes[1]!;
+  if (raw > 143) throw outOfRange("cell", 0, 143);
+}
+
+function locateCellsDirty(bytes: Uint8Array): void {
+  if (bytes.length < 2 || bytes[0] !== 2) throw refusal(bytes, 2, 2);
+  wireLocated.offset = 1;
+  const word = bytes[1]!;
+  const count = word & 0x3f;
+  if (count > 32) throw tooLong("cells", 32);
+  wireLocated.offset = 1;
+  if ((word >>> 6) !== 0) throw new WireError("PADDING", "cells");
+  const size = 2 + ((count * 12 + 7) >>> 3);
+  if (bytes.length !== size) {
+    needBytes(bytes, size);
+    wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+  let pos = 2;
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    if (held < 4) {
+      bits |= bytes[pos]! << held;
+      pos++;
+      held += 8;
+    }
+    bits |= bytes[pos]! << held;
+    pos++;
+    wireLocated.offset = ((((pos * 8) - held) - 8) >>> 3) >>> 0;
+    const raw = bits & 0xff;
+    if (raw > 143) throw outOfRange(`cells[${i}].index`, 0, 143);
+    wireLocated.offset = (((((pos * 8) - held) - 8) + 8) >>> 3) >>> 0;
+    const raw2 = (bits >>> 8) & 0xf;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}].state`);
+    bits >>>= 12;
+    held -= 4;
+  }
+  wireLocated.offset = (((pos * 8) - held) >>> 3) >>> 0;
+  if (bits !== 0) throw new WireError("PADDING", "cells");
+}
+
+function locateCellsAll(bytes: Uint8Array): void {
+  wireLocated.offset = 73;
+  if (bytes.length !== 73 || bytes[0] !== 3) throw refusal(bytes, 3, 73);
+  let pos = 1;
+  for (let i = 0; i < 144; i += 2) {
+    wireLocated.offset = pos;
+    const word = bytes[pos]!;
+    const raw = word & 0xf;
+    if (raw > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    wireLocated.offset = pos;
+    const raw2 = word >>> 4;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    pos++;
+  }
+}
+
+function locateClaimHost(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 4) throw refusal(bytes, 4, 1);
+}
+
+function locateChooseBoard(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 5) throw refusal(bytes, 5, 2);
+  const word = bytes[1]!;
+  wireLocated.offset = 1;
+  if ((word >>> 2) !== 0) throw new WireError("PADDING");
+}
+
+function locateRules(stream: WireCursor): void {
+  stream.bit += 5;
+}
+
+function locateSetRules(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 6) throw refusal(bytes, 6, 2);
+  stream.bit = 8;
+  within(() => locateRules(stream), "rules");
+  wireLocated.offset = 1;
+  if ((bytes[1]! >>> 5) !== 0) throw new WireError("PADDING");
+}
+
+function locateAskAutoFleet(bytes: Uint8Array): void {
+  wireLocated.offset = 1;
+  if (bytes.length !== 1 || bytes[0] !== 7) throw refusal(bytes, 7, 1);
+}
+
+function locateShips(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 11) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word = readBits(stream, 4);
+  const count = word;
+  if (count > 8) throw tooLong("", 8);
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  needBytes(bytes, pos + ((count * 12 + 7) >>> 3));
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    if (held < 4) {
+      bits |= bytes[pos]! << held;
+      pos++;
+      held += 8;
+    }
+    bits |= bytes[pos]! << held;
+    pos++;
+    wireLocated.offset = (((((pos * 8) - held) - 8) + 3) >>> 3) >>> 0;
+    const raw = (bits >>> 3) & 0xff;
+    if (raw > 143) throw outOfRange(`[${i}].bow`, 0, 143);
+    wireLocated.offset = (((((pos * 8) - held) - 8) + 11) >>> 3) >>> 0;
+    bits >>>= 12;
+    held -= 4;
+  }
+  wireLocated.offset = (((pos * 8) - held) >>> 3) >>> 0;
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+}
+
+function locateCommitFleet(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 8) throw refusal(bytes, 8, 1);
+  stream.bit = 8;
+  within(() => locateShips(stream), "ships");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateFireVolley(bytes: Uint8Array): void {
+  if (bytes.length < 2 || bytes[0] !== 9) throw refusal(bytes, 9, 2);
+  wireLocated.offset = 1;
+  const word = bytes[1]!;
+  const count = word & 0xf;
+  if (count > 8) throw tooLong("cells", 8);
+  wireLocated.offset = 1;
+  if ((word >>> 4) !== 0) throw new WireError("PADDING", "cells");
+  const size = 2 + count;
+  if (bytes.length !== size) {
+    needBytes(bytes, size);
+    wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+  let pos = 2;
+  for (let i = 0; i < count; i++) {
+    wireLocated.offset = pos;
+    const raw = bytes[pos]!;
+    if (raw > 143) throw outOfRange(`cells[${i}]`, 0, 143);
+    pos++;
+  }
+}
+
+function locateEndGame(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 10) throw refusal(bytes, 10, 2);
+  const word = bytes[1]!;
+  wireLocated.offset = 1;
+  if ((word >>> 1) !== 0) throw new WireError("PADDING");
+}
+
+function locateChooseNext(bytes: Uint8Array): void {
+  wireLocated.offset = 2;
+  if (bytes.length !== 2 || bytes[0] !== 11) throw refusal(bytes, 11, 2);
+  wireLocated.offset = 1;
+  const word = bytes[1]!;
+  const raw = word & 3;
+  if (raw > 2) throw new WireError("UNKNOWN_MEMBER", "next");
+  wireLocated.offset = 1;
+  if ((word >>> 2) !== 0) throw new WireError("PADDING");
+}
+
+function locateConfig(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  wireLocated.offset = 3;
+  if (bytes.length !== 3 || bytes[0] !== 12) throw refusal(bytes, 12, 3);
+  wireLocated.offset = 1;
+  stream.bit = 14;
+  within(() => locateRules(stream), "rules");
+  wireLocated.offset = 2;
+  if ((bytes[2]! >>> 3) !== 0) throw new WireError("PADDING");
+}
+
+function locateSetMode(bytes: Uint8Array): void {
+  wireLocated.offset = 4;
+  if (bytes.length !== 4 || bytes[0] !== 13) throw refusal(bytes, 13, 4);
+  wireLocated.offset = 1;
+  const word = get24(bytes, 1);
+  const raw = word & 0xf;
+  if (raw > 9) throw new WireError("UNKNOWN_MEMBER", "mode");
+  wireLocated.offset = 1;
+  const raw2 = (word >>> 5) & 0xf;
+  if (raw2 > 8) throw outOfRange("shots", 0, 8);
+  wireLocated.offset = 3;
+  if ((word >>> 17) !== 0) throw new WireError("PADDING");
+}
+
+function locateFleet(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 1 || bytes[0] !== 14) throw refusal(bytes, 14, 1);
+  stream.bit = 8;
+  within(() => locateShips(stream), "ships");
+  if (bytes.length > ((stream.bit + 7) >>> 3)) {
+    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateHulls(stream: WireCursor): void {
+  const { bytes } = stream;
+  needBytes(bytes, (stream.bit + 11) >>> 3);
+  wireLocated.offset = stream.bit >>> 3;
+  const word = readBits(stream, 4);
+  const count = word;
+  if (count > 8) throw tooLong("", 8);
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING");
+  let pos = (stream.bit + 7) >>> 3;
+  needBytes(bytes, pos + ((count * 3 + 7) >>> 3));
+  let bits: number = 0;
+  let held = 0;
+  for (let i = 0; i < count; i++) {
+    if (held < 3) {
+      bits |= bytes[pos]! << held;
+      pos++;
+      held += 8;
+    }
+    wireLocated.offset = (((pos * 8) - held) >>> 3) >>> 0;
+    bits >>>= 3;
+    held -= 3;
+  }
+  wireLocated.offset = (((pos * 8) - held) >>> 3) >>> 0;
+  if (bits !== 0) throw new WireError("PADDING");
+  stream.bit = pos * 8;
+}
+
+function locateSay(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2 || bytes[0] !== 15) throw refusal(bytes, 15, 2);
+  wireLocated.offset = 1;
+  const word = bytes[1]!;
+  const count = word & 3;
+  if (count > 2) throw tooLong("notices", 2);
+  wireLocated.offset = 1;
+  if ((word >>> 2) !== 0) throw new WireError("PADDING", "notices");
+  stream.bit = 16;
+  for (let i = 0; i < count; i++) {
+    needBytes(bytes, (stream.bit + 11) >>> 3);
+    wireLocated.offset = stream.bit >>> 3;
+    const word2 = readBits(stream, 4);
+    if (word2 > 11) throw new WireError("UNKNOWN_ARM", `notices[${i}].kind`);
+    const kind = word2;
+    switch (kind) {
+      case 3: {
+        within(() => locateHulls(stream), "notices[].value.hulls", i);
+        break;
+      }
+      case 4: {
+        needBytes(bytes, (stream.bit + 10) >>> 3);
+        wireLocated.offset = stream.bit >>> 3;
+        stream.bit += 3;
+        break;
+      }
+      case 7: {
+        within(() => locateHulls(stream), "notices[].value.hulls", i);
+        break;
+      }
+      case 8: {
+        needBytes(bytes, (stream.bit + 15) >>> 3);
+        wireLocated.offset = stream.bit >>> 3;
+        const word3 = readBits(stream, 8);
+        const raw = word3 & 0xf;
+        if (raw > 8) throw outOfRange(`notices[${i}].value.hits`, 0, 8);
+        wireLocated.offset = (stream.bit - 4) >>> 3;
+        const raw2 = word3 >>> 4;
+        if (raw2 > 8) throw outOfRange(`notices[${i}].value.misses`, 0, 8);
+        break;
+      }
+      case 9: {
+        needBytes(bytes, (stream.bit + 8) >>> 3);
+        wireLocated.offset = stream.bit >>> 3;
+        stream.bit += 1;
+        break;
+      }
+      default: {
+        break;
+      }
+    }
+  }
+  wireLocated.offset = stream.bit >>> 3;
+  if (readPadding(stream) !== 0) throw new WireError("PADDING", "notices");
+  let pos = (stream.bit + 7) >>> 3;
+  if (bytes.length > pos) {
+    wireLocated.offset = ((pos * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+}
+
+function locateReveal(bytes: Uint8Array): void {
+  const stream: WireCursor = { bytes, bit: 0, version: 0 };
+  if (bytes.length < 2 || bytes[0] !== 16) throw refusal(bytes, 16, 2);
+  wireLocated.offset = 1;
+  stream.bit = 9;
+  within(() => locateShips(stream), "theirShips");
+  let pos = stream.bit >>> 3;
+  const size = pos + 2;
+  if (bytes.length !== size) {
+    needBytes(bytes, size);
+    wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+    throw new WireError("EXTRA_BYTES");
+  }
+  wireLocated.offset = pos;
+  const raw = bytes[pos]!;
+  if (raw > 144) throw outOfRange("shots", 0, 144);
+  wireLocated.offset = pos + 1;
+  const raw2 = bytes[pos + 1]!;
+  if (raw2 > 144) throw outOfRange("hits", 0, 144);
+}
+
+function locateInset(bytes: Uint8Array): void {
+  wireLocated.offset = 73;
+  if (bytes.length !== 73 || bytes[0] !== 17) throw refusal(bytes, 17, 73);
+  let pos = 1;
+  for (let i = 0; i < 144; i += 2) {
+    wireLocated.offset = pos;
+    const word = bytes[pos]!;
+    const raw = word & 0xf;
+    if (raw > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i}]`);
+    wireLocated.offset = pos;
+    const raw2 = word >>> 4;
+    if (raw2 > 10) throw new WireError("UNKNOWN_MEMBER", `cells[${i + 1}]`);
+    pos++;
+  }
+}
+
 const cellIndexForm: JsonForm = { is: "int", min: 0, max: 143 };
 
 export function cellIndexToJson(value: CellIndex): string {
@@ -6984,6 +7350,55 @@ function joinItems(
   return items.slice(0, -1).join(between) + last + items[items.length - 1];
 }
 
+/** A packet that starts with 0 is the link's own. Its second byte is one of these. */
+const WIRE_HEARTBEAT = 0;
+const WIRE_HELLO = 1;
+const WIRE_OFFER = 2;
+const WIRE_OFFERS_END = 3;
+const WIRE_ROLE = 4;
+const WIRE_REQUEST = 5;
+const WIRE_REPLY = 6;
+const WIRE_REFUSAL = 7;
+const WIRE_MISSED = 8;
+const WIRE_FAILURE = 9;
+const WIRE_ACCEPTED = 10;
+
+const WIRE_CANCEL = 15;
+
+/** What is added to an id for the key of its failure, or of its write. */
+const WIRE_FAILURE_KEY = 256;
+const WIRE_WRITE_KEY = 512;
+
+/** The bytes in front of a request or a reply: 0, the type and the tag. */
+const WIRE_TAG_SIZE = 4;
+/** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
+const WIRE_PACKET_TAG_SIZE = 6;
+/** A packet of the link's own is never longer. */
+const WIRE_CONTROL_SIZE = 64;
+const WIRE_REASONS = [
+  "UNSUPPORTED",
+  "WRONG_ROLE",
+  "MISMATCH",
+  "DECLINED",
+  "NO_HANDLER",
+  "MALFORMED",
+  "BUSY",
+  "STALE",
+  "DAMAGED",
+  "TOO_LONG",
+  "TIMEOUT",
+] as const;
+
+function wireRead(bytes: Uint8Array, at: number, size: number): number {
+  let value = 0;
+  while (size-- > 0) value = value * 256 + bytes[at + size]!;
+  return value;
+}
+
+function wireBytes(value: number, size: number): number[] {
+  return Array.from({ length: size }, (_, index) => (value >>> (8 * index)) & 255);
+}
+
 /** A message, or a table under one of its names. */
 interface WireDefinition {
   readonly name: string;
@@ -7108,55 +7523,6 @@ export function createSender<R extends WireRole, Result>(
   const send = (definition: WireDefinition, value: unknown): Result =>
     write(buffer.slice(0, role.encoders[definition.key]!(value as never, buffer, 0)));
   return wireSendersOf([role], send) as never;
-}
-
-/** A packet that starts with 0 is the link's own. Its second byte is one of these. */
-const WIRE_HEARTBEAT = 0;
-const WIRE_HELLO = 1;
-const WIRE_OFFER = 2;
-const WIRE_OFFERS_END = 3;
-const WIRE_ROLE = 4;
-const WIRE_REQUEST = 5;
-const WIRE_REPLY = 6;
-const WIRE_REFUSAL = 7;
-const WIRE_MISSED = 8;
-const WIRE_FAILURE = 9;
-const WIRE_ACCEPTED = 10;
-
-const WIRE_CANCEL = 15;
-
-/** What is added to an id for the key of its failure, or of its write. */
-const WIRE_FAILURE_KEY = 256;
-const WIRE_WRITE_KEY = 512;
-
-/** The bytes in front of a request or a reply: 0, the type and the tag. */
-const WIRE_TAG_SIZE = 4;
-/** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
-const WIRE_PACKET_TAG_SIZE = 6;
-/** A packet of the link's own is never longer. */
-const WIRE_CONTROL_SIZE = 64;
-const WIRE_REASONS = [
-  "UNSUPPORTED",
-  "WRONG_ROLE",
-  "MISMATCH",
-  "DECLINED",
-  "NO_HANDLER",
-  "MALFORMED",
-  "BUSY",
-  "STALE",
-  "DAMAGED",
-  "TOO_LONG",
-  "TIMEOUT",
-] as const;
-
-function wireRead(bytes: Uint8Array, at: number, size: number): number {
-  let value = 0;
-  while (size-- > 0) value = value * 256 + bytes[at + size]!;
-  return value;
-}
-
-function wireBytes(value: number, size: number): number[] {
-  return Array.from({ length: size }, (_, index) => (value >>> (8 * index)) & 255);
 }
 
 const WIRE_ENTRY_SIZE = 9;
@@ -7365,6 +7731,171 @@ class WireConnection {
   }
 }
 
+/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
+export interface WireStore<T> {
+  /** The same object, until the value changes. */
+  readonly get: () => T;
+  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
+  readonly subscribe: (listener: (value: T) => void) => () => void;
+}
+
+/** `tell` runs a listener, and deals with what it throws. */
+function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
+  const listeners = new Set<() => void>();
+  const subscribe = (listener: (value: T) => void): (() => void) => {
+    const call = (): void => tell(() => listener(value));
+    listeners.add(call);
+    call();
+    return () => void listeners.delete(call);
+  };
+  const set = (next: T): void => {
+    if (next === value) return;
+    value = next;
+    for (const call of [...listeners]) if (listeners.has(call)) call();
+  };
+  return [{ get: () => value, subscribe }, set];
+}
+
+export interface WireStatus {
+  readonly phase: WirePhase;
+  readonly role: string | undefined;
+  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
+  readonly outdated: boolean;
+}
+
+export interface WireWritable<State> {
+  /**
+   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
+   * result. Calls that are made while a write is in flight are merged.
+   */
+  readonly update: (edit: (draft: State) => void) => Promise<void>;
+}
+
+/** One end of a link. An adapter or a transport connects it. */
+export interface WireLink<R extends WireRole> {
+  readonly send: WireSenders<R>;
+  /** Each is undefined until the first state has arrived. */
+  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
+    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
+  };
+  readonly transfer: {
+    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
+      header: DeepReadonly<S["value"]>,
+      source: WireSource,
+      options?: WireTransferOptions,
+    ) => Promise<void>;
+  };
+  readonly status: WireStore<WireStatus>;
+  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
+  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
+  readonly phase: WirePhase;
+  /** The messages and tables on which the two sides differ. */
+  readonly differing: string[];
+  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
+  readonly missed: string[];
+  /** This end's role, which a WebSocket server may have changed. */
+  readonly role: string | undefined;
+  readonly peerRole: string | undefined;
+  readonly counters: Readonly<WireCounters>;
+  /** Whether a message can be sent now: the link is up, the peer knows it and both roles allow it. */
+  supports(message: WireSent<R>["message"]): boolean;
+  /** Resolves when the link is up. Rejects on a mismatch, or when the link is closed. */
+  whenUp(): Promise<void>;
+  /** Gives a WebSocket server's client another role, at once, for the rest of this connection. */
+  assignRole(role: string): void;
+  /** Ends this connection once the queue has been sent. An adapter that reconnects does so. */
+  hangUp(): void;
+  /** Hangs up, and stops the adapter. */
+  close(): void;
+  /** For transports. */
+  readonly core: WireCore;
+}
+
+type WireRoleIn<Roles> = Extract<Roles extends readonly unknown[] ? Roles[number] : Roles, WireRole>;
+
+/** Makes a link for a role. A client whose role the server may change gives all that it may have. */
+export function createLink<Roles extends WireRole | readonly [WireRole, ...WireRole[]]>(
+  roles: Roles,
+  options: WireOptions<WireRoleIn<Roles>> = {},
+): WireLink<WireRoleIn<Roles>> {
+  const core = new WireCore([roles].flat() as WireRole[], options as WireOptions);
+  const hangUp = (): void => {
+    if (core.connection) core.connection.closing = true;
+    core.wake?.();
+  };
+  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
+  const statusOf = (): WireStatus => ({
+    phase: core.phase,
+    role: roleOf(),
+    outdated: Boolean(core.connection?.missed.size),
+  });
+  const [status, setStatus] = wireStore(statusOf(), core.tell);
+  core.onStatus = () => {
+    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
+  };
+  const faces = (group: string): never =>
+    Object.fromEntries(
+      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
+    ) as never;
+  return (core.link = {
+    core,
+    status,
+    synced: faces("synced"),
+    transfer: faces("transfer"),
+    on(name, listener) {
+      const entry = { name: name as string, listener: listener as never };
+      core.listeners.add(entry);
+      return () => void core.listeners.delete(entry);
+    },
+    counters: core.counters,
+    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
+    get phase() {
+      return core.phase;
+    },
+    get differing() {
+      return core.connection?.differing() ?? [];
+    },
+    get missed() {
+      return [...(core.connection?.missed ?? [])];
+    },
+    get role() {
+      return roleOf();
+    },
+    get peerRole() {
+      return core.connection?.peerRole;
+    },
+    supports: (message) =>
+      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
+    async whenUp() {
+      while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
+      if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");
+    },
+    assignRole(role) {
+      if (!core.connection) throw core.errorFor("LINK_DOWN");
+      if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
+      core.connection.assign(wireKnownRole(core, role));
+      for (const service of core.services) service.reset?.();
+      core.wake?.();
+    },
+    hangUp,
+    close() {
+      core.closed = true;
+      hangUp();
+      for (const resume of core.waiting.splice(0)) resume();
+    },
+  } satisfies WireLink<WireRoleIn<Roles>>);
+}
+
+/** What a handler throws to fail a request, a write or a transfer with its declared error. */
+export function fail(detail: unknown): WireError {
+  return Object.assign(new WireError("FAILED"), { detail });
+}
+
+function wireKnownRole(core: WireCore, role: string): string {
+  if (core.spec.roles.some(({ name }) => name === role)) return role;
+  throw new WireError("WRONG_ROLE", "", `there is no role ${role}`);
+}
+
 /** What has gone wrong since the link was made. */
 export interface WireCounters {
   /** Runs of serial bytes that were not a frame. */
@@ -7459,6 +7990,13 @@ export interface WireOptions<R extends WireRole = WireRole> {
   queueBytes?: number | undefined;
 }
 
+/** What a decoder has refused. */
+interface WireDecoding {
+  bytes: Uint8Array;
+  layout: number;
+  path: string;
+}
+
 interface WirePending {
   request: WireDefinition;
   /** Set by the first advance after the send: the last time that was given may be old. */
@@ -7524,6 +8062,7 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  onRefusal: ((code: WireError["code"], key: number, decoding: WireDecoding | undefined) => void) | undefined;
   /** What handlers are given. */
   link: unknown;
   onStatus: (() => void) | undefined;
@@ -7721,21 +8260,21 @@ class WireCore {
     const main = this.messages.get(bytes[0]!);
     const definition =
       main?.kind === "synced" && tag !== undefined ? this.messages.get(main.key + WIRE_WRITE_KEY) : main;
-    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const objection = this.objection(definition, false);
-    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
-    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
+    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection, bytes[0]);
+    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection, bytes[0]);
     const decoded = this.decode(definition, bytes, fingerprint);
     const asRefusal = (code: WireError["code"]): WireError["code"] =>
       tag === undefined || connection.mode === "packet" || code === "WRONG_ROLE" ? code : "MALFORMED";
     if (typeof decoded === "string") return asRefusal(decoded);
     const { kind, reply, name } = definition;
     if ((tag === undefined) !== (!reply && kind !== "write" && kind !== "transfer"))
-      return asRefusal(this.count("malformed", "WRONG_ID"));
+      return asRefusal(this.count("malformed", "WRONG_ID", bytes[0]));
     const service = this.services.find((each) => each.definition === main && each.deliver);
     if (service && connection.mode !== "packet") return service.deliver!(decoded.value, tag!);
     const handlers = kind ? [] : this.handlersOf(name);
-    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER");
+    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER", bytes[0]);
     if (tag !== undefined) this.answer(connection, tag, definition, () => handlers.pop()!(decoded.value, this.link));
     else for (const handler of handlers) this.tell(() => handler(decoded.value, this.link));
     return undefined;
@@ -7827,14 +8366,15 @@ class WireCore {
       fingerprint === undefined
         ? this.connection!.layouts!.get(definition)!
         : definition.fingerprints.indexOf(fingerprint);
-    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
-    if (!decode) return this.count("wrongRole", "WRONG_ROLE");
+    if (!decode) return this.count("wrongRole", "WRONG_ROLE", bytes[0]);
     let value: unknown;
     try {
       value = decode(bytes, layout);
     } catch (error) {
-      if (error instanceof WireError) return this.count("malformed", error.code);
+      if (error instanceof WireError)
+        return this.count("malformed", error.code, definition.key, { bytes, layout, path: error.path });
       throw error;
     }
     this.logTraffic("in", definition, value);
@@ -7889,7 +8429,8 @@ class WireCore {
   }
 
   private queueFull(definition: WireDefinition): WireError {
-    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
+    this.counters.queueFull++;
+    return this.errorFor("QUEUE_FULL", definition);
   }
 
   refuse(tag: number, code: WireError["code"], connection = this.connection): void {
@@ -7912,8 +8453,10 @@ class WireCore {
     return this.pending.has(tag);
   }
 
-  private count(counter: keyof WireCounters, code: WireError["code"]): WireError["code"] {
+  /** Counts an arrival that is refused, and tells any hook. `key` is 0 if no message's id was read. */
+  count(counter: keyof WireCounters, code: WireError["code"], key = 0, decoding?: WireDecoding): WireError["code"] {
     this.counters[counter]++;
+    this.tell(() => this.onRefusal?.(code, key, decoding));
     return code;
   }
 
@@ -7945,169 +8488,44 @@ class WireCore {
   }
 }
 
-/** A value that changes. Svelte's `$store` and React's `useSyncExternalStore` take it as it is. */
-export interface WireStore<T> {
-  /** The same object, until the value changes. */
-  readonly get: () => T;
-  /** Calls back at once, and then after each change. Returns a function that ends the subscription. */
-  readonly subscribe: (listener: (value: T) => void) => () => void;
+export interface WireRefusal {
+  /** Its name, or "" if that is not known. */
+  message: string;
+  /** 0 if it has none, or none was read. */
+  id: number;
+  code: WireError["code"];
+  /** If it did not decode: the byte of the message in which the fault starts. Otherwise 0. */
+  offset: number;
+  /** If it did not decode: the field, such as "cells[3].state". */
+  path: string;
 }
 
-/** `tell` runs a listener, and deals with what it throws. */
-function wireStore<T>(value: T, tell: (call: () => unknown) => void): [WireStore<T>, set: (value: T) => void] {
-  const listeners = new Set<() => void>();
-  const subscribe = (listener: (value: T) => void): (() => void) => {
-    const call = (): void => tell(() => listener(value));
-    listeners.add(call);
-    call();
-    return () => void listeners.delete(call);
-  };
-  const set = (next: T): void => {
-    if (next === value) return;
-    value = next;
-    for (const call of [...listeners]) if (listeners.has(call)) call();
-  };
-  return [{ get: () => value, subscribe }, set];
-}
+/** Where the last locator has come to. */
+const wireLocated = { offset: 0 };
 
-export interface WireStatus {
-  readonly phase: WirePhase;
-  readonly role: string | undefined;
-  /** Whether this end has missed a message on this connection, since only a newer release can hold its value. */
-  readonly outdated: boolean;
-}
+/** By each message's key, what reads its bytes again and throws where its decoder did. */
+type WireLocators = Record<number, (bytes: Uint8Array, layout: number) => void>;
 
-export interface WireWritable<State> {
-  /**
-   * Edits a copy of the state, and sends what differs. It resolves once the owner has accepted that, and the store has the
-   * result. Calls that are made while a write is in flight are merged.
-   */
-  readonly update: (edit: (draft: State) => void) => Promise<void>;
-}
-
-/** One end of a link. An adapter or a transport connects it. */
-export interface WireLink<R extends WireRole> {
-  readonly send: WireSenders<R>;
-  /** Each is undefined until the first state has arrived. */
-  readonly synced: { readonly [S in WireServiceOf<R, "reads"> as S["name"]]: WireStore<S["value"] | undefined> } & {
-    readonly [S in WireServiceOf<R, "writes"> as S["name"]]: WireWritable<S["value"]>;
-  };
-  readonly transfer: {
-    readonly [S in WireServiceOf<R, "gives"> as S["name"]]: (
-      header: DeepReadonly<S["value"]>,
-      source: WireSource,
-      options?: WireTransferOptions,
-    ) => Promise<void>;
-  };
-  readonly status: WireStore<WireStatus>;
-  /** Adds a listener, and returns its remover. Of a request's or a transfer's, only the latest is called. */
-  on<Name extends keyof WireHandlers<R>>(name: Name, listener: NonNullable<WireHandlers<R>[Name]>): () => void;
-  readonly phase: WirePhase;
-  /** The messages and tables on which the two sides differ. */
-  readonly differing: string[];
-  /** The messages that the peer could not send on this connection, because this end's release is outdated. */
-  readonly missed: string[];
-  /** This end's role, which a WebSocket server may have changed. */
-  readonly role: string | undefined;
-  readonly peerRole: string | undefined;
-  readonly counters: Readonly<WireCounters>;
-  /** Whether a message can be sent now: the link is up, the peer knows it and both roles allow it. */
-  supports(message: WireSent<R>["message"]): boolean;
-  /** Resolves when the link is up. Rejects on a mismatch, or when the link is closed. */
-  whenUp(): Promise<void>;
-  /** Gives a WebSocket server's client another role, at once, for the rest of this connection. */
-  assignRole(role: string): void;
-  /** Ends this connection once the queue has been sent. An adapter that reconnects does so. */
-  hangUp(): void;
-  /** Hangs up, and stops the adapter. */
-  close(): void;
-  /** For transports. */
-  readonly core: WireCore;
-}
-
-type WireRoleIn<Roles> = Extract<Roles extends readonly unknown[] ? Roles[number] : Roles, WireRole>;
-
-/** Makes a link for a role. A client whose role the server may change gives all that it may have. */
-export function createLink<Roles extends WireRole | readonly [WireRole, ...WireRole[]]>(
-  roles: Roles,
-  options: WireOptions<WireRoleIn<Roles>> = {},
-): WireLink<WireRoleIn<Roles>> {
-  const core = new WireCore([roles].flat() as WireRole[], options as WireOptions);
-  const hangUp = (): void => {
-    if (core.connection) core.connection.closing = true;
-    core.wake?.();
-  };
-  const roleOf = (): string | undefined => (core.connection ? core.connection.role : core.roles[0]!.name);
-  const statusOf = (): WireStatus => ({
-    phase: core.phase,
-    role: roleOf(),
-    outdated: Boolean(core.connection?.missed.size),
-  });
-  const [status, setStatus] = wireStore(statusOf(), core.tell);
-  core.onStatus = () => {
-    if (JSON.stringify(statusOf()) !== JSON.stringify(status.get())) setStatus(statusOf());
-  };
-  const faces = (group: string): never =>
-    Object.fromEntries(
-      core.services.filter((each) => each.group === group).map(({ definition, face }) => [definition.name, face]),
-    ) as never;
-  return (core.link = {
-    core,
-    status,
-    synced: faces("synced"),
-    transfer: faces("transfer"),
-    on(name, listener) {
-      const entry = { name: name as string, listener: listener as never };
-      core.listeners.add(entry);
-      return () => void core.listeners.delete(entry);
-    },
-    counters: core.counters,
-    send: wireSendersOf(core.roles, (definition, value) => core.send(definition.key, value)) as never,
-    get phase() {
-      return core.phase;
-    },
-    get differing() {
-      return core.connection?.differing() ?? [];
-    },
-    get missed() {
-      return [...(core.connection?.missed ?? [])];
-    },
-    get role() {
-      return roleOf();
-    },
-    get peerRole() {
-      return core.connection?.peerRole;
-    },
-    supports: (message) =>
-      core.spec.definitions.some((definition) => definition.name === message && !core.objection(definition, true)),
-    async whenUp() {
-      while (core.phase === "down" && !core.closed) await new Promise<void>((resume) => core.waiting.push(resume));
-      if (core.closed || core.phase === "mismatch") throw core.errorFor(core.closed ? "LINK_DOWN" : "MISMATCH");
-    },
-    assignRole(role) {
-      if (!core.connection) throw core.errorFor("LINK_DOWN");
-      if (core.connection.mode !== "server") throw new WireError("WRONG_ROLE", "", "only a server assigns roles");
-      core.connection.assign(wireKnownRole(core, role));
-      for (const service of core.services) service.reset?.();
-      core.wake?.();
-    },
-    hangUp,
-    close() {
-      core.closed = true;
-      hangUp();
-      for (const resume of core.waiting.splice(0)) resume();
-    },
-  } satisfies WireLink<WireRoleIn<Roles>>);
-}
-
-/** What a handler throws to fail a request, a write or a transfer with its declared error. */
-export function fail(detail: unknown): WireError {
-  return Object.assign(new WireError("FAILED"), { detail });
-}
-
-function wireKnownRole(core: WireCore, role: string): string {
-  if (core.spec.roles.some(({ name }) => name === role)) return role;
-  throw new WireError("WRONG_ROLE", "", `there is no role ${role}`);
+function wireWatchRefusals(
+  link: WireHandle,
+  hook: ((refusal: WireRefusal) => void) | undefined,
+  locators: WireLocators,
+): void {
+  const core = link.core.itself();
+  core.onRefusal =
+    hook &&
+    ((code, key, decoding) => {
+      wireLocated.offset = 0;
+      try {
+        if (decoding) locators[key]!(decoding.bytes, decoding.layout);
+      } catch (error) {
+        if (!(error instanceof WireError)) throw error;
+      }
+      const id = key & 0xff;
+      const message = core.spec.definitions.find((each) => each.key === id && !each.table)?.name ?? "";
+      const offset = decoding && code === "TRUNCATED" ? decoding.bytes.length : wireLocated.offset;
+      hook({ message, id, code, offset, path: decoding?.path ?? "" });
+    });
 }
 
 /** What browsers and Node both have, with or without a secure context. */
@@ -8302,7 +8720,7 @@ class WirePieces {
   }
 
   private deliver(packet: Uint8Array): void {
-    if (packet.length > this.core.inboxSize) this.core.counters.oversized++;
+    if (packet.length > this.core.inboxSize) this.core.count("oversized", "TOO_LONG");
     else this.core.take(packet);
   }
 

@@ -85,7 +85,7 @@ export class CPrinter extends CodecPrinter {
 
   print(signature: string): string {
     const body = this.body();
-    const { entry, root, versions } = this.routine;
+    const { entry, versions } = this.routine;
     const [stream, limit, type] = this.encoding ? ["out", "cap", "wire_writer_t"] : ["in", "len", "wire_reader_t"];
     const start = this.newCode();
     if (entry && this.used.has(stream)) {
@@ -98,10 +98,22 @@ export class CPrinter extends CodecPrinter {
     if (!entry && this.used.has("buf"))
       start.line(`${this.encoding ? "" : "const "}uint8_t *const buf = ${this.use(stream)}->buf;`);
     if (this.used.has("err")) start.line(`${this.names.errorType} err;`);
-    const value = root.skipped ? [] : isSplit(root.type) ? ["items", "items_count"] : ["value"];
-    for (const name of entry ? ["msg", "buf", limit, ...(versions ? ["layout"] : [])] : [...value, stream])
+    for (const name of [
+      ...this.valueParameters,
+      ...(entry ? ["buf", limit, ...(versions ? ["layout"] : [])] : [stream]),
+    ])
       if (!this.used.has(name)) start.line(`(void)${name};`);
     return definition(signature, [String(start), body].filter(Boolean).join("\n"));
+  }
+
+  protected get valueParameters(): string[] {
+    const { entry, root } = this.routine;
+    return entry ? ["msg"] : root.skipped ? [] : isSplit(root.type) ? ["items", "items_count"] : ["value"];
+  }
+
+  /** The statement that ends the function with an error. A locator also notes its place. */
+  protected failure(error: string, _place?: Place): string {
+    return `return ${error};`;
   }
 
   /** The statements that give `*value` a constant. */
@@ -227,9 +239,10 @@ export class CPrinter extends CodecPrinter {
 
   protected ownStatement(s: OwnStatement): void {
     const { code, names, routine } = this;
-    const failIf = (test: string, error: Parameters<CNames["error"]>[0]): void =>
-      code.when(test, `return ${names.error(error)};`);
-    const pass = (call: string): void => code.when(`(${this.use("err")} = ${call}) != ${names.ok}`, "return err;");
+    const failIf = (test: string, error: Parameters<CNames["error"]>[0], place?: Place): void =>
+      code.when(test, this.failure(names.error(error), place));
+    const pass = (call: string, place?: Place): void =>
+      code.when(`(${this.use("err")} = ${call}) != ${names.ok}`, this.failure("err", place));
     const id = (): string => this.expr({ op: "id" });
     switch (s.op) {
       case "note":
@@ -246,7 +259,7 @@ export class CPrinter extends CodecPrinter {
           `wire_write${suffix(s.bigEndian)}(${this.stream}, ${this.width(s.bits)}, ${this.expr(s.value)});`,
         );
       case "fail":
-        return code.line(`return ${names.error(s.code)};`);
+        return code.line(this.failure(names.error(s.code), s.place));
       case "need":
         return failIf(this.expr(binary(LIMIT, "<", s.size)), this.encoding ? "NO_ROOM" : "TRUNCATED");
       case "expect": {
@@ -256,6 +269,7 @@ export class CPrinter extends CodecPrinter {
       case "call":
         return pass(
           `${this.symbols.functionOf(s.routine)}(${[...this.argumentsFor(s.place), this.stream, ...s.args.map(this.expr, this)].join(", ")})`,
+          s.place,
         );
       case "forward":
         return code.line(
@@ -290,6 +304,7 @@ export class CPrinter extends CodecPrinter {
         return failIf(
           place.skipped ? `!wire_is_text(${from})` : `!wire_get_text(${this.at(place)}, ${from})`,
           "BAD_TEXT",
+          place,
         );
       }
       case "declare":
@@ -398,7 +413,7 @@ export class CPrinter extends CodecPrinter {
     }
   }
 
-  private argumentsFor(place: Place): string[] {
+  protected argumentsFor(place: Place): string[] {
     if (place.skipped) return [];
     if (isSplit(place.type)) return [this.items(place), (this.encoding ? "" : "&") + this.member(place, "count")];
     return [((isArray(place.type) ? "" : "&") + this.at(place)).replace(/^&\*/, "")];

@@ -77,9 +77,10 @@ export class CodecSymbols {
     }
   }
 
-  nameOf(routine: Routine): string {
+  nameOf(routine: Routine, ownVerb?: string): string {
     const verb = routine.direction === "encode" ? "write" : routine.root.skipped ? "skip" : "read";
-    if (!this.functions.has(routine)) this.functions.set(routine, this.names.internal(verb + upperFirst(routine.name)));
+    if (!this.functions.has(routine))
+      this.functions.set(routine, this.names.internal((ownVerb ?? verb) + upperFirst(routine.name)));
     return this.functions.get(routine)!;
   }
 

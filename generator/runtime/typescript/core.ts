@@ -7,6 +7,13 @@ import { WIRE_ACCEPTED, WIRE_CANCEL, WIRE_FAILURE, WIRE_FAILURE_KEY, WIRE_WRITE_
 import { WIRE_MISSED, WIRE_PACKET_TAG_SIZE, WIRE_TAG_SIZE, wireBytes, wireRead } from "./control.ts";
 import { wireHandlerOf, type WireCallbacks, type WireDefinition, type WireRole, type WireSpec } from "./roles.ts";
 
+/** What a decoder has refused. */
+interface WireDecoding {
+  bytes: Uint8Array;
+  layout: number;
+  path: string;
+}
+
 interface WirePending {
   request: WireDefinition;
   /** Set by the first advance after the send: the last time that was given may be old. */
@@ -72,6 +79,7 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  onRefusal: ((code: WireError["code"], key: number, decoding: WireDecoding | undefined) => void) | undefined;
   /** What handlers are given. */
   link: unknown;
   onStatus: (() => void) | undefined;
@@ -269,21 +277,21 @@ class WireCore {
     const main = this.messages.get(bytes[0]!);
     const definition =
       main?.kind === "synced" && tag !== undefined ? this.messages.get(main.key + WIRE_WRITE_KEY) : main;
-    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!definition) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const objection = this.objection(definition, false);
-    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection);
-    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection);
+    if (objection === "WRONG_ROLE") return this.count("wrongRole", objection, bytes[0]);
+    if (objection) return this.count(objection === "MISMATCH" ? "mismatched" : "unknown", objection, bytes[0]);
     const decoded = this.decode(definition, bytes, fingerprint);
     const asRefusal = (code: WireError["code"]): WireError["code"] =>
       tag === undefined || connection.mode === "packet" || code === "WRONG_ROLE" ? code : "MALFORMED";
     if (typeof decoded === "string") return asRefusal(decoded);
     const { kind, reply, name } = definition;
     if ((tag === undefined) !== (!reply && kind !== "write" && kind !== "transfer"))
-      return asRefusal(this.count("malformed", "WRONG_ID"));
+      return asRefusal(this.count("malformed", "WRONG_ID", bytes[0]));
     const service = this.services.find((each) => each.definition === main && each.deliver);
     if (service && connection.mode !== "packet") return service.deliver!(decoded.value, tag!);
     const handlers = kind ? [] : this.handlersOf(name);
-    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER");
+    if (handlers.length === 0) return this.count("unhandled", "NO_HANDLER", bytes[0]);
     if (tag !== undefined) this.answer(connection, tag, definition, () => handlers.pop()!(decoded.value, this.link));
     else for (const handler of handlers) this.tell(() => handler(decoded.value, this.link));
     return undefined;
@@ -375,14 +383,15 @@ class WireCore {
       fingerprint === undefined
         ? this.connection!.layouts!.get(definition)!
         : definition.fingerprints.indexOf(fingerprint);
-    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT");
+    if (!(layout >= 0)) return this.count("unknown", "UNKNOWN_LAYOUT", bytes[0]);
     const decode = this.roles.find(({ decoders }) => decoders[definition.key])?.decoders[definition.key];
-    if (!decode) return this.count("wrongRole", "WRONG_ROLE");
+    if (!decode) return this.count("wrongRole", "WRONG_ROLE", bytes[0]);
     let value: unknown;
     try {
       value = decode(bytes, layout);
     } catch (error) {
-      if (error instanceof WireError) return this.count("malformed", error.code);
+      if (error instanceof WireError)
+        return this.count("malformed", error.code, definition.key, { bytes, layout, path: error.path });
       throw error;
     }
     this.logTraffic("in", definition, value);
@@ -437,7 +446,8 @@ class WireCore {
   }
 
   private queueFull(definition: WireDefinition): WireError {
-    return this.errorFor(this.count("queueFull", "QUEUE_FULL"), definition);
+    this.counters.queueFull++;
+    return this.errorFor("QUEUE_FULL", definition);
   }
 
   refuse(tag: number, code: WireError["code"], connection = this.connection): void {
@@ -460,8 +470,10 @@ class WireCore {
     return this.pending.has(tag);
   }
 
-  private count(counter: keyof WireCounters, code: WireError["code"]): WireError["code"] {
+  /** Counts an arrival that is refused, and tells any hook. `key` is 0 if no message's id was read. */
+  count(counter: keyof WireCounters, code: WireError["code"], key = 0, decoding?: WireDecoding): WireError["code"] {
     this.counters[counter]++;
+    this.tell(() => this.onRefusal?.(code, key, decoding));
     return code;
   }
 

@@ -76,7 +76,7 @@ class WirePieces {
   }
 
   private deliver(packet: Uint8Array): void {
-    if (packet.length > this.core.inboxSize) this.core.counters.oversized++;
+    if (packet.length > this.core.inboxSize) this.core.count("oversized", "TOO_LONG");
     else this.core.take(packet);
   }
 

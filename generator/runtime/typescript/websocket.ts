@@ -30,7 +30,7 @@ export class WireWebSocket {
     if (core.connection !== connection) return;
     core.setTime(now);
     if (!connection.closing) connection.heardAt = now;
-    if (bytes.length > core.inboxSize) core.counters.oversized++;
+    if (bytes.length > core.inboxSize) core.count("oversized", "TOO_LONG");
     else core.take(bytes);
     // A browser slows the timers of a hidden tab, but not its messages: so the peer's heartbeat drives this one.
     this.beat(now, connection.everyMs / 2);

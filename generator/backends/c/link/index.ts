@@ -3,6 +3,7 @@ import type { Transport } from "../../../model/protocol.ts";
 import { linkPlanOf } from "../../shared/link-plan.ts";
 import { copied, header, source, type Adapter, type CContext, type COutput } from "../context.ts";
 import { LinkNames } from "./names.ts";
+import { refusalFiles } from "./refusals.ts";
 import { encoders, roleBlocks } from "./roles.ts";
 import { roleConstants, specDefinitions } from "./spec.ts";
 import { Walkers } from "./walkers.ts";
@@ -99,6 +100,7 @@ export function linkFiles(whole: CContext): COutput {
     [`"${prefix}.h"`, ...ifLinked(...own.map((name) => `"${prefix}_${name}.h"`), "<string.h>")],
     [...(protocol.link ? [specDefinitions(context), ...encoders(context)] : []), ...walkers.functions, ...definitions],
   );
+  if (protocol.link) Object.assign(files, refusalFiles(context));
   const adapters = parts.flatMap(({ files: paths, requires = [], hostTarget = true }) =>
     paths
       .filter((path) => /^esp\/.*\.c$/.test(path))

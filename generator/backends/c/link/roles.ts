@@ -21,14 +21,18 @@ interface End {
 }
 
 /** Each role's link, and the servers. A role that owns state has only a server, since that is where the state lies. */
-export function roleBlocks(context: LinkContext, walkers: Walkers): { declarations: string[]; definitions: string[] } {
-  const { protocol, plan } = context;
+export function endsOf({ protocol, plan }: LinkContext): End[] {
   const hub = protocol.link?.transports.includes("websocket") && plan.roles.find(({ isHub }) => isHub);
   const servers = new Set([...plan.roles.filter(({ owns }) => owns.length > 0), ...(hub ? [hub] : [])]);
-  const ends: End[] = [
+  return [
     ...plan.roles.filter(({ owns }) => owns.length === 0).map((role) => ({ role })),
     ...[...servers].map((role, index) => ({ role, words: index === 0 ? [] : [role.name] })),
   ];
+}
+
+export function roleBlocks(context: LinkContext, walkers: Walkers): { declarations: string[]; definitions: string[] } {
+  const { protocol, plan } = context;
+  const ends = endsOf(context);
   const answers = protocol.link ? plan.roles.map((role) => answersView(role, context)) : [];
   const views = ends.map((end) => endView(end, context, walkers));
   const filled = (names: string[], data: object[]): string[] =>

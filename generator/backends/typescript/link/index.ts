@@ -13,6 +13,7 @@ import type { TsContext } from "../context.ts";
 import { exportsOf } from "../linker.ts";
 import { Services } from "./services.ts";
 import { camelCase } from "../../../model/names.ts";
+import { refusalBlocks } from "./refusals.ts";
 import { template } from "../../shared/templates.ts";
 
 /** The files of runtime/typescript that each transport adds. They bring what they import. */
@@ -32,7 +33,8 @@ export function linkBlocks(context: TsContext): string[] {
   if (has("owns")) link.push("replica");
   if (has("gives")) link.push("transfers");
   if (has("owns") || protocol.link?.transports.includes("websocket")) link.push("server");
-  return [...roleBlocks(plan, context), ...["roles", ...link].map(exportsOf)];
+  const refusals = protocol.link ? refusalBlocks(plan, context) : [];
+  return [...roleBlocks(plan, context), ...refusals, ...["roles", ...link].map(exportsOf)];
 }
 
 const fill = (name: string, data: object): string => template("typescript/link", name, data).trimEnd();

@@ -43,8 +43,7 @@ wp_err_t wp_link_packet_receive(wp_link_core_t *core, const uint8_t *bytes, size
 {
     core->now = now;
     if (len < WP_LINK_FINGERPRINT_SIZE) {
-        core->counters.malformed++;
-        return WP_ERR_TRUNCATED;
+        return wp_link_reject(core, &core->counters.malformed, WP_ERR_TRUNCATED, 0);
     }
     return wp_link_take(core, bytes + WP_LINK_FINGERPRINT_SIZE, len - WP_LINK_FINGERPRINT_SIZE, bytes);
 }

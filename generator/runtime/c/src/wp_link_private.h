@@ -289,6 +289,9 @@ wp_err_t wp_link_post_request(wp_link_core_t *core, unsigned key, wp_link_encode
 wp_err_t wp_link_post_answer(wp_link_request_t request, uint8_t id, uint8_t type, wp_link_encoder_t encode,
                              const void *msg);
 
+/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
+wp_err_t wp_link_reject(wp_link_core_t *core, uint32_t *counter, wp_err_t err, unsigned id);
+
 /** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
 wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
 /** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */

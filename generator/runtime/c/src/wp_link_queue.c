@@ -163,7 +163,7 @@ void wp_link_collect(wp_link_core_t *core, const uint8_t *piece, size_t len)
 void wp_link_take_collected(wp_link_core_t *core)
 {
     if (core->inbox_len > core->binding->inbox_size) {
-        core->counters.oversized++;
+        (void)wp_link_reject(core, &core->counters.oversized, WP_ERR_TOO_LONG, 0);
     } else {
         (void)wp_link_take(core, core->large_inbox ? core->large_inbox->bytes : core->inbox, core->inbox_len, NULL);
     }

@@ -1,8 +1,11 @@
 #include "wp_link_private.h"
 
-static wp_err_t count(uint32_t *counter, wp_err_t err)
+wp_err_t wp_link_reject(wp_link_core_t *core, uint32_t *counter, wp_err_t err, unsigned id)
 {
     ++*counter;
+    if (core->tell_refusal) {
+        core->tell_refusal(core, err, id, 0, NULL, 0);
+    }
     return err;
 }
 
@@ -17,14 +20,18 @@ static wp_err_t decode(wp_link_core_t *core, const wp_link_definition_t *definit
     unsigned layout = fingerprint ? 0 : *wp_link_definition_entry(core, definition) & WP_LINK_LAYOUT_MASK;
     while (fingerprint && definition->fingerprints[layout] != wp_link_get32(fingerprint)) {
         if (++layout == definition->layout_count) {
-            return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
+            return wp_link_reject(core, &core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT, msg[0]);
         }
     }
     const wp_err_t err = core->binding->decode(core, (unsigned)definition->key, layout, msg, len);
     if (err == WP_OK) {
         return WP_OK;
     }
-    return count(err == WP_ERR_WRONG_ROLE ? &core->counters.wrong_role : &core->counters.malformed, err);
+    ++*(err == WP_ERR_WRONG_ROLE ? &core->counters.wrong_role : &core->counters.malformed);
+    if (core->tell_refusal) {
+        core->tell_refusal(core, err, (unsigned)definition->key, layout, msg, len);
+    }
+    return err;
 }
 
 static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uint8_t *msg, size_t len,
@@ -36,18 +43,19 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
         definition = wp_link_find_definition(core, 0, msg[0] + WP_LINK_WRITE_KEY);
     }
     if (!definition) {
-        return count(&counters->unknown, WP_ERR_UNKNOWN_LAYOUT);
+        return wp_link_reject(core, &counters->unknown, WP_ERR_UNKNOWN_LAYOUT, msg[0]);
     }
     wp_err_t err = wp_link_admit(core, definition, false);
     if (err != WP_OK) {
-        return count(err == WP_ERR_WRONG_ROLE ? &counters->wrong_role
-                     : err == WP_ERR_MISMATCH ? &counters->mismatched
-                                              : &counters->unknown,
-                     err);
+        return wp_link_reject(core,
+                              err == WP_ERR_WRONG_ROLE ? &counters->wrong_role
+                              : err == WP_ERR_MISMATCH ? &counters->mismatched
+                                                       : &counters->unknown,
+                              err, msg[0]);
     }
     err = decode(core, definition, msg, len, fingerprint);
     if (err == WP_OK && (tag != NULL) != (definition->reply || (definition->flags & WP_LINK_DEFINITION_ACCEPTED))) {
-        err = count(&counters->malformed, WP_ERR_WRONG_ID);
+        err = wp_link_reject(core, &counters->malformed, WP_ERR_WRONG_ID, msg[0]);
     }
     if (err != WP_OK) {
         /* The sender of a request hears only that it was malformed. */
@@ -67,7 +75,7 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
     } else {
         wp_link_guard(core, true);
     }
-    return handled ? WP_OK : count(&counters->unhandled, WP_ERR_NO_HANDLER);
+    return handled ? WP_OK : wp_link_reject(core, &counters->unhandled, WP_ERR_NO_HANDLER, msg[0]);
 }
 
 /* A reply needs no check of roles: its request had one, and may itself have changed them. */
@@ -96,7 +104,7 @@ static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t 
             return err;
         }
     }
-    return count(&core->counters.unhandled, WP_ERR_UNSUPPORTED);
+    return wp_link_reject(core, &core->counters.unhandled, WP_ERR_UNSUPPORTED, 0);
 }
 
 static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, size_t len)
@@ -108,14 +116,15 @@ static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, si
         }
     }
     /* The end of a transfer is told again by its sender, whoever ended it. */
-    return packet[1] == WP_LINK_TYPE_CANCEL ? WP_OK : count(&core->counters.unhandled, WP_ERR_NO_HANDLER);
+    return packet[1] == WP_LINK_TYPE_CANCEL ? WP_OK
+                                            : wp_link_reject(core, &core->counters.unhandled, WP_ERR_NO_HANDLER, 0);
 }
 
 static wp_err_t take_missed(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
     const wp_link_definition_t *definition = len > 2 ? wp_link_find_definition(core, 0, packet[2]) : NULL;
     if (!definition || core->phase == WP_LINK_PHASE_DOWN || core->mode == WP_LINK_MODE_PACKET) {
-        return count(&core->counters.malformed, WP_ERR_WRONG_ID);
+        return wp_link_reject(core, &core->counters.malformed, WP_ERR_WRONG_ID, 0);
     }
     core->counters.missed++;
     wp_link_guard(core, false);
@@ -132,21 +141,21 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
         return WP_ERR_LINK_DOWN;
     }
     if (len == 0 || (packet[0] == 0 && len < 2)) {
-        return count(malformed, WP_ERR_TRUNCATED);
+        return wp_link_reject(core, malformed, WP_ERR_TRUNCATED, 0);
     }
     if (packet[0] == 0 && packet[1] == WP_LINK_TYPE_MISSED) {
         return take_missed(core, packet, len);
     }
     if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_CANCEL) {
-        return count(&core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT);
+        return wp_link_reject(core, &core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT, 0);
     }
     if (packet[0] == 0 && packet[1] < WP_LINK_TYPE_REQUEST) {
         const bool taken =
             !fingerprint && (packet[1] == WP_LINK_TYPE_HEARTBEAT || wp_link_negotiate(core, packet, len));
-        return taken ? WP_OK : count(malformed, WP_ERR_WRONG_ID);
+        return taken ? WP_OK : wp_link_reject(core, malformed, WP_ERR_WRONG_ID, 0);
     }
     if (core->phase == WP_LINK_PHASE_DOWN) {
-        return count(malformed, WP_ERR_LINK_DOWN);
+        return wp_link_reject(core, malformed, WP_ERR_LINK_DOWN, 0);
     }
     if (packet[0] != 0) {
         return take_message(core, NULL, packet, len, fingerprint);
@@ -156,7 +165,7 @@ wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, c
     }
     const size_t header = wp_link_tag_size(core);
     if (len < header + (packet[1] == WP_LINK_TYPE_ACCEPTED ? 0 : 1)) {
-        return count(malformed, WP_ERR_TRUNCATED);
+        return wp_link_reject(core, malformed, WP_ERR_TRUNCATED, 0);
     }
     if (packet[1] != WP_LINK_TYPE_REQUEST) {
         return take_answer(core, packet, len, fingerprint);

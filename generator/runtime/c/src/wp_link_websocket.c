@@ -27,7 +27,7 @@ void wp_link_websocket_receive(wp_link_core_t *core, const uint8_t *bytes, size_
         core->heard_at = now;
     }
     if (len > core->binding->inbox_size) {
-        core->counters.oversized++;
+        (void)wp_link_reject(core, &core->counters.oversized, WP_ERR_TOO_LONG, 0);
     } else {
         (void)wp_link_take(core, bytes, len, NULL);
     }
