@@ -22,7 +22,7 @@ export interface ParserCounters {
   skipped: number;
   /** Frames whose checksum was wrong. Their bytes are searched again, and count as skipped. */
   damaged: number;
-  /** Well-formed frames that are no declared message. */
+  /** Well-formed frames that have no declared id. */
   unknown: number;
   /** Well-formed frames of a declared message, whose fields were refused. */
   refused: number;
@@ -35,7 +35,10 @@ export interface ParserSpan<Message> {
   message?: Message;
 }
 
-type ParserFinding<Message> = ParserSpan<Message> | "more" | undefined;
+type ParserJudged<Message> = ParserSpan<Message> & { row?: ParserRow<Message> };
+
+/** "undecided" is a frame that the next bytes may turn into a longer one. */
+type ParserFinding<Message> = ParserJudged<Message> | "more" | "undecided" | undefined;
 
 /** Finds frames in a stream of bytes. It reads no clock: call `silence` when the line goes quiet. */
 export class StreamParser<Message> {
@@ -48,6 +51,8 @@ export class StreamParser<Message> {
   private end = 0;
   /** Without a length, no frame up to this size starts at `start`. */
   private tried = 0;
+  /** The last message without a length, and hashes of its header and of its whole frame. */
+  private last: { row: ParserRow<Message>; header: number; frame: number } | undefined;
 
   constructor(rows: readonly ParserRow<Message>[], from?: string) {
     for (const row of rows.filter((each) => from === undefined || each.from.includes(from))) {
@@ -85,6 +90,9 @@ export class StreamParser<Message> {
     while (this.start < this.end) {
       const held = this.buffer.subarray(this.start, this.end);
       const findings = [...this.rows].map(([envelope, rows]) => this.probe(held, envelope, rows, quiet));
+      const isFrame = (finding: ParserFinding<Message>): boolean =>
+        typeof finding === "object" ? finding.kind === "frames" : finding === "undecided";
+      if (findings.find(isFrame) === "undecided") return;
       const spans = findings.filter((finding) => typeof finding === "object");
       const whole = ["frames", "refused", "unknown"].flatMap((wanted) =>
         spans.filter(({ kind }) => kind === wanted),
@@ -94,7 +102,9 @@ export class StreamParser<Message> {
         return;
       }
       if (!whole && spans[0]) this.report(spans[0]);
-      const span = whole ?? { kind: "skipped", bytes: held.subarray(0, 1) };
+      const { row, ...span }: ParserJudged<Message> = whole ?? { kind: "skipped", bytes: held.subarray(0, 1) };
+      if (row && !row.envelope.length)
+        this.last = { row, header: frameHash(span.bytes, row.envelope.headerSize), frame: frameHash(span.bytes) };
       this.start += span.bytes.length;
       this.tried = 0;
       if (span.kind === "frames") found.push(span.message!);
@@ -114,7 +124,7 @@ export class StreamParser<Message> {
     all: ParserRow<Message>[],
     quiet: boolean,
   ): ParserFinding<Message> {
-    const { sync, address, length, headerSize, trailerSize, maxSize, checksum, footer, endsAtSilence } = envelope;
+    const { sync, address, length, headerSize, trailerSize, maxSize, endsAtSilence } = envelope;
     if (sync.some((byte, i) => i < held.length && held[i] !== byte)) return undefined;
     if (address && address.at < held.length && !address.values.includes(held[address.at]!)) return undefined;
     if (held.length < headerSize) return "more";
@@ -127,12 +137,19 @@ export class StreamParser<Message> {
     }
 
     // A message ends by itself when its fields, and then its envelope, are right at some size.
-    const selfEnding = rows.filter((row) => (footer || !row.openEnded) && (checksum || footer || !endsAtSilence));
+    const selfEnding = rows.filter(endsByItself);
     const longest = Math.max(0, ...selfEnding.map((row) => row.maxSize));
     for (let size = this.tried + 1; size <= Math.min(held.length, longest); size++) {
       const bytes = held.subarray(0, size);
-      const message = firstDecoded(bytes, selfEnding);
-      if (message !== undefined && !frameFault(bytes, envelope)) return { kind: "frames", bytes, message };
+      const first = firstDecoded(bytes, selfEnding);
+      if (!first || frameFault(bytes, envelope)) continue;
+      const view = held.subarray(0, maxSize + 1);
+      const end = endsAtSilence ? settledSize(view, size, first.row, all, quiet || held.length > maxSize) : size;
+      if (end === "more") return "undecided";
+      const frame = held.subarray(0, end);
+      const due = selfEnding.filter((each) => this.isDue(each, frame));
+      const chosen = end === size && due.length === 0 ? first : firstDecoded(frame, [...due, ...selfEnding]);
+      return { kind: "frames", bytes: frame, ...chosen };
     }
     const waitsForSilence = endsAtSilence || selfEnding.length < rows.length;
     if (!waitsForSilence) return held.length < longest ? "more" : undefined;
@@ -142,15 +159,82 @@ export class StreamParser<Message> {
     const span = judgeFrame(held, envelope, rows);
     return span?.kind === "damaged" && this.tried === 0 ? undefined : span;
   }
+
+  /** Whether a message answers the last one. The same frame again is a retry, unless an answer could be its echo. */
+  private isDue({ envelope, from, minSize, maxSize }: ParserRow<Message>, frame: Uint8Array): boolean {
+    const { last } = this;
+    if (!last || last.header !== frameHash(frame, envelope.headerSize)) return false;
+    const isRetry = last.frame === frameHash(frame) && (minSize !== maxSize || last.row.minSize !== last.row.maxSize);
+    return (from.length === 0 || from.some((role) => last.row.from.includes(role))) === isRetry;
+  }
 }
 
-function firstDecoded<Message>(frame: Uint8Array, rows: ParserRow<Message>[]): Message | undefined {
-  for (const row of rows) {
-    try {
-      if (frame.length >= row.minSize && frame.length <= row.maxSize) return row.decode(frame);
-    } catch (error) {
-      if (!(error instanceof Error && "code" in error)) throw error;
+function frameHash(frame: Uint8Array, size = frame.length): number {
+  return frame.subarray(0, size).reduce((hash, byte) => (hash * 257 + byte) >>> 0, 0);
+}
+
+function endsByItself({ envelope: { checksum, footer, endsAtSilence }, openEnded }: ParserRow<unknown>): boolean {
+  return Boolean((footer || !openEnded) && (checksum || footer || !endsAtSilence));
+}
+
+/** The size of a frame of any message but `except` at the start of `held`, 0 for none, or "more" if one may yet come. */
+function frameEnd(
+  held: Uint8Array,
+  all: ParserRow<unknown>[],
+  isFinal: boolean,
+  except?: ParserRow<unknown>,
+): number | "more" {
+  const { envelope } = all[0]!;
+  if (held.length < envelope.headerSize) return isFinal ? 0 : "more";
+  const id = readFrameSlot(held, envelope.id.at, envelope.id);
+  let end = 0;
+  for (const row of all.filter((each) => each !== except && each.id === id && endsByItself(each))) {
+    let [size, result] = [row.minSize, "TRUNCATED" as ReturnType<typeof tryDecode>];
+    while (size <= Math.min(held.length, row.maxSize)) {
+      if ((result = tryDecode(row, held.subarray(0, size))) !== "TRUNCATED") break;
+      size++;
     }
+    if (result === "TRUNCATED" && size <= row.maxSize && !isFinal) return "more";
+    if (typeof result === "object" && !frameFault(held.subarray(0, size), envelope)) end = Math.max(end, size);
+  }
+  return end;
+}
+
+/**
+ * A frame can be the start of a longer one: many a CRC is still right when a zero follows it.
+ * The longer one wins, unless another frame starts where the shorter one ends.
+ */
+function settledSize(
+  held: Uint8Array,
+  size: number,
+  row: ParserRow<unknown>,
+  all: ParserRow<unknown>[],
+  isFinal: boolean,
+): number | "more" {
+  const longer = frameEnd(held, all, isFinal, row);
+  if (longer === "more") return longer;
+  if (longer <= size) return size;
+  const next = frameEnd(held.subarray(size), all, isFinal);
+  return next === "more" ? next : next > 0 ? size : longer;
+}
+
+/** Gives the message, or the code of its refusal. */
+function tryDecode<Message>(row: ParserRow<Message>, frame: Uint8Array): { message: Message } | string {
+  try {
+    return { message: row.decode(frame) };
+  } catch (error) {
+    if (!(error instanceof Error && "code" in error)) throw error;
+    return String(error.code);
+  }
+}
+
+function firstDecoded<Message>(
+  frame: Uint8Array,
+  rows: ParserRow<Message>[],
+): { row: ParserRow<Message>; message: Message } | undefined {
+  for (const row of rows) {
+    const result = frame.length >= row.minSize && frame.length <= row.maxSize && tryDecode(row, frame);
+    if (typeof result === "object") return { row, message: result.message };
   }
   return undefined;
 }
@@ -160,17 +244,14 @@ function judgeFrame<Message>(
   bytes: Uint8Array,
   envelope: FrameEnvelope,
   rows: ParserRow<Message>[],
-): ParserSpan<Message> | undefined {
+): ParserJudged<Message> | undefined {
   const fault = frameFault(bytes, envelope);
   if (fault) return fault === "DAMAGED" ? { kind: "damaged", bytes } : undefined;
-  const message = firstDecoded(bytes, rows);
-  if (message !== undefined) return { kind: "frames", bytes, message };
+  const decoded = firstDecoded(bytes, rows);
+  if (decoded) return { kind: "frames", bytes, ...decoded };
   // With nothing to vouch for it, such a frame is more likely noise, which may have real frames inside it.
   if (!envelope.checksum && !envelope.footer && envelope.sync.length < 2) return undefined;
-  return {
-    kind: rows.some((row) => bytes.length >= row.minSize && bytes.length <= row.maxSize) ? "refused" : "unknown",
-    bytes,
-  };
+  return { kind: rows.length > 0 ? "refused" : "unknown", bytes };
 }
 
 export { type ParserRow };

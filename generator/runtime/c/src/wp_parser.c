@@ -8,6 +8,7 @@ typedef enum {
     FOUND_UNKNOWN,
     FOUND_REFUSED,
     FOUND_FRAME,
+    FOUND_UNDECIDED, /* A frame that the next bytes may turn into a longer one. */
 } found_t;
 
 typedef struct {
@@ -81,15 +82,103 @@ static finding_t judge(const probe_t *probe, size_t size)
     if (envelope->checksum.slot.size == 0 && envelope->footer.size == 0 && envelope->sync.size < 2) {
         return finding(FOUND_NOTHING, 0, NULL);
     }
-    for (row = candidate(probe, probe->rows); row && !fits(row, size);) {
-        row = candidate(probe, row + 1);
-    }
-    return finding(row ? FOUND_REFUSED : FOUND_UNKNOWN, size, NULL);
+    return finding(candidate(probe, probe->rows) ? FOUND_REFUSED : FOUND_UNKNOWN, size, NULL);
 }
 
 static finding_t more(bool quiet)
 {
     return finding(quiet ? FOUND_NOTHING : FOUND_MORE, 0, NULL);
+}
+
+#define MAY_COME SIZE_MAX
+
+/* The size of a frame of any message but `except` at `at` in the bytes held, 0 for none, or MAY_COME. */
+static size_t frame_end(probe_t probe, size_t at, bool is_final, const wire_row_t *except)
+{
+    const wire_envelope_t *envelope = probe.rows->envelope;
+    const size_t have = (probe.have > envelope->max_size ? (size_t)envelope->max_size + 1 : probe.have) - at;
+    const uint8_t *held = probe.held + at;
+    size_t end = 0;
+    if (have < envelope->header_size) {
+        return is_final ? 0 : MAY_COME;
+    }
+    probe.id = wire_get_slot(held + envelope->id.at, &envelope->id);
+    for (const wire_row_t *row = candidate(&probe, probe.rows); row; row = candidate(&probe, row + 1)) {
+        if (row == except || !ends_by_itself(row)) {
+            continue;
+        }
+        size_t size = row->min_size;
+        wp_err_t result = WP_ERR_TRUNCATED;
+        while (size <= have && fits(row, size) &&
+               (result = row->decode(probe.parser, held, size)) == WP_ERR_TRUNCATED) {
+            size++;
+        }
+        if (result == WP_ERR_TRUNCATED && fits(row, size) && !is_final) {
+            return MAY_COME;
+        }
+        if (result == WP_OK && size > end && wire_frame_fault(envelope, held, size) == WP_OK) {
+            end = size;
+        }
+    }
+    return end;
+}
+
+/*
+ * A frame can be the start of a longer one: many a CRC is still right when a zero follows it.
+ * The longer one wins, unless another frame starts where the shorter one ends.
+ */
+static size_t settled_size(const probe_t *probe, size_t size, const wire_row_t *row, bool is_final)
+{
+    const size_t longer = frame_end(*probe, 0, is_final, row);
+    if (longer == MAY_COME || longer <= size) {
+        return longer == MAY_COME ? MAY_COME : size;
+    }
+    const size_t next = frame_end(*probe, size, is_final, NULL);
+    return next == MAY_COME ? MAY_COME : next > 0 ? size : longer;
+}
+
+static uint32_t hash_of(const uint8_t *bytes, size_t size)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < size; i++) {
+        hash = hash * 257u + bytes[i];
+    }
+    return hash;
+}
+
+/* Whether a message answers the last one. The same frame again is a retry, unless an answer could be its echo. */
+static bool is_due(const probe_t *probe, const wire_row_t *row, size_t size)
+{
+    const wp_parser_t *parser = probe->parser;
+    const wire_row_t *last = (const wire_row_t *)parser->last_row;
+    if (!last || parser->last_header != hash_of(probe->held, row->envelope->header_size)) {
+        return false;
+    }
+    const bool is_retry = parser->last_frame == hash_of(probe->held, size) &&
+                          (row->min_size != row->max_size || last->min_size != last->max_size);
+    return ((row->senders & last->senders) != 0) == is_retry;
+}
+
+/* Picks among the messages that the bytes held can be, given that `first` is the shortest. */
+static finding_t choose(const probe_t *probe, size_t size, const wire_row_t *first, bool quiet)
+{
+    const wire_envelope_t *envelope = first->envelope;
+    if (first == candidate(probe, probe->rows) && !candidate(probe, first + 1)) {
+        return finding(FOUND_FRAME, size, first);
+    }
+    if (envelope->ends_at_silence) {
+        size = settled_size(probe, size, first, quiet || probe->have > envelope->max_size);
+    }
+    if (size == MAY_COME) {
+        return finding(FOUND_UNDECIDED, 0, NULL);
+    }
+    for (const wire_row_t *row = candidate(probe, probe->rows); row; row = candidate(probe, row + 1)) {
+        const bool possible = fits(row, size) && ends_by_itself(row) && is_due(probe, row, size);
+        if (possible && row->decode(probe->parser, probe->held, size) == WP_OK) {
+            return finding(FOUND_FRAME, size, row);
+        }
+    }
+    return finding(FOUND_FRAME, size, first_decoded(probe, size, true));
 }
 
 /* A message ends by itself when its fields, and then its envelope, are right at some size. */
@@ -108,7 +197,7 @@ static finding_t probe_without_length(const probe_t *probe, bool quiet)
     for (size_t size = probe->parser->tried + 1; size <= probe->have && size <= longest; size++) {
         const wire_row_t *row = first_decoded(probe, size, true);
         if (row && wire_frame_fault(envelope, probe->held, size) == WP_OK) {
-            return finding(FOUND_FRAME, size, row);
+            return choose(probe, size, row, quiet);
         }
     }
     if (waits_for_silence ? probe->have > envelope->max_size : probe->have >= longest) {
@@ -158,7 +247,7 @@ static finding_t probe_all(wp_parser_t *parser, bool quiet)
 {
     finding_t best = finding(FOUND_NOTHING, 0, NULL);
     const wire_envelope_t *probed = NULL;
-    for (const wire_row_t *row = wp_parser_rows; row->envelope && best.found != FOUND_FRAME; row++) {
+    for (const wire_row_t *row = wp_parser_rows; row->envelope && best.found < FOUND_FRAME; row++) {
         if (row->envelope != probed && (row->senders & parser->senders) != 0) {
             const finding_t next = probe_envelope(parser, row, quiet);
             best = next.found > best.found ? next : best;
@@ -173,6 +262,9 @@ static void scan(wp_parser_t *parser, bool quiet)
     wp_parser_counters_t *counters = &parser->counters;
     while (parser->start < parser->end) {
         const finding_t next = probe_all(parser, quiet);
+        if (next.found == FOUND_UNDECIDED) {
+            return;
+        }
         if (next.found == FOUND_MORE) {
             parser->tried = parser->end - parser->start;
             return;
@@ -181,6 +273,11 @@ static void scan(wp_parser_t *parser, bool quiet)
         parser->start += next.size > 0 ? next.size : 1;
         parser->tried = 0;
         if (next.found == FOUND_FRAME) {
+            if (next.row->envelope->length.size == 0) {
+                parser->last_row = next.row;
+                parser->last_header = hash_of(frame, next.row->envelope->header_size);
+                parser->last_frame = hash_of(frame, next.size);
+            }
             counters->frames++;
             next.row->deliver(parser);
         } else if (next.size > 0) {
