@@ -4,6 +4,7 @@ import type { FrameEnvelope, FrameSlot } from "../runtime/typescript/envelope.ts
 import { hasIdOf } from "./identify.ts";
 import { decode, Refusal } from "./interpreter.ts";
 import type { Routine } from "./ir.ts";
+import { numberValue } from "./numbers.ts";
 import { Tracer, wholeBytes, type Span } from "./tracer.ts";
 
 export { wholeBytes, type Span };
@@ -31,7 +32,7 @@ export function trace(decoder: Routine, all: Uint8Array): Trace {
   const bytes = all.subarray(0, size);
   const hasTrailer = envelope && bytes.length === size && size >= envelope.headerSize + envelope.trailerSize;
   const end = bytes.length - (hasTrailer ? envelope.trailerSize : 0);
-  const { spans: read, cut } = new Tracer(decoder, bytes, end);
+  const { spans: read, cut, failed } = new Tracer(decoder, bytes, end);
   // Under another id, only the address means anything.
   const fields = !envelope || hasIdOf(decoder, all) ? read : read.filter((span) => lastOf(span) < envelope.headerSize);
   const known = [...fields, ...(envelope ? envelopeSpans(envelope, bytes, Boolean(hasTrailer)) : [])];
@@ -54,8 +55,28 @@ export function trace(decoder: Routine, all: Uint8Array): Trace {
     if (code === "TRUNCATED")
       return fault(cut, cut?.path ? `${ERRORS[code]} ${cut.path} is not all there.` : undefined);
     if (code === "EXTRA_BYTES") return fault(unread[0]);
-    return fault(fields.findLast((span) => span.path === path) ?? fields.at(-1));
+    const span = fields.findLast((each) => each.path === path) ?? fields.at(-1);
+    const figures = failed && figuresOf(code, failed, span);
+    return fault(span, figures && `${ERRORS[code].slice(0, -1)}: ${figures}.`);
   }
+}
+
+/** The number that was refused, and what is allowed. */
+function figuresOf(
+  code: ErrorCode,
+  { place, limit }: NonNullable<Tracer["failed"]>,
+  span: Span | undefined,
+): string | undefined {
+  const raw = span?.raw;
+  if (typeof limit === "number") {
+    if (span?.is === "count") return `${raw}, and at most ${limit}`;
+    const unit = place.type.kind === "list" ? " items" : "";
+    return span?.is === "length" ? `${raw} bytes, and at most ${limit}${unit}` : `more than ${limit}${unit}`;
+  }
+  if (raw === undefined) return undefined;
+  if (!limit) return code === "UNKNOWN_MEMBER" || code === "UNKNOWN_ARM" ? String(raw) : undefined;
+  const [found, most] = [raw + limit.min, limit.max].map((integer) => numberValue(place.type, integer));
+  return `${found}, and at ${found! > most! ? "most" : "least"} ${most}`;
 }
 
 const lastOf = ({ masks }: Span): number => [...masks.keys()].reduce((a, b) => Math.max(a, b), -1);

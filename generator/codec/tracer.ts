@@ -1,3 +1,4 @@
+import type { Range } from "../model/integers.ts";
 import { Interpreter, maskOf, Refusal } from "./interpreter.ts";
 import type { Note, Routine, Statement } from "./ir.ts";
 import type { Place } from "./place.ts";
@@ -27,6 +28,8 @@ export class Tracer extends Interpreter {
   readonly spans: Span[] = [];
   /** The span that the bytes end in or before. */
   cut: Span | undefined;
+  /** The check that refused the bytes: where, and the most or the range that it allows. */
+  failed: { place: Place; limit: number | Range | undefined } | undefined;
   private readonly end: number;
   /** The place whose value the last span waits for. */
   private awaited: Place | undefined;
@@ -47,6 +50,11 @@ export class Tracer extends Interpreter {
     if (op === "note") return this.note(statement);
     if (op === "open" || op === "need" || (op === "fail" && ["TRUNCATED", "EXTRA_BYTES"].includes(statement.code)))
       return;
+    if (op === "fail" && statement.place) {
+      const { place, limit } = statement;
+      const isRange = typeof limit === "object" && "min" in limit;
+      this.failed = { place, limit: limit === undefined || isRange ? limit : this.number(limit) };
+    }
     if (op !== "expect") return super.step(statement);
     if (this.end === 0) return;
     this.spans.push({ path: "(id)", is: "envelope", masks: wholeBytes(0, 1), value: this.bytes[0] });
