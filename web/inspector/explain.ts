@@ -1,7 +1,7 @@
 import { decodeAny } from "../../generator/codec/identify.ts";
 import { trace, wholeBytes, type Span } from "../../generator/codec/trace.ts";
 import { wireRead } from "../../generator/runtime/typescript/control.ts";
-import type { Finding } from "./log.ts";
+import { startOf, type Finding } from "./log.ts";
 import { valueText } from "./text.ts";
 
 export interface Explanation {
@@ -10,8 +10,6 @@ export interface Explanation {
   words: string;
   blamed: Span | undefined;
 }
-
-const startOf = ({ prefix = [] }: Finding): number => prefix.reduce((sum, { size }) => sum + size, 0);
 
 /** Which bits are what, and what is wrong with them. */
 export function explain(finding: Finding): Explanation {
@@ -24,6 +22,8 @@ export function explain(finding: Finding): Explanation {
   const isNoise = kind === "skipped" && (!traced?.fault || traced.fault.span?.path === "(sync)");
   const own = isNoise ? [] : (traced?.spans ?? []);
   for (const span of own) span.masks = new Map([...span.masks].map(([at, mask]) => [at + start, mask]));
+  const isData = finding.prefix && !best && body.length > 0;
+  if (isData) own.push({ path: "(data)", is: "unread", masks: wholeBytes(start, bytes.length), value: body });
   const spans = [...prefixSpans(finding), ...own];
   if (remark) return { spans, words: remark.text, blamed: spans.find(({ path }) => path === remark.part) };
   if (isNoise) return { spans, words: "No frame starts in these bytes.", blamed: undefined };
@@ -47,12 +47,12 @@ function prefixSpans({ prefix = [], bytes }: Finding): Span[] {
 
 /** One line for the list. */
 export function summaryOf(finding: Finding): string {
-  const { kind, bytes, candidates, remark } = finding;
+  const { kind, bytes, readings, remark } = finding;
   if (remark) return remark.text;
   // Noise is often a boot log.
   if (kind === "skipped") return valueText(bytes.every(isText) ? String.fromCharCode(...bytes) : bytes);
-  if (kind !== "message") return explain(finding).words;
-  return valueText(candidates[0]!.decode(bytes.subarray(startOf(finding)))).replace(/^\{ ?| ?\}$/g, "");
+  if (!readings) return explain(finding).words;
+  return readings.map(({ value }) => valueText(value).replace(/^\{ ?| ?\}$/g, "")).join(" — or — ");
 }
 
 const isText = (byte: number): boolean => (byte >= 0x20 && byte < 0x7f) || byte === 0x0a || byte === 0x0d;

@@ -1,31 +1,57 @@
-import { codecOf } from "../../generator/codec/messages.ts";
+import { decode, Refusal } from "../../generator/codec/interpreter.ts";
 import type { Routine } from "../../generator/codec/ir.ts";
-import type { Message, Protocol } from "../../generator/model/protocol.ts";
-import type { WireSpec } from "../../generator/runtime/typescript/roles.ts";
-import type { StreamParser } from "../../generator/runtime/typescript/stream-parser.ts";
-import type { Served } from "./served.ts";
+import { codecOf } from "../../generator/codec/messages.ts";
+import { COMPANIONS, type Message } from "../../generator/model/protocol.ts";
+import type { Version } from "./served.ts";
 
-/** A declared message. Its generated decoder reads the traffic, and its routine explains the frame that is selected. */
+/** A message in one version's layout. */
 export interface Known {
   message: Message;
   routine: Routine;
-  decode(bytes: Uint8Array): unknown;
+  release: string | undefined;
+  fingerprint: number | undefined;
 }
 
-/** The protocol under inspection. */
-export interface Subject {
-  protocol: Protocol;
-  spec: WireSpec | undefined;
-  messages: Known[];
-  createParser(from?: string): StreamParser<{ message: string }>;
+/** A message that some bytes are. */
+export interface Reading {
+  known: Known;
+  value: unknown;
 }
 
-export async function subjectOf({ protocol, spec, module, parser, decoders }: Served): Promise<Subject> {
-  const generated = (await import(module)) as Record<string, never>;
-  const messages = protocol.messages.map((message, index): Known => ({
+/** Stands for a release's label, in a version that the declaration was while the page was open. */
+export const EARLIER = "before the edit";
+
+const made = new WeakMap<Version, Known[]>();
+
+export function messagesOf(version: Version): Known[] {
+  const { protocol, release, spec } = version;
+  const knownOf = (message: Message): Known => ({
     message,
-    routine: codecOf(protocol, message, "decode"),
-    decode: generated[decoders[index]!]!,
-  }));
-  return { protocol, spec, messages, createParser: generated[parser]! };
+    release,
+    fingerprint: spec?.definitions.find(({ table, key }) => !table && key === message.id)?.fingerprints[0],
+    // A release is lowered only if some traffic needs it.
+    get routine() {
+      return Object.defineProperty(this, "routine", { value: codecOf(protocol, message, "decode") }).routine;
+    },
+  });
+  return made.get(version) ?? made.set(version, protocol.messages.map(knownOf)).get(version)!;
+}
+
+/** Each of these messages that the bytes are. With `fields`, a frame's envelope goes unchecked. */
+export function readingsOf(candidates: Known[], bytes: Uint8Array, part?: "fields"): Reading[] {
+  return candidates.flatMap((known) => {
+    try {
+      return { known, value: decode(part ? known.routine.fields! : known.routine, bytes) };
+    } catch (error) {
+      if (error instanceof Refusal) return [];
+      throw error;
+    }
+  });
+}
+
+export function nameOf({ message, release }: Known): string {
+  const { name, kind } = message;
+  const shown =
+    kind === "failure" || kind === "write" ? `${name.slice(0, -COMPANIONS[kind].suffix.length)} ${kind}` : name;
+  return release === undefined ? shown : `${shown} (${release})`;
 }

@@ -8,6 +8,12 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** The local time of day, to the millisecond. */
+export function clockText(time: number): string {
+  const parts = { hour: "2-digit", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 3 } as const;
+  return new Date(time).toLocaleTimeString("en", { ...parts, hourCycle: "h23" });
+}
+
 /** Characters that are invisible, or that turn the text around them, show as escapes. */
 function quoted(text: string): string {
   const escape = (character: string): string => `\\u{${hexOf(character.codePointAt(0)!)}}`;

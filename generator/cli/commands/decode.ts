@@ -4,6 +4,7 @@ import { decodeAny, hasIdOf, type Attempt } from "../../codec/identify.ts";
 import { trace } from "../../codec/trace.ts";
 import { isCompanion, type Message } from "../../model/protocol.ts";
 import { toJson } from "../../model/values.ts";
+import type { CaptureOptions } from "../inspect/capture.ts";
 import { fromHex, textOf } from "../values.ts";
 import { loadOrStop } from "../load.ts";
 import { entryFile } from "../project.ts";
@@ -12,20 +13,35 @@ import { noSuch, Refused, WrongUse } from "../report.ts";
 const EXAMPLES = `
 Examples:
   wirepact decode protocol.ts 02 01 05 02
-  wirepact decode protocol.ts "0x01, 0x2a" --from console`;
+  wirepact decode protocol.ts "0x01, 0x2a" --from console
+  wirepact decode protocol.ts --capture line.txt`;
 
 export function addDecode(program: Command): void {
   program
     .command("decode")
     .description("print the message that some bytes hold, as JSON")
     .argument("<entry>", "the declaration")
-    .argument("<hex...>", "the bytes, with or without spaces, commas or 0x; or - to read them from standard input")
+    .argument("[hex...]", "the bytes, with or without spaces, commas or 0x; or - to read them from standard input")
     .option("--from <role>", "the role that sent them; needed only if they could be several messages")
+    .option(
+      "--capture <file>",
+      "print a line for each message in a capture: binary, hex, a dump, a log, or one that was saved",
+    )
+    .option(
+      "--framing <name>",
+      "for a capture: stream, frames, bare, websocket, packet or serial (default: the likeliest)",
+    )
+    .option("--release <label>", "for a capture: read it in this release's layouts, or in the current ones")
     .addHelpText("after", EXAMPLES)
     .action(run);
 }
 
-async function run(entry: string, hex: string[], { from }: { from?: string }): Promise<void> {
+async function run(entry: string, hex: string[], options: Partial<CaptureOptions>): Promise<void> {
+  const { from, capture } = options;
+  if ((capture === undefined) === (hex.length === 0)) throw new WrongUse("give either the bytes or --capture <file>.");
+  if (capture !== undefined)
+    return (await import("../inspect/capture.ts")).decodeCapture(entry, { ...options, capture });
+  if (options.framing ?? options.release) throw new WrongUse("--framing and --release go with --capture.");
   const file = entryFile(entry);
   const bytes = fromHex(await textOf(hex.join(" ")));
   const { protocol, compiled } = await loadOrStop(file);

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import { loadOrStop } from "../load.ts";
+import type { Version } from "../../../web/inspector/served.ts";
 import { CONFIG_FILE, findProject } from "../project.ts";
 import { WrongUse } from "../report.ts";
+import { watch } from "../watch.ts";
 
 /** A device's `origins` option names the page's port, so it stays the same from run to run. */
 const DEFAULT_PORT = "7420";
@@ -23,13 +24,35 @@ export function addInspect(program: Command): void {
 
 async function run(entry: string | undefined, { port }: { port: string }): Promise<void> {
   if (!/^\d+$/.test(port) || Number(port) > 65535) throw new WrongUse(`--port takes 0 to 65535, not "${port}".`);
-  const { siteOf } = await import("../inspect/site.ts");
+  const { publish, siteOf } = await import("../inspect/site.ts");
   const { serve } = await import("../inspect/server.ts");
-  const all = [];
-  for (const target of findProject(entry).targets) all.push((await loadOrStop(target.entry)).compiled);
-  const protocols = all.filter(({ messages }) => messages.length > 0);
-  if (protocols.length === 0) throw new WrongUse("there is nothing to inspect: no message is declared.");
+  const { loadVersions } = await import("../inspect/versions.ts");
+  let seen = { inputs: new Map<string, string>(), schemas: [] };
+  const loadAll = async (): Promise<Version[][]> => {
+    seen = { inputs: new Map(), schemas: [] };
+    const { root, targets } = findProject(entry);
+    const all = [];
+    for (const target of targets) all.push(await loadVersions(target.entry, root, seen));
+    const declaring = all.filter(([current]) => current!.protocol.messages.length > 0);
+    if (declaring.length === 0) throw new WrongUse("there is nothing to inspect: no message is declared.");
+    return declaring;
+  };
 
-  const { url } = await serve(await siteOf(protocols), Number(port));
-  console.log(`Inspecting ${protocols.map(({ protocol }) => protocol.name).join(", ")} at ${url}\nCtrl-C stops it.`);
+  let protocols = await loadAll();
+  const site = await siteOf(protocols);
+  const { url } = await serve(site, Number(port));
+  const names = protocols.map(([current]) => current!.protocol.name);
+  console.log(`Inspecting ${names.join(", ")} at ${url}\nCtrl-C stops it.`);
+
+  let round = 0;
+  await watch(async (note) => {
+    try {
+      if (round++ > 0) publish(site, (protocols = await loadAll()));
+    } catch (error) {
+      publish(site, protocols, (error as Error).message);
+      throw error;
+    } finally {
+      if (seen.inputs.size > 0) note(seen.inputs, seen.schemas);
+    }
+  });
 }

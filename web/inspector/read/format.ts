@@ -1,46 +1,109 @@
 import { hasIdOf } from "../../../generator/codec/identify.ts";
-import type { Reader, Reading } from "./reader.ts";
+import { decode } from "../../../generator/codec/interpreter.ts";
+import { shareSender } from "../../../generator/model/protocol.ts";
+import { readFrameSlot } from "../../../generator/runtime/typescript/envelope.ts";
+import { StreamParser } from "../../../generator/runtime/typescript/stream-parser.ts";
+import type { Finding } from "../log.ts";
+import { messagesOf, nameOf, readingsOf, type Known, type Reading } from "../subject.ts";
+import { framesIn, type Run } from "./noise.ts";
+import type { Listener, Reader } from "./reader.ts";
 
-/** Noise is listed in runs of up to this many bytes. */
-const LONGEST_RUN = 256;
+/** Noise is searched for damaged frames in runs of up to this many bytes, and listed in shorter ones. */
+const LONGEST_RUN = 4096;
+const LONGEST_ROW = 256;
 
-/** Reads a format that already exists, with its generated parser. With `cut`, each boundary counts as silence. */
-export function formatReader({ subject, from, found }: Reading, cut: boolean): Reader {
-  const candidates = subject.messages.filter(({ message }) => from === undefined || message.from.includes(from));
-  const byName = new Map(candidates.map((known) => [known.message.name, [known]]));
-  const parser = subject.createParser(from);
+/** Reads a format that already exists, with the parser of generated code. With `cut`, each boundary counts as silence. */
+export function formatReader({ versions, chosen, from, found }: Listener, cut: boolean): Reader {
+  const all = messagesOf(chosen ?? versions[0]!);
+  const candidates = all.filter(({ message }) => from === undefined || message.from.includes(from));
+  const parser = parserOf(candidates);
+  /** Those whose end only silence can tell. */
+  const open = candidates.filter(({ routine: { frame } }) => {
+    const { length, footer, checksum, endsAtSilence } = frame!.envelope;
+    return !length && !footer && (frame!.openEnded || (endsAtSilence && !checksum));
+  });
   let noise: number[] = [];
   /** The parser goes through a damaged frame's bytes again. Those are in the list already. */
   let listed = 0;
+  /** The size of the run that the parser, at silence, took for one damaged frame. */
+  let suspected = 0;
+  /** A request that could be nothing else, while its reply is due. */
+  let asked: Known | undefined;
+  let line: Uint8Array = new Uint8Array();
 
-  const flush = (): void => {
-    if (noise.length > 0) found({ kind: "skipped", name: "Skipped", bytes: Uint8Array.from(noise), candidates });
-    noise = [];
+  const withIdOf = (bytes: Uint8Array): Known[] => candidates.filter(({ routine }) => hasIdOf(routine, bytes));
+  const list = ({ kind, bytes }: Run): void => {
+    const named = withIdOf(bytes);
+    const sized = named.filter(
+      ({ routine: { frame } }) => bytes.length >= frame!.size.min && bytes.length <= frame!.size.max,
+    );
+    const whole = readingsOf(sized, bytes, "fields").map(({ known }) => known);
+    const likely = [whole, sized, named].find((some) => some.length > 0);
+    const name = likely?.map(nameOf).join(" or ") ?? "Unknown id";
+    const slot = (likely ?? candidates)[0]!.routine.frame!.envelope.id;
+    if (kind !== "skipped")
+      return found({ kind, name, id: readFrameSlot(bytes, slot.at, slot), bytes, candidates: likely ?? candidates });
+    for (let at = 0; at < bytes.length; at += LONGEST_ROW)
+      found({ kind, name: "Skipped", bytes: bytes.slice(at, at + LONGEST_ROW), candidates });
   };
+  const flush = (): void => {
+    if (noise.length > 0) framesIn(Uint8Array.from(noise), candidates, noise.length === suspected).forEach(list);
+    [noise, suspected] = [[], 0];
+  };
+  const messageOf = (first: Reading, bytes: Uint8Array): Finding => {
+    const sharing = withIdOf(bytes);
+    const isDue = asked && sharing.includes(asked) && !shareSender(asked.message, first.known.message);
+    const readings = [
+      first,
+      ...(isDue
+        ? []
+        : readingsOf(
+            sharing.filter((known) => known !== first.known),
+            bytes,
+          )),
+    ];
+    asked = readings.length === 1 && first.known === sharing[0] ? first.known : undefined;
+    const knowns = readings.map(({ known }) => known);
+    const { id } = first.known.message;
+    return { kind: "message", name: knowns.map(nameOf).join(" or "), id, bytes, candidates: knowns, readings };
+  };
+
   parser.onSpan = ({ kind, bytes, message }) => {
     if (kind === "skipped") {
       if (listed > 0) listed--;
       else if (noise.push(bytes[0]!) === LONGEST_RUN) flush();
       return;
     }
+    // Without a length, what the parser held until silence may have good frames in it.
+    if (kind === "damaged" && !(withIdOf(bytes)[0] ?? candidates[0]!).routine.frame!.envelope.length) {
+      if (noise.length === 0) suspected = bytes.length;
+      return;
+    }
     // A false start inside a damaged frame is no second one.
     if (kind === "damaged" && bytes.length <= listed) return;
     flush();
     listed = kind === "damaged" ? bytes.length : Math.max(0, listed - bytes.length);
-    if (kind === "frames") {
-      const name = message!.message;
-      return found({ kind: "message", name, bytes: bytes.slice(), candidates: byName.get(name)! });
-    }
-    const named = candidates.filter(({ routine }) => hasIdOf(routine, bytes));
-    const fitting = named.filter(
-      ({ routine: { frame } }) => bytes.length >= frame!.size.min && bytes.length <= frame!.size.max,
-    );
-    const name = (fitting.length > 0 ? fitting : named).map((known) => known.message.name).join(" or ");
-    found({ kind, name: name || "Unknown id", bytes: bytes.slice(), candidates });
+    if (kind === "frames") found(messageOf(message!, bytes.slice()));
+    else list({ kind, bytes: bytes.slice() });
   };
   const silence = (): void => {
     parser.silence();
     flush();
   };
-  return { feed: (bytes) => void parser.feed(bytes), boundary: cut ? silence : () => undefined, silence, end: silence };
+  return {
+    feed: (bytes) => void parser.feed((line = bytes)),
+    boundary: (ending) => (cut && (ending === "message" || readingsOf(open, line).length > 0) ? silence() : undefined),
+    silence,
+    end: silence,
+  };
+}
+
+function parserOf(candidates: Known[]): StreamParser<Reading> {
+  return new StreamParser(
+    candidates.map((known) => {
+      const { envelope, id, size, openEnded } = known.routine.frame!;
+      const read = (frame: Uint8Array): Reading => ({ known, value: decode(known.routine.fields!, frame) });
+      return { envelope, id, from: known.message.from, minSize: size.min, maxSize: size.max, openEnded, decode: read };
+    }),
+  );
 }

@@ -1,18 +1,19 @@
-import type { Subject } from "../subject.ts";
+import type { Version } from "../served.ts";
+import { messagesOf } from "../subject.ts";
 import { formatReader } from "./format.ts";
 import { serialReader, unitReader } from "./link.ts";
-import type { Reader, Reading } from "./reader.ts";
+import type { Reader, Listener } from "./reader.ts";
 
 export type SourceName = "hex" | "file" | "websocket" | "serial";
 
 export const FRAMINGS = {
-  stream: { label: "One stream", reader: (reading) => formatReader(reading, false) },
-  frames: { label: "Silence after each line or message", reader: (reading) => formatReader(reading, true) },
-  bare: { label: "Bare messages", reader: (reading) => unitReader(reading, "bare") },
-  websocket: { label: "Link: websocket", reader: (reading) => unitReader(reading, "websocket") },
-  packet: { label: "Link: packet", reader: (reading) => unitReader(reading, "packet") },
+  stream: { label: "One stream", reader: (listener) => formatReader(listener, false) },
+  frames: { label: "Silence after each line or message", reader: (listener) => formatReader(listener, true) },
+  bare: { label: "Bare messages", reader: (listener) => unitReader(listener, "bare") },
+  websocket: { label: "Link: websocket", reader: (listener) => unitReader(listener, "websocket") },
+  packet: { label: "Link: packet", reader: (listener) => unitReader(listener, "packet") },
   serial: { label: "Link: serial", reader: serialReader },
-} satisfies Record<string, { label: string; reader: (reading: Reading) => Reader }>;
+} satisfies Record<string, { label: string; reader: (listener: Listener) => Reader }>;
 
 export type Framing = keyof typeof FRAMINGS;
 
@@ -24,7 +25,8 @@ const LIKELY: Record<SourceName, Framing[]> = {
 };
 
 /** The framings that a protocol has, with the likeliest for a source first. */
-export function framingsOf({ protocol, messages }: Subject, source: SourceName): Framing[] {
+export function framingsOf(version: Version, source: SourceName): Framing[] {
+  const [{ protocol }, messages] = [version, messagesOf(version)];
   if (protocol.format) {
     const hasLengths = messages.every(({ routine }) => routine.frame!.envelope.length);
     const endsItself = messages.every(({ routine: { frame } }) => !frame!.envelope.endsAtSilence && !frame!.openEnded);

@@ -1,14 +1,16 @@
+import { wireRead, WIRE_HELLO, WIRE_OFFER, WIRE_REASONS } from "../../../generator/runtime/typescript/control.ts";
 import {
-  wireRead,
-  WIRE_HELLO,
-  WIRE_OFFER,
+  WIRE_FAILURE,
+  WIRE_FAILURE_KEY,
   WIRE_REPLY,
   WIRE_REQUEST,
+  WIRE_WRITE_KEY,
 } from "../../../generator/runtime/typescript/control.ts";
-import { wireTakeOffer, type WireOffers } from "../../../generator/runtime/typescript/handshake.ts";
-import type { Finding, LinkField } from "../log.ts";
+import { startOf, type Finding, type LinkField } from "../log.ts";
+import { nameOf, readingsOf, type Known } from "../subject.ts";
 import { hexOf } from "../text.ts";
-import type { Reading } from "./reader.ts";
+import { Layouts } from "./layouts.ts";
+import type { Listener } from "./reader.ts";
 
 const fields = (sizes: Record<string, number>): LinkField[] =>
   Object.entries(sizes).map(([name, size]) => ({ name, size }));
@@ -29,79 +31,121 @@ const CONTROLS: Record<number, [name: string, text: string, sizes?: Record<strin
   4: ["Role", "The server gives its client another role.", { "given role": 4 }],
   7: ["Refusal", "A request gets no reply.", { tag: 2, reason: 1 }],
   8: ["Missed", "A message was not sent, since the receiver's release cannot hold its value.", { id: 1 }],
+  10: ["Accepted", "A write or a transfer has succeeded.", { tag: 2 }],
+  11: ["Seen", "A reader of synced state is ready for the next change.", { id: 1, "wants all": 1 }],
+  12: ["Credit", "The receiver of a transfer has room for more.", { tag: 2, granted: 4, taken: 4 }],
+  13: ["Data", "A piece of a transfer.", { tag: 2 }],
+  14: ["Finish", "All of a transfer has been sent.", { tag: 2, checksum: 4 }],
+  15: ["Cancel", "The sender gives up a transfer.", { tag: 2 }],
 };
 
 /** Judges the units of wirepact's own protocols. Each function takes one whole unit, and keeps its bytes. */
-export function judges({
-  subject,
-  from,
-}: Reading): Record<"bare" | "websocket" | "packet", (bytes: Uint8Array) => Finding> {
-  const byId = new Map(subject.messages.map((known) => [known.message.id, [known]]));
-  const spec = subject.spec!;
-  /** Set by the Hello of another version, whose bytes could decode to wrong values. */
-  let offers: WireOffers | undefined;
+export function judges(listener: Listener): Record<"bare" | "websocket" | "packet", (bytes: Uint8Array) => Finding> {
+  const { versions, from } = listener;
+  const layouts = new Layouts(listener);
 
-  function message(bytes: Uint8Array, prefix: LinkField[], isReply = false): Finding {
-    const body = bytes.subarray(prefix.reduce((sum, { size }) => sum + size, 0));
-    const candidates = byId.get(body[0]!);
-    if (!candidates) {
+  function message(bytes: Uint8Array, prefix: LinkField[], type?: number): Finding {
+    const body = bytes.subarray(startOf({ prefix }));
+    const first = body[0] ?? NaN;
+    // A failure and a write start with the id of the message that they go with.
+    const isWrite = type === WIRE_REQUEST && layouts.all(first)[0]?.message.kind === "synced";
+    const id = first + (type === WIRE_FAILURE ? WIRE_FAILURE_KEY : isWrite ? WIRE_WRITE_KEY : 0);
+    const isStamped = prefix[0] === FINGERPRINT[0];
+    const candidates = isStamped
+      ? layouts.all(id).filter(({ fingerprint }) => fingerprint === wireRead(bytes, 0, 4))
+      : layouts.possible(id);
+    const known = candidates[0] ?? (isStamped || layouts.hasHello ? layouts.all(id)[0] : undefined);
+    if (!known) {
       const [kind, name] =
         body.length > 0 ? (["unknown", "Unknown id"] as const) : (["refused", "No message"] as const);
-      return { kind, name, bytes, prefix, candidates: subject.messages.slice(0, 1) };
-    }
-    const { name, from: senders } = candidates[0]!.message;
-    const base = { name, bytes, prefix, candidates };
-    // A reply is not checked against roles, since its request was.
-    if (from !== undefined && !isReply && !senders.includes(from)) {
-      const text = `WRONG_ROLE: It comes from ${senders.join(" or ")}, not ${from}.`;
-      return { ...base, kind: "refused", remark: { text, part: "(id)" } };
-    }
-    if (offers && !offers.get(spec.definitions.find(({ table, key }) => !table && key === body[0])!)?.knowsMine) {
       const text =
-        "UNKNOWN_LAYOUT: The sender is another version, and has not offered this layout. Inspect its declaration.";
-      return { ...base, kind: "refused", remark: { text, part: "(id)" } };
+        body.length > 0
+          ? `WRONG_ID: no ${id === first ? "message" : "write or failure"} has the id ${first}`
+          : "TRUNCATED: The bytes end too early.";
+      return {
+        kind,
+        name,
+        id: body[0],
+        bytes,
+        prefix: [...prefix, ...fields({ id: 1 })],
+        candidates: [],
+        remark: { text, part: "(id)" },
+      };
     }
-    try {
-      candidates[0]!.decode(body);
-      return { ...base, kind: "message" };
-    } catch (error) {
-      if (!(error instanceof Error && "code" in error)) throw error;
-      return { ...base, kind: "refused" };
-    }
+    const refused = (text: string, part: string): Finding => {
+      return {
+        kind: "refused",
+        name: nameOf(known),
+        id: body[0],
+        bytes,
+        prefix,
+        candidates: [known],
+        remark: { text, part },
+      };
+    };
+    if (candidates.length === 0 && isStamped)
+      return refused(
+        `UNKNOWN_LAYOUT: ${nameOf(known)} has the fingerprint 0x${hexOf(known.fingerprint!, 8)}.`,
+        "(fingerprint)",
+      );
+    if (candidates.length === 0)
+      return refused("UNKNOWN_LAYOUT: The sender is another version, and has not offered this layout.", "(id)");
+    // An answer is not checked against roles, since its request was.
+    const maySend = ({ message }: Known): boolean =>
+      from === undefined || type === WIRE_REPLY || type === WIRE_FAILURE || message.from.includes(from);
+    if (!candidates.some(maySend))
+      return refused(`WRONG_ROLE: It comes from ${known.message.from.join(" or ")}, not ${from}.`, "(id)");
+
+    const allowed = candidates.filter(maySend);
+    // With no handshake to say otherwise, bytes that the declaration reads are in its layout.
+    const current = layouts.hasHello || allowed[0]!.release !== undefined ? [] : readingsOf(allowed.slice(0, 1), body);
+    const readings = current.length > 0 ? current : readingsOf(allowed, body);
+    const knowns = readings.length > 0 ? readings.map((reading) => reading.known) : allowed.slice(0, 1);
+    const found = { name: knowns.map(nameOf).join(" or "), id: body[0], bytes, prefix, candidates: knowns };
+    return readings.length > 0 ? { ...found, kind: "message", readings } : { ...found, kind: "refused" };
   }
 
   function packet(bytes: Uint8Array, before: LinkField[] = []): Finding {
-    const at = before[0]?.size ?? 0;
+    const at = startOf({ prefix: before });
     const type = bytes[at + 1];
+    const tag = at > 0 ? 4 : 2;
     if (bytes[at] !== 0) return message(bytes, before);
-    if (type === WIRE_REQUEST || type === WIRE_REPLY)
-      return message(
-        bytes,
-        [...before, ...fields({ ...HEAD, tag: before === FINGERPRINT ? 4 : 2 })],
-        type === WIRE_REPLY,
-      );
-    if (at === 0 && type === WIRE_HELLO) offers = wireRead(bytes, 6, 4) === spec.digest ? undefined : new Map();
-    if (offers && type === WIRE_OFFER) wireTakeOffer(spec, offers, bytes);
+    if (type === WIRE_REQUEST || type === WIRE_REPLY || type === WIRE_FAILURE)
+      return message(bytes, [...before, ...fields({ ...HEAD, tag })], type);
     const control = CONTROLS[type!];
     const [name, text, sizes] = control ?? ["Unknown packet", "The link has no packet of this type."];
-    const prefix = [...before, ...fields({ ...HEAD, ...sizes })];
-    const remark = { text: text + roleGiven(bytes.subarray(at)), ...(!control && { part: "(type)" }) };
-    return { kind: control ? "link" : "unknown", name, bytes, prefix, candidates: [], remark };
+    const prefix = [...before, ...fields({ ...HEAD, ...sizes, ...(sizes?.tag && { tag }) })];
+    const base = { name, bytes, prefix, candidates: [] };
+    const size = startOf({ prefix });
+    if (bytes.length < size)
+      return {
+        ...base,
+        kind: "refused",
+        remark: { text: `TRUNCATED: It has ${bytes.length} bytes, and at least ${size} are due.` },
+      };
+    if (!control) return { ...base, kind: "unknown", remark: { text, part: "(type)" } };
+    const valueOf = (field: string): number | undefined => {
+      const index = prefix.findIndex((each) => each.name === field);
+      return index < 0 ? undefined : wireRead(bytes, startOf({ prefix: prefix.slice(0, index) }), prefix[index]!.size);
+    };
+    if (type === WIRE_OFFER) layouts.offer(bytes);
+    const version = at === 0 && type === WIRE_HELLO ? layouts.hello(valueOf("digest")!) : "";
+    return { ...base, kind: "link", remark: { text: text + version + particulars(valueOf) } };
   }
 
-  function roleGiven(bytes: Uint8Array): string {
-    const at = { 1: 17, 4: 2 }[bytes[1]!];
-    const role = at && spec.roles.find(({ key }) => key === wireRead(bytes, at, 4));
-    return role ? ` The client is ${role.name}.` : "";
+  /** Names what a packet's numbers stand for. */
+  function particulars(valueOf: (field: string) => number | undefined): string {
+    const [reason, id] = [valueOf("reason"), valueOf("id")];
+    const role = versions.flatMap(({ spec }) => spec!.roles).find(({ key }) => key === valueOf("given role"));
+    if (valueOf("granted") !== undefined) return ` It has taken ${valueOf("taken")} of ${valueOf("granted")} bytes.`;
+    if (role) return ` The client is ${role.name}.`;
+    if (reason !== undefined) return ` The reason is ${WIRE_REASONS[reason] ?? reason}.`;
+    return id === undefined ? "" : ` It is ${layouts.all(id)[0]?.message.name ?? `the id ${id}`}.`;
   }
 
-  function fingerprinted(bytes: Uint8Array): Finding {
-    const finding = packet(bytes, FINGERPRINT);
-    const wanted = spec.definitions.find(({ table, name }) => !table && name === finding.name)?.fingerprints[0];
-    if (wanted === undefined || finding.candidates.length === 0 || wanted === wireRead(bytes, 0, 4)) return finding;
-    const text = `UNKNOWN_LAYOUT: In this declaration ${finding.name} has the fingerprint 0x${hexOf(wanted, 8)}.`;
-    return { ...finding, kind: "refused", remark: { text, part: "(fingerprint)" } };
-  }
-
-  return { bare: (bytes) => message(bytes, []), websocket: (bytes) => packet(bytes), packet: fingerprinted };
+  return {
+    bare: (bytes) => message(bytes, []),
+    websocket: (bytes) => packet(bytes),
+    packet: (bytes) => packet(bytes, FINGERPRINT),
+  };
 }

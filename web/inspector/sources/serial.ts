@@ -25,8 +25,8 @@ export function serialSource(baudRate: number, keepSignals: boolean): Source {
         const cancel = (): void => void reader.cancel();
         sink.signal.addEventListener("abort", cancel);
         try {
-          for (let read; !(read = await reader.read()).done;) sink.feed(read.value);
-          return;
+          for (let read; !(read = await reader.read()).done;) sink.add({ is: "bytes", bytes: read.value });
+          return "The port was closed.";
         } catch (error) {
           if (!(error instanceof DOMException)) throw error;
           sink.say(`Listening at ${baudRate} baud. The port reported a ${error.name}: check the baud rate.`);

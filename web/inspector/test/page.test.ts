@@ -1,20 +1,20 @@
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { WebSocketServer } from "ws";
 import { serve } from "../../../generator/cli/inspect/server.ts";
-import { siteOf } from "../../../generator/cli/inspect/site.ts";
-import { packagePath } from "../../../generator/package-root.ts";
+import { publish, siteOf } from "../../../generator/cli/inspect/site.ts";
+import { versionsOf } from "../../../generator/cli/inspect/versions.ts";
 import { wireFrameOf } from "../../../generator/runtime/typescript/framing.ts";
 import { launchChromium } from "../../../testing/browser.ts";
 import { protocolOf } from "../../../testing/declare.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
-import { compile } from "../../../generator/compile.ts";
+import { deviceOf, hex } from "./support.ts";
 
 const CHAT = `
   export const Say = message({ id: 1, from: "device", to: "page", fields: { level: uint(3), loud: bool, words: text(99) } });
   export const Poke = message({ id: 2, from: "page", to: "device", fields: { times: int(0, 9) } });
+  export const Mood = synced({ id: 3, state: struct({ joy: u8 }), owner: "device" });
   export default protocol({
     name: "chat", roles: ["device", "page"], transports: ["serial", "websocket", "packet"], maxSize: 200,
     heartbeat: { everyMs: 20000, missed: 3 },
@@ -22,16 +22,16 @@ const CHAT = `
 const HOSTILE = `<img src=x onerror="document.title='owned'"></td><script>1</script>\u202e`;
 const READ = "01 03 00 00 00 0A C5 CD";
 
-let browser, page, site, chat, sockets;
+let browser, page, site, files, protocols, chat, sockets;
 const errors = [];
 
 test.before(async () => {
   const launching = launchChromium();
   const generated = await generate(CHAT);
   chat = await importGenerated(generated);
-  const source = readFileSync(packagePath("dsl", "devices", "modbus-rtu.ts"), "utf8");
-  const modbus = compile(await protocolOf({ "protocol.ts": source }), []).compiled;
-  site = await serve(await siteOf([modbus, generated.compiled]), 0);
+  protocols = [await deviceOf("modbus-rtu"), versionsOf(generated.protocol)];
+  files = await siteOf(protocols);
+  site = await serve(files, 0);
   sockets = new WebSocketServer({ host: "127.0.0.1", port: 0, verifyClient: ({ req }) => req.url === "/ws" });
   await once(sockets, "listening");
   browser = await launching;
@@ -52,11 +52,11 @@ test.after(async () => {
 const texts = (selector) => page.locator(selector).allTextContents();
 const shows = (selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
 const field = (path) => page.locator("#fields tr", { has: page.getByText(path, { exact: true }) });
-const hex = (bytes) => Buffer.from(bytes).toString("hex");
 
 async function choose(protocol, source) {
   await page.selectOption("#protocol", protocol);
   await page.locator("#sources").getByText(source).click();
+  await page.click("#clear");
 }
 
 async function paste(lines, count) {
@@ -92,22 +92,12 @@ test("pasted frames are listed, and a refusal says where and why", async () => {
   await shows("#status.error", 'Line 2: "0g" is not hex.');
 });
 
-test("a dump's offsets and text are not taken for bytes", async () => {
-  await choose("modbus_rtu", "Hex");
-  await page.selectOption("#sender", "client");
-  const dumps = [
-    ["00000000: 0103 0000 000a c5cd 0103 0000 000a c5cd  ................", "00000010: 0103 0000 000a c5cd   cafe...."],
-    [`00000000  ${READ}  ${READ}  |................|`, `00000010  ${READ}    |........|`, "00000018"],
-    [`0000   ${READ} ${READ}   ab..............`, `0010   ${READ}      12 .....`],
-    [`000000 ${READ} ${READ}`, `000010 ${READ}`, "000018"],
-  ];
-  for (const dump of dumps) {
-    await paste([READ], 1);
-    await paste(dump, 3);
-    assert.equal(await texts("#rows .name"), Array(3).fill("ReadHoldingRegisters"));
-  }
-  await page.fill("#hex", `00000000  ${READ}  ${READ}\n*\n00000030`);
-  await shows("#status.error", "Line 2: the dump does not go on at byte 16.");
+test("bytes that can be two messages show the fields of each", async () => {
+  await page.selectOption("#sender", "");
+  await paste(["00000000: 0101 03cd 6b05 4282  ....k.B."], 1);
+  await field("start").waitFor();
+  await page.locator("#readings").getByText("Coils", { exact: true }).click();
+  await field("coils[23]").waitFor();
 });
 
 test("a field lights its bits, and a bit its field, by pointer and by keyboard", async () => {
@@ -181,6 +171,16 @@ test("a device that runs the link is greeted, and its text shows as text", async
   await shows("#status", "closed the connection");
 });
 
+test("the page keeps getting synced state as it changes", async () => {
+  await choose("chat", "WebSocket");
+  const server = chat.createServer(chat.deviceRole, { synced: { Mood: { initial: { joy: 1 } } } });
+  await accept((socket) => server.accept(socket, "page"));
+  await shows("#rows .summary", "joy: 1");
+  server.synced.Mood.set({ joy: 2 });
+  await shows("#rows .summary", "joy: 2");
+  await page.click("#disconnect");
+});
+
 test("a live stream is followed, and a pause loses nothing", async () => {
   await choose("modbus_rtu", "WebSocket");
   const socket = await accept();
@@ -193,7 +193,59 @@ test("a live stream is followed, and a pause loses nothing", async () => {
   assert.equal(await texts("#shown"), ["100 shown"]);
   await page.click("#pause");
   await page.waitForSelector("#entry-200");
-  await Promise.all([once(socket, "close"), page.click("#connect")]);
+  await Promise.all([once(socket, "close"), page.click("#disconnect")]);
+});
+
+test("a capture outlasts a cut, a failed attempt and another source, and opens again once saved", async () => {
+  await choose("modbus_rtu", "WebSocket");
+  const first = await accept();
+  first.send(Buffer.from(READ.replaceAll(" ", ""), "hex"));
+  await page.press("#url", "Enter");
+  await page.dblclick("#connect", { force: true });
+  first.close(4000, "rebooting");
+  await shows("#status", "rebooting");
+  await connect("/refused");
+  await shows("#status.error", "Could not connect");
+  (await accept()).send(Uint8Array.of(1, 7, 0x41, 0xe2));
+  await shows("#shown", /^4 shown/);
+  const rows = await texts("#rows .row");
+  assert.match(rows[1], /Gap at \d\d:\d\d:\d\d.*code 4000: "rebooting"/);
+
+  for (const source of ["Serial", "Hex", "WebSocket"]) await page.locator("#sources").getByText(source).click();
+  await shows("#shown", /^4 shown/);
+  assert.equal(await texts("#rows .row"), rows);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
+  await page.click("#disconnect");
+  await choose("chat", "File");
+  await page.setInputFiles("#file", await download.path());
+  await shows("#status", "as a saved capture");
+  await shows("#shown", /^4 shown/);
+  assert.equal(await texts("#rows .row"), rows);
+});
+
+test("a change of framing keeps the connection, whether or not the other side runs the link", async () => {
+  await choose("chat", "WebSocket");
+  const relay = await accept();
+  await page.selectOption("#framing", "bare");
+  await shows("#status", "No handshake came");
+  relay.send(chat.encodePoke({ times: 3 }));
+  await shows("#rows .summary", "times: 3");
+  await page.click("#disconnect");
+
+  const link = chat.createLink(chat.deviceRole);
+  await accept((socket) => chat.acceptWebSocket(link, socket));
+  await page.selectOption("#framing", "websocket");
+  await link.whenUp();
+  await page.click("#disconnect");
+});
+
+test("the page follows the declaration, and keeps the last good one through a mistake", async () => {
+  await choose("chat", "Hex");
+  await paste(["02 03"], 1);
+  const edited = [protocols[0], versionsOf(await protocolOf(CHAT.replace("times: int(0, 9)", "taps: int(1, 9)")))];
+  publish(files, edited, "chat.ts:2:1: a mistake");
+  await shows("#rows .summary", "taps: 4");
+  await shows("#problem", "chat.ts:2:1: a mistake");
 });
 
 test("a serial port is opened at the chosen rate, and silence ends a frame", async () => {
@@ -208,7 +260,7 @@ test("a serial port is opened at the chosen rate, and silence ends a frame", asy
   await page.fill("#baud", "19200");
   await page.click("#connect");
   await shows("#words", "WRONG_ID: no message has the id 7");
-  await page.click("#connect");
+  await page.click("#disconnect");
   assert.is(await page.evaluate("released.promise"), "19200 requestToSend,false dataTerminalReady,false");
 });
 

@@ -1,7 +1,8 @@
 import type { Span } from "../../../generator/codec/trace.ts";
 import { explain } from "../explain.ts";
 import type { Entry } from "../log.ts";
-import { counted, hexOf, valueText } from "../text.ts";
+import { nameOf } from "../subject.ts";
+import { clockText, counted, hexOf, valueText } from "../text.ts";
 import { byId, make, rove } from "./dom.ts";
 
 /** Of a longer frame, this many bytes are drawn: the first, or those around the fault. */
@@ -10,19 +11,33 @@ const MOST_FIELDS = 2048;
 const BITS = [0x80, 0x40, 0x20, 0x10, 0x08, 0x04, 0x02, 0x01];
 const HUES = 4;
 
-/** Shows one entry's bytes and fields, and lights each from the other. */
-export function showDetail(entry: Entry | undefined): void {
+/** Shows one entry's bytes and fields, and lights each from the other. `reading` picks among the messages that it can be. */
+export function showDetail(entry: Entry | undefined, reading = 0): void {
   byId("detail").hidden = !entry;
   byId("no-detail").hidden = Boolean(entry);
   if (!entry) return;
-  const { spans, words, blamed } = explain(entry);
+  const knowns = entry.readings?.map(({ known }) => known) ?? [];
+  const { spans, words, blamed } = explain({ ...entry, candidates: entry.candidates.slice(reading) });
+  const choices = knowns.map((known, index) => {
+    const button = make("button", "", nameOf(known));
+    button.ariaPressed = String(index === reading);
+    button.onclick = () => {
+      showDetail(entry, index);
+      (byId("readings").children[index] as HTMLElement).focus();
+    };
+    return button;
+  });
+  byId("readings").replaceChildren(...choices);
+  byId("readings").hidden = choices.length < 2;
   const [faultAt = 0] = blamed?.masks.keys() ?? [];
   const from = faultAt < MOST_BYTES - 16 ? 0 : faultAt - MOST_BYTES / 2;
   const to = Math.min(entry.bytes.length, from + MOST_BYTES);
   const part = to - from < entry.bytes.length ? `, of which ${from} to ${to - 1} are shown` : "";
   byId("detail").className = entry.kind;
   byId("title").textContent = entry.name;
-  byId("facts").textContent = `#${entry.number} · ${entry.kind} · ${counted(entry.bytes.length, "byte")}${part}`;
+  const size = entry.kind === "gap" ? [] : [entry.kind, counted(entry.bytes.length, "byte") + part];
+  const time = entry.time === undefined ? [] : [clockText(entry.time)];
+  byId("facts").textContent = [`#${entry.number}`, ...size, ...time].join(" · ");
   byId("words").textContent = words;
 
   const cells = Array.from(entry.bytes.subarray(from, to), (byte, index) => cellOf(byte, from + index));
@@ -44,7 +59,15 @@ export function showDetail(entry: Entry | undefined): void {
   byId("fields").replaceChildren(...rows.map(({ row }) => row));
   byId("field-table").hidden = rows.length === 0;
   lightTogether(cells, rows);
-  rows.find(({ row }) => row.classList.contains("blamed"))?.row.scrollIntoView({ block: "nearest" });
+  reveal(rows.find(({ row }) => row.classList.contains("blamed"))?.row, byId("field-table"));
+}
+
+/** Scrolls one pane. `scrollIntoView` would also move the page, on a phone. */
+function reveal(element: Element | null | undefined, pane: HTMLElement): void {
+  if (!element) return;
+  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  const head = pane.querySelector("thead")?.offsetHeight ?? 0;
+  pane.scrollTop += Math.min(inner.top - outer.top - head, Math.max(0, inner.bottom - outer.bottom));
 }
 
 function cellOf(byte: number, at: number): HTMLElement {
@@ -93,11 +116,13 @@ function lightTogether(cells: HTMLElement[], fields: Field[]): void {
     lit = found.flatMap(({ row, bits }) => [row, ...bits, ...bits.map((bit) => bit.closest(".byte")!)]);
     for (const element of lit) element.classList.add("lit");
     // The two panes scroll by themselves, so this never moves what is under the pointer.
-    (cell ? found[0]?.row : found[0]?.bits[0]?.closest(".byte"))?.scrollIntoView({ block: "nearest" });
+    if (cell) reveal(found[0]?.row, byId("field-table"));
+    else reveal(found[0]?.bits[0]?.closest(".byte"), byId("bytes"));
   };
   const detail = byId("detail");
   detail.onpointerover = ({ target }) => light(target as Element);
-  detail.onpointerleave = () => light(null);
+  // A finger leaves as soon as it is lifted.
+  detail.onpointerleave = ({ pointerType }) => (pointerType === "touch" ? undefined : light(null));
   for (const element of [...cells, ...fields.map(({ row }) => row)]) element.onfocus = () => light(element);
 
   const across = (): number => cells.filter(({ offsetTop }) => offsetTop === cells[0]!.offsetTop).length;

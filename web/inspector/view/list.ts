@@ -1,5 +1,6 @@
 import { summaryOf } from "../explain.ts";
 import type { Entry } from "../log.ts";
+import { clockText } from "../text.ts";
 import { byId, make, movedBy } from "./dom.ts";
 
 /** As in style.css. */
@@ -9,6 +10,8 @@ const SPARE_ROWS = 4;
 /** The list of entries. Only the rows in view exist. */
 export class List {
   selected: Entry | undefined;
+  /** What the rows' times count from. */
+  startedAt = 0;
   private readonly box = byId("list");
   private readonly sheet = byId("rows");
   private readonly follow = byId<HTMLInputElement>("follow");
@@ -50,6 +53,15 @@ export class List {
     this.onSelect(entry);
   }
 
+  /** Selects an entry and, unless the list follows the newest, scrolls to it. */
+  reveal(entry: Entry): void {
+    const { box } = this;
+    const top = indexOf(this.entries, entry) * ROW_HEIGHT;
+    if (!this.follow.checked)
+      box.scrollTop = Math.max(top + ROW_HEIGHT - box.clientHeight, Math.min(top, box.scrollTop));
+    this.select(entry);
+  }
+
   private choose(entry: Entry): void {
     this.follow.checked = false;
     this.select(entry);
@@ -62,9 +74,8 @@ export class List {
     const index = movedBy(event.key, selected ? indexOf(entries, selected) : -1, entries.length, steps);
     if (index === undefined) return;
     event.preventDefault();
-    const top = index * ROW_HEIGHT;
-    box.scrollTop = Math.max(top + ROW_HEIGHT - box.clientHeight, Math.min(top, box.scrollTop));
-    this.choose(entries[index]!);
+    this.follow.checked = false;
+    this.reveal(entries[index]!);
   }
 
   private draw(): void {
@@ -85,15 +96,18 @@ export class List {
       "div",
       `row ${entry.kind}`,
       make("span", "number", String(entry.number)),
-      make("span", "time", entry.time?.toFixed(3) ?? ""),
-      make("span", "name", entry.name),
-      make("span", "size", String(entry.bytes.length)),
+      make("span", "time", entry.time === undefined ? "" : ((entry.time - this.startedAt) / 1000).toFixed(3)),
+      make("span", "name", entry.kind === "gap" ? `Gap at ${clockText(entry.time!).slice(0, 8)}` : entry.name),
+      make("span", "size", String(entry.bytes.length || "")),
       make("span", "summary", summaryOf(entry)),
     );
     row.id = `entry-${entry.number}`;
     row.role = "option";
+    row.title = entry.name;
     // A row may have moved on before the button comes up again.
-    row.addEventListener("pointerdown", () => this.choose(entry));
+    row.addEventListener("pointerdown", ({ pointerType }) => pointerType === "touch" || this.choose(entry));
+    // A finger that comes down may only mean to scroll.
+    row.addEventListener("click", () => this.selected === entry || this.choose(entry));
     return row;
   }
 }

@@ -3,7 +3,7 @@ import { showDetail } from "./detail.ts";
 import { byId, make } from "./dom.ts";
 import { List } from "./list.ts";
 
-const LABELS: Record<Kind, string> = {
+const LABELS: Record<(typeof KINDS)[number], string> = {
   message: "messages",
   link: "link",
   unknown: "unknown",
@@ -19,11 +19,12 @@ export class Traffic {
   private readonly hidden = new Set<Kind>();
   private readonly counters = new Map(KINDS.map((kind) => [kind, this.counterOf(kind)]));
   private isDue = false;
+  /** The number of the entry to select once it is there. */
+  private wanted: number | undefined;
 
   constructor() {
     byId("counters").append(...this.counters.values());
     byId("filter").addEventListener("input", () => this.refilter());
-    byId("clear").addEventListener("click", () => this.clear());
     byId("pause").addEventListener("click", () => this.pause(byId("pause").ariaPressed !== "true"));
   }
 
@@ -32,18 +33,20 @@ export class Traffic {
     this.drawSoon();
   }
 
-  /** Empties the list for a new source. Only a live one is followed. */
-  restart(isLive: boolean, isFormat: boolean): void {
-    byId<HTMLInputElement>("follow").checked = isLive;
-    byId("traffic").classList.toggle("live", isLive);
+  /** Empties the list, to read a capture from its start. If it is the same one again, the selection returns. */
+  restart({ isSame, isLive, isFormat }: Record<"isSame" | "isLive" | "isFormat", boolean>): void {
+    const selected = this.wanted ?? this.list.selected?.number;
+    if (!isSame) byId<HTMLInputElement>("follow").checked = isLive;
     this.counters.get("link")!.hidden = isFormat;
     this.counters.get("skipped")!.hidden = !isFormat;
     this.clear();
+    this.wanted = isSame ? selected : undefined;
     this.pause(false);
   }
 
-  private clear(): void {
+  clear(): void {
     this.log.clear();
+    this.wanted = undefined;
     this.list.select(undefined);
     this.draw();
   }
@@ -59,7 +62,7 @@ export class Traffic {
     this.draw();
   }
 
-  private counterOf(kind: Kind): HTMLElement {
+  private counterOf(kind: keyof typeof LABELS): HTMLElement {
     const button = make("button", `counter ${kind}`, make("b", "", "0"), ` ${LABELS[kind]}`);
     button.ariaPressed = "true";
     button.title = "Show or hide these";
@@ -81,7 +84,7 @@ export class Traffic {
   }
 
   private draw(): void {
-    const { counts, dropped, shown } = this.log;
+    const { counts, dropped, shown, startedAt } = this.log;
     const text = (count: number): string => count.toLocaleString("en");
     for (const [kind, button] of this.counters) {
       button.firstChild!.textContent = text(counts[kind]);
@@ -89,7 +92,13 @@ export class Traffic {
     }
     byId("shown").textContent =
       `${text(shown.length)} shown${dropped > 0 ? `, the oldest ${text(dropped)} dropped` : ""}`;
+    byId("traffic").classList.toggle("timed", startedAt !== undefined);
+    this.list.startedAt = startedAt ?? 0;
     this.list.show(shown);
-    if (!this.list.selected && shown[0]) this.list.select(shown[0]);
+    const isUntouched = !this.list.selected || this.list.selected === shown[0];
+    const again = this.wanted !== undefined && isUntouched && shown.find(({ number }) => number === this.wanted);
+    if (again) this.list.reveal(again);
+    else if (!this.list.selected && shown[0]) this.list.select(shown[0]);
+    if (again || !isUntouched) this.wanted = undefined;
   }
 }
