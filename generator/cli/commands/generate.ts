@@ -57,7 +57,7 @@ function warnOfNvsRoom({ records }: Compiled): void {
   if (pages <= NVS.defaultPages) return;
   const { name, at } = records[sizes.indexOf(largest)]!.definition;
   console.warn(
-    `${shownPosition(at)}: warning: ${name} can take ${largest} bytes. With any other records, those of version 1, and a second copy during a save, ` +
+    `${shownPosition(at)}: warning: ${name} can take ${largest} bytes. With any other records,${olds.length > 0 ? " those of version 1," : ""} and a second copy during a save, ` +
       `that needs ${needed} bytes of NVS. ESP-IDF's default partition holds about 20000.\n` +
       `  Fix: Make the nvs partition at least 0x${(pages * NVS.pageSize).toString(16)} bytes, plus room for Wi-Fi's data, or store less.`,
   );
