@@ -2,6 +2,7 @@ import { decode, Refusal } from "../../generator/codec/interpreter.ts";
 import type { Routine } from "../../generator/codec/ir.ts";
 import { codecOf } from "../../generator/codec/messages.ts";
 import { COMPANIONS, type Message } from "../../generator/model/protocol.ts";
+import type { ParserRow } from "../../generator/runtime/typescript/stream-parser.ts";
 import type { Version } from "./served.ts";
 
 /** A message in one version's layout. */
@@ -47,6 +48,13 @@ export function readingsOf(candidates: Known[], bytes: Uint8Array, part?: "field
       throw error;
     }
   });
+}
+
+/** A format's message, as a stream parser looks for it. */
+export function rowOf(known: Known): ParserRow<Reading> {
+  const { envelope, id, size, openEnded } = known.routine.frame!;
+  const read = (frame: Uint8Array): Reading => ({ known, value: decode(known.routine.fields!, frame) });
+  return { envelope, id, from: known.message.from, minSize: size.min, maxSize: size.max, openEnded, decode: read };
 }
 
 export function nameOf({ message, release }: Known): string {

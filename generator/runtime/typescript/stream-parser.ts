@@ -139,9 +139,12 @@ export class StreamParser<Message> {
     // A message ends by itself when its fields, and then its envelope, are right at some size.
     const selfEnding = rows.filter(endsByItself);
     const longest = Math.max(0, ...selfEnding.map((row) => row.maxSize));
-    for (let size = this.tried + 1; size <= Math.min(held.length, longest); size++) {
+    const ends = selfEnding.map((row) => fieldsEnd(row, held, this.tried + 1));
+    for (let size = Math.min(...ends); size <= Math.min(held.length, longest); size++) {
+      const ending = selfEnding.filter((row, index) => row.openEnded || ends[index] === size);
+      if (ending.length === 0) continue;
       const bytes = held.subarray(0, size);
-      const first = firstDecoded(bytes, selfEnding);
+      const first = firstDecoded(bytes, ending);
       if (!first || frameFault(bytes, envelope)) continue;
       const view = held.subarray(0, maxSize + 1);
       const end = endsAtSilence ? settledSize(view, size, first.row, all, quiet || held.length > maxSize) : size;
@@ -177,6 +180,19 @@ function endsByItself({ envelope: { checksum, footer, endsAtSilence }, openEnded
   return Boolean((footer || !openEnded) && (checksum || footer || !endsAtSilence));
 }
 
+/** The least size from `least` on at which a message's fields are not cut short, or one past those that could be tried. */
+function fieldsEnd(row: ParserRow<unknown>, held: Uint8Array, least = 0): number {
+  let [low, high] = [Math.max(least, row.minSize), Math.min(held.length, row.maxSize) + 1];
+  if (row.minSize === row.maxSize) return low;
+  // Each refusal is an exception, and costly. The steps double, since most frames are short.
+  for (let step = 1; low < high; step *= 2) {
+    const size = Math.min(low + step - 1, (low + high) >> 1);
+    if (tryDecode(row, held.subarray(0, size)) === "TRUNCATED") low = size + 1;
+    else high = size;
+  }
+  return low;
+}
+
 /** The size of a frame of any message but `except` at the start of `held`, 0 for none, or "more" if one may yet come. */
 function frameEnd(
   held: Uint8Array,
@@ -189,13 +205,10 @@ function frameEnd(
   const id = readFrameSlot(held, envelope.id.at, envelope.id);
   let end = 0;
   for (const row of all.filter((each) => each !== except && each.id === id && endsByItself(each))) {
-    let [size, result] = [row.minSize, "TRUNCATED" as ReturnType<typeof tryDecode>];
-    while (size <= Math.min(held.length, row.maxSize)) {
-      if ((result = tryDecode(row, held.subarray(0, size))) !== "TRUNCATED") break;
-      size++;
-    }
-    if (result === "TRUNCATED" && size <= row.maxSize && !isFinal) return "more";
-    if (typeof result === "object" && !frameFault(held.subarray(0, size), envelope)) end = Math.max(end, size);
+    const size = fieldsEnd(row, held);
+    if (size > held.length && size <= row.maxSize && !isFinal) return "more";
+    const frame = held.subarray(0, size);
+    if (size <= held.length && !frameFault(frame, envelope) && firstDecoded(frame, [row])) end = Math.max(end, size);
   }
   return end;
 }
@@ -254,4 +267,4 @@ function judgeFrame<Message>(
   return { kind: rows.length > 0 ? "refused" : "unknown", bytes };
 }
 
-export { type ParserRow };
+export { fieldsEnd, type ParserRow };

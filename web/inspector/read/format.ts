@@ -1,10 +1,9 @@
 import { hasIdOf } from "../../../generator/codec/identify.ts";
-import { decode } from "../../../generator/codec/interpreter.ts";
 import { shareSender } from "../../../generator/model/protocol.ts";
 import { readFrameSlot } from "../../../generator/runtime/typescript/envelope.ts";
 import { StreamParser } from "../../../generator/runtime/typescript/stream-parser.ts";
 import type { Finding } from "../log.ts";
-import { messagesOf, nameOf, readingsOf, type Known, type Reading } from "../subject.ts";
+import { messagesOf, nameOf, readingsOf, rowOf, type Known, type Reading } from "../subject.ts";
 import { framesIn, type Run } from "./noise.ts";
 import type { Listener, Reader } from "./reader.ts";
 
@@ -16,7 +15,7 @@ const LONGEST_ROW = 256;
 export function formatReader({ versions, chosen, from, found }: Listener, cut: boolean): Reader {
   const all = messagesOf(chosen ?? versions[0]!);
   const candidates = all.filter(({ message }) => from === undefined || message.from.includes(from));
-  const parser = parserOf(candidates);
+  const parser = new StreamParser(candidates.map(rowOf));
   /** Those whose end only silence can tell. */
   const open = candidates.filter(({ routine: { frame } }) => {
     const { length, footer, checksum, endsAtSilence } = frame!.envelope;
@@ -96,14 +95,4 @@ export function formatReader({ versions, chosen, from, found }: Listener, cut: b
     silence,
     end: silence,
   };
-}
-
-function parserOf(candidates: Known[]): StreamParser<Reading> {
-  return new StreamParser(
-    candidates.map((known) => {
-      const { envelope, id, size, openEnded } = known.routine.frame!;
-      const read = (frame: Uint8Array): Reading => ({ known, value: decode(known.routine.fields!, frame) });
-      return { envelope, id, from: known.message.from, minSize: size.min, maxSize: size.max, openEnded, decode: read };
-    }),
-  );
 }

@@ -1,9 +1,9 @@
 // Without a length or silence, a parser cannot say where a bad frame ends. Afterwards, the good frames around it can.
 import { hasIdOf } from "../../../generator/codec/identify.ts";
-import { decode, Refusal } from "../../../generator/codec/interpreter.ts";
 import { frameFault, type FrameEnvelope } from "../../../generator/runtime/typescript/envelope.ts";
+import { fieldsEnd } from "../../../generator/runtime/typescript/stream-parser.ts";
 import type { Kind } from "../log.ts";
-import type { Known } from "../subject.ts";
+import { readingsOf, rowOf, type Known } from "../subject.ts";
 
 export interface Run {
   kind: Kind;
@@ -44,19 +44,11 @@ export function framesIn(bytes: Uint8Array, all: Known[], isOne: boolean): Run[]
 
 /** The sizes at which a message's fields are right. */
 function sizesAt(bytes: Uint8Array, candidates: Known[]): number[] {
-  return candidates.flatMap(({ routine }) => {
-    const { size: extent, openEnded } = routine.frame!;
-    if (openEnded || !hasIdOf(routine, bytes)) return [];
-    for (let size = extent.min; size <= Math.min(extent.max, bytes.length); size++) {
-      try {
-        decode(routine.fields!, bytes.subarray(0, size));
-        return size;
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        if (error.code !== "TRUNCATED") break;
-      }
-    }
-    return [];
+  return candidates.flatMap((known) => {
+    if (known.routine.frame!.openEnded || !hasIdOf(known.routine, bytes)) return [];
+    const size = fieldsEnd(rowOf(known), bytes);
+    const fits = size <= Math.min(bytes.length, known.routine.frame!.size.max);
+    return fits && readingsOf([known], bytes.subarray(0, size), "fields").length > 0 ? size : [];
   });
 }
 
