@@ -57,7 +57,8 @@ export function trace(decoder: Routine, all: Uint8Array): Trace {
     if (code === "EXTRA_BYTES") return fault(unread[0]);
     const span = fields.findLast((each) => each.path === path) ?? fields.at(-1);
     const figures = failed && figuresOf(code, failed, span);
-    return fault(span, figures && `${ERRORS[code].slice(0, -1)}: ${figures}.`);
+    const what = failed?.limit === undefined ? `${ERRORS[code].slice(0, -1)}: ` : "";
+    return fault(span, figures && `${what}${figures}.`);
   }
 }
 

@@ -41,7 +41,7 @@ export const INPUTS: Record<SourceName, Input> = {
   file: {
     name: "file",
     isEmpty: () => !INPUTS.file.file,
-    open: () => openFile(INPUTS.file.file ?? new Blob()),
+    open: () => (INPUTS.file.file ? openFile(INPUTS.file.file) : openText("")),
     clear: () => (INPUTS.file.file = undefined),
   },
   websocket: live("websocket"),

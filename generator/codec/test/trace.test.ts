@@ -74,12 +74,12 @@ test("a refusal gives the number and the limit", async () => {
       mode: enumeration(["X", "Y", "Z"]), items: list(u8, 2) } });
     export default protocol({ name: "p" });`);
   const decoder = codecOf(protocol, protocol.messages[0], "decode");
-  const figures = (...bytes) => trace(decoder, Uint8Array.of(1, ...bytes)).fault.reason.split(": ")[1];
+  const figures = (...bytes) => trace(decoder, Uint8Array.of(1, ...bytes)).fault.reason;
   assert.is(figures(63, 0, 0), "63, and at most 50.");
   assert.is(figures(0xc0, 0, 0), "-2, and at most -3.");
   assert.is(figures(0, 191, 0), "100.5, and at most 100.");
   assert.is(figures(0, 0, 12), "3, and at most 2.");
-  assert.is(figures(0, 0, 3), "3.");
+  assert.is(figures(0, 0, 3), "An enum has no such member: 3.");
 });
 
 test.run();

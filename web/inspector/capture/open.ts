@@ -33,6 +33,7 @@ export function openText(text: string): Opened {
 }
 
 export async function openFile(file: Blob): Promise<Opened> {
+  if (file.size === 0) throw new Unreadable("The file is empty.");
   const start = new Uint8Array(await file.slice(0, SAMPLE).arrayBuffer());
   const magic = String.fromCharCode(...start.subarray(0, 10));
   if (/^(\xff\xfe([ -~\r\n]\0){4}|\xfe\xff(\0[ -~\r\n]){4})/.test(magic))

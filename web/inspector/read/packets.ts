@@ -130,7 +130,7 @@ export function judges(listener: Listener): Record<"bare" | "websocket" | "packe
     };
     if (type === WIRE_OFFER) layouts.offer(bytes);
     const version = at === 0 && type === WIRE_HELLO ? layouts.hello(valueOf("digest")!) : "";
-    return { ...base, kind: "link", remark: { text: text + version + particulars(valueOf) } };
+    return { ...base, kind: "link", remark: { text: `${version}${particulars(valueOf)} ${text}`.trim() } };
   }
 
   /** Names what a packet's numbers stand for. */
@@ -140,7 +140,7 @@ export function judges(listener: Listener): Record<"bare" | "websocket" | "packe
     if (valueOf("granted") !== undefined) return ` It has taken ${valueOf("taken")} of ${valueOf("granted")} bytes.`;
     if (role) return ` The client is ${role.name}.`;
     if (reason !== undefined) return ` The reason is ${WIRE_REASONS[reason] ?? reason}.`;
-    return id === undefined ? "" : ` It is ${layouts.all(id)[0]?.message.name ?? `the id ${id}`}.`;
+    return id === undefined ? "" : ` It is about ${layouts.all(id)[0]?.message.name ?? `the id ${id}`}.`;
   }
 
   return {

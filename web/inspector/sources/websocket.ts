@@ -8,7 +8,7 @@ import type { Sink, Source } from "./source.ts";
 
 /** More than the packets of any handshake. */
 const MOST_EARLY = 256;
-const TICK_MS = 50;
+const TICK_MS = 10;
 
 /**
  * Listens to a WebSocket. A device that runs the link says nothing before a handshake, so this becomes its client

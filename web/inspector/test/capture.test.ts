@@ -74,6 +74,7 @@ test("an ESP-IDF log gives the bytes of its buffers, and nothing of its other li
 test("a file that cannot be read says why, and a boot log does not make binary into text", async () => {
   await rejects(listOf("01 03 00 00 00 0A C5 CD\n01 0g"), /Line 2: "0g" is not hex/);
   await rejects(listOf(Buffer.from(`\ufeff${wireshark[0]}`, "utf16le")), /UTF-16/);
+  await rejects(listOf(""), /empty/);
   await rejects(listOf(bytesOf("d4c3b2a1 0200 0400")), /pcap/);
   const booted = Buffer.concat([Buffer.from("I (312) boot: ESP-IDF v6.0.1\r\n".repeat(200)), binary]);
   assert.equal((await listOf(booted)).slice(-30), EXPECTED);

@@ -287,4 +287,11 @@ test("a capture of 100,000 frames makes only the rows in view, and can be filter
   await shows("#shown", /^2 shown/);
 });
 
+test("on a phone, a tap on a row brings its fields into view", async () => {
+  await page.setViewportSize({ width: 390, height: 664 });
+  await page.click("#entry-2");
+  await page.waitForFunction(() => document.querySelector("#detail").getBoundingClientRect().bottom <= innerHeight + 1);
+  assert.is(await page.evaluate("document.documentElement.scrollWidth"), 390);
+});
+
 test.run();

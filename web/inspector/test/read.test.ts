@@ -106,8 +106,8 @@ test("the link's own packets are named, with what their numbers stand for", asyn
   const found = await findingsIn("00 07 0100 01\n00 08 02\n00 07 01\n00 63", lamp, { framing: "websocket" });
   assert.equal(kindsOf(found), ["link", "link", "refused", "unknown"]);
   assert.equal(
-    found.slice(0, 2).map((finding) => summaryOf(finding).split(". ")[1]),
-    ["The reason is WRONG_ROLE.", "It is Say."],
+    found.slice(0, 2).map((finding) => summaryOf(finding).split(". ")[0]),
+    ["The reason is WRONG_ROLE", "It is about Say"],
   );
 });
 

@@ -107,7 +107,11 @@ export class List {
     // A row may have moved on before the button comes up again.
     row.addEventListener("pointerdown", ({ pointerType }) => pointerType === "touch" || this.choose(entry));
     // A finger that comes down may only mean to scroll.
-    row.addEventListener("click", () => this.selected === entry || this.choose(entry));
+    row.addEventListener("click", () => {
+      if (this.selected !== entry) this.choose(entry);
+      // On a narrow screen, the fields lie below the list.
+      byId("detail").scrollIntoView({ block: "nearest", behavior: "smooth" });
+    });
     return row;
   }
 }
