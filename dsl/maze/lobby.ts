@@ -28,7 +28,16 @@ export const PastMatch = struct({ result: Result, elapsedMs: u32 });
 export const Answer = message({ id: 1, ...toAll, fields: { refusal: optional(Notice) } });
 
 /** Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer. */
-export const Join = message({ id: 2, ...fromGuest, fields: { name: PlayerName }, reply: Answer });
+export const Join = message({
+  id: 2,
+  ...fromGuest,
+  fields: {
+    name: PlayerName,
+    /** Random bytes of the guest's own. They resume the slot until its token has, in case the connection is cut before `Welcome` arrives. */
+    ticket: optional(Token),
+  },
+  reply: Answer,
+});
 
 /** Takes a slot back, at any time. If that is granted, `Welcome` comes before the answer. */
 export const Resume = message({ id: 3, ...fromGuest, fields: { token: Token }, reply: Answer });

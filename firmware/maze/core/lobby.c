@@ -102,6 +102,8 @@ maze_answer_t maze32_lobby_join(maze32_client_t *client, const maze_join_t *msg)
     }
     memcpy(seat->name, name, sizeof name);
     server->port.fill_random(server->port.context, seat->token, sizeof seat->token);
+    seat->has_ticket = msg->ticket.present;
+    memcpy(seat->ticket, msg->ticket.value, sizeof seat->ticket);
     sit_down(client, seat);
     maze_presence_send_join(&seat->presence, server->now);
     maze_notice_t notice = {.kind = MAZE_NOTICE_PLAYER_JOINED};
@@ -125,7 +127,8 @@ maze_answer_t maze32_lobby_resume(maze32_client_t *client, const maze_resume_t *
     maze32_seat_t *seat = NULL;
     maze_notice_kind_t why_not = MAZE_NOTICE_UNKNOWN_TOKEN;
     for (maze32_seat_t *each = server->seats; each < server->seats + MAZE_SLOT_COUNT; each++) {
-        if (same_token(msg->token, each->token) && is_seated(each)) {
+        const bool by_ticket = same_token(msg->token, each->ticket) && each->has_ticket;
+        if ((same_token(msg->token, each->token) || by_ticket) && is_seated(each)) {
             seat = each;
         }
         if (same_token(msg->token, each->drawn_token) && each->has_drawn_token) {
@@ -134,6 +137,9 @@ maze_answer_t maze32_lobby_resume(maze32_client_t *client, const maze_resume_t *
     }
     if (!seat) {
         return refused(why_not);
+    }
+    if (same_token(msg->token, seat->token)) {
+        seat->has_ticket = false;
     }
     maze32_client_t *former = seat->client;
     sit_down(client, seat);

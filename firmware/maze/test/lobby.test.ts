@@ -105,6 +105,18 @@ test("a slot is free after 60 s of absence, and the other player becomes the own
   assert.is(table.two.ask("Start"), "Granted");
 });
 
+test("a Join's ticket takes the slot back until the token has been used, and no ticket opens nothing", () => {
+  const table = new Table();
+  const ticket = Array(16).fill(7);
+  table.admit("Join", { name: "Ёж", ticket }).disconnect();
+  table.admit("Join", { name: "Уж" });
+  assert.is(table.guest().ask("Resume", { token: Array(16).fill(0) }), "UnknownToken");
+  const back = table.admit("Resume", { token: ticket });
+  assert.is(back.last("Welcome").slot, "One");
+  table.resume(back);
+  assert.is(table.guest().ask("Resume", { token: ticket }), "UnknownToken");
+});
+
 test("the same token in a second tab takes over without a pause, and the first is told why", () => {
   const table = new Table().run();
   const second = table.resume(table.one);

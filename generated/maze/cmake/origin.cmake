@@ -8,7 +8,7 @@ set(WIREPACT_ENTRY "dsl/maze/index.ts")
 # The SHA-256 of each source, without its byte-order mark and carriage returns.
 wirepact_source(3638d275214014fd86ee5544cd65d6bb0984face23081f1718390748c2b3ed84 "dsl/maze/balance.ts")
 wirepact_source(3c8684ad6ce34764b5b48eeb2b92342adc04966ae09d90709109d61350b6af65 "dsl/maze/index.ts")
-wirepact_source(b995b39d23420416edbe647c5227a3a1720060d871b8de3236abddf8fc87c9a2 "dsl/maze/lobby.ts")
+wirepact_source(52c31ea28c523f08f84fa67f83edbfce51abc9cc7b62bd6077284a3cdbcf7e91 "dsl/maze/lobby.ts")
 wirepact_source(033514817a68d2de3dd5af14d3ec365119625dd56e95d4afd5410a2b8b589d5f "dsl/maze/match.ts")
 wirepact_source(634d79b0df5fa2bd57a0b7b8b3a6e723bf07c737efa7a1d52ffdb60f8b9cef90 "dsl/maze/notices.ts")
 wirepact_source(7f022443a08b4b2df71fd74f627917bc1409170e08a4e13e9ed4b489b7b485d2 "dsl/maze/play.ts")

@@ -370,6 +370,14 @@ typedef struct {
 /** Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer. */
 typedef struct {
     maze_player_name_t name;
+    /**
+     * Random bytes of the guest's own. They resume the slot until its token has, in case the connection is cut
+     * before `Welcome` arrives.
+     */
+    struct {
+        bool present;
+        maze_token_t value;
+    } ticket;
 } maze_join_t;
 
 /** Takes a slot back, at any time. If that is granted, `Welcome` comes before the answer. */
@@ -665,12 +673,12 @@ maze_err_t maze_answer_encode(const maze_answer_t *msg, uint8_t *buf, size_t cap
 maze_err_t maze_answer_decode(maze_answer_t *msg, const uint8_t *buf, size_t len);
 
 /**
- * Join: Message 2, from guest to server, 2 to 66 bytes. Answered by Answer.
+ * Join: Message 2, from guest to server, 3 to 83 bytes. Answered by Answer.
  *
  * Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer.
  */
 #define MAZE_JOIN_ID 2
-#define MAZE_JOIN_MAX_SIZE 66
+#define MAZE_JOIN_MAX_SIZE 83
 maze_err_t maze_join_encode(const maze_join_t *msg, uint8_t *buf, size_t cap, size_t *len);
 maze_err_t maze_join_decode(maze_join_t *msg, const uint8_t *buf, size_t len);
 
@@ -1235,7 +1243,7 @@ typedef struct {
 #define MAZE_LINK_GUEST_MAX_PENDING 8 /* Requests that may await a reply. */
 #define MAZE_LINK_GUEST_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_GUEST_INBOX_SIZE 281 /* The longest packet that it takes. */
-#define MAZE_LINK_GUEST_QUEUE_SIZE 1104 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_GUEST_QUEUE_SIZE 1121 /* Bytes that may wait to be sent. */
 
 struct maze_link_guest_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */

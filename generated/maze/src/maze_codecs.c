@@ -446,6 +446,22 @@ maze_err_t maze_join_encode(const maze_join_t *msg, uint8_t *buf, size_t cap, si
     out.bit = 8;
     if ((err = wire_encode_text(msg->name, &out, 64, 7)) != MAZE_OK) return err;
     size_t pos = (size_t)(out.bit >> 3);
+    if (cap < pos + 1) return MAZE_ERR_NO_ROOM;
+    /* ticket presence: 1 bit at pos */
+    buf[pos] = (uint8_t)msg->ticket.present;
+    if (msg->ticket.present) {
+        if (cap < pos + 17) return MAZE_ERR_NO_ROOM;
+        for (size_t i = 0; i < 16; i++) {
+            /* ticket[]: 8 bits at pos, from bit 1 */
+            wire_put16(buf + pos, (uint32_t)buf[pos] | ((uint32_t)msg->ticket.value[i] << 1));
+            pos++;
+        }
+        /* padding: 7 bits at pos, from bit 1 */
+        pos++;
+    } else {
+        /* padding: 7 bits at pos, from bit 1 */
+        pos++;
+    }
     *len = pos;
     return MAZE_OK;
 }
@@ -457,7 +473,29 @@ maze_err_t maze_join_decode(maze_join_t *msg, const uint8_t *buf, size_t len)
     if (len < 1 || buf[0] != MAZE_JOIN_ID) return wire_refusal(buf, len, MAZE_JOIN_ID, 1);
     in.bit = 8;
     if ((err = wire_decode_text(msg->name, &in, 64, 7)) != MAZE_OK) return err;
-    if (len > ((in.bit + 7) >> 3)) return MAZE_ERR_EXTRA_BYTES;
+    size_t pos = (size_t)(in.bit >> 3);
+    if (len < pos + 1) return MAZE_ERR_TRUNCATED;
+    /* ticket presence: 1 bit at pos */
+    if (((uint32_t)buf[pos] & 1u) != 0) {
+        const size_t size = pos + 17;
+        if (len != size) {
+            if (len < size) return MAZE_ERR_TRUNCATED;
+            return MAZE_ERR_EXTRA_BYTES;
+        }
+        for (size_t i = 0; i < 16; i++) {
+            /* ticket[]: 8 bits at pos, from bit 1 */
+            msg->ticket.value[i] = (uint8_t)((wire_get16(buf + pos) >> 1) & 0xFFu);
+            pos++;
+        }
+        msg->ticket.present = true;
+        /* padding: 7 bits at pos, from bit 1 */
+        if (((uint32_t)buf[pos] >> 1) != 0) return MAZE_ERR_PADDING;
+    } else {
+        if (len > pos + 1) return MAZE_ERR_EXTRA_BYTES;
+        msg->ticket.present = false;
+        /* padding: 7 bits at pos, from bit 1 */
+        if (((uint32_t)buf[pos] >> 1) != 0) return MAZE_ERR_PADDING;
+    }
     return MAZE_OK;
 }
 

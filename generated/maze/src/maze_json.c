@@ -582,6 +582,10 @@ static void wire_print_join(wire_json_t *out, const maze_join_t *value)
     wire_json_char(out, '{');
     wire_json_key(out, "name");
     wire_json_text(out, value->name, 65);
+    if (wire_json_is_set(&value->ticket.present)) {
+        wire_json_key(out, "ticket");
+        wire_print_token(out, value->ticket.value);
+    }
     wire_json_char(out, '}');
 }
 

@@ -5,7 +5,7 @@
 
 static const uint32_t maze_link_fingerprints[] = {
     0x47dae83a, /* Answer */
-    0x1eadee2c, /* Join */
+    0xae5e840f, /* Join */
     0x7b1d2c46, /* Resume */
     0x1fa4cd0a, /* Observe */
     0xdf0cea42, /* Configure */
@@ -68,7 +68,7 @@ static const maze_link_named_t maze_link_roles[] = {
 
 static const maze_link_spec_t maze_link_spec = {
     0x4915557e, /* the protocol's name */
-    0x760e4ff3, /* the current fingerprints */
+    0xf06a60ef, /* the current fingerprints */
     1000, 4, /* the heartbeat */
     5, 24, 0,
     maze_link_roles, maze_link_definitions, NULL,

@@ -27,9 +27,29 @@ static maze_err_t wire_locate_join(maze_link_refusal_t *wire_fault, const uint8_
     if (len < 1 || buf[0] != MAZE_JOIN_ID) return wire_refusal(buf, len, MAZE_JOIN_ID, 1);
     in.bit = 8;
     if ((err = wire_locate_text(wire_fault, &in, 64, 7)) != MAZE_OK) return wire_blame(wire_fault, err, "name");
-    if (len > ((in.bit + 7) >> 3)) {
-        wire_fault->offset = (size_t)((((in.bit + 7) >> 3) * 8) >> 3);
-        return MAZE_ERR_EXTRA_BYTES;
+    size_t pos = (size_t)(in.bit >> 3);
+    if (len < pos + 1) return MAZE_ERR_TRUNCATED;
+    wire_fault->offset = pos;
+    if (((uint32_t)buf[pos] & 1u) != 0) {
+        const size_t size = pos + 17;
+        if (len != size) {
+            if (len < size) return MAZE_ERR_TRUNCATED;
+            wire_fault->offset = (size_t)(((uint32_t)size * 8) >> 3);
+            return MAZE_ERR_EXTRA_BYTES;
+        }
+        for (size_t i = 0; i < 16; i++) {
+            wire_fault->offset = pos;
+            pos++;
+        }
+        wire_fault->offset = pos;
+        if (((uint32_t)buf[pos] >> 1) != 0) return MAZE_ERR_PADDING;
+    } else {
+        if (len > pos + 1) {
+            wire_fault->offset = (size_t)(((uint32_t)(pos + 1) * 8) >> 3);
+            return MAZE_ERR_EXTRA_BYTES;
+        }
+        wire_fault->offset = pos;
+        if (((uint32_t)buf[pos] >> 1) != 0) return MAZE_ERR_PADDING;
     }
     return MAZE_OK;
 }

@@ -290,6 +290,10 @@ export interface Answer {
 /** Takes a free slot in the waiting lobby. If that is granted, `Welcome` comes before the answer. */
 export interface Join {
   name: PlayerName;
+  /**
+   * Random bytes of the guest's own. They resume the slot until its token has, in case the connection is cut before `Welcome` arrives.
+   */
+  ticket?: Token | undefined;
 }
 
 /** Takes a slot back, at any time. If that is granted, `Welcome` comes before the answer. */
@@ -582,9 +586,9 @@ export function decodeAnswer(bytes: Uint8Array): Answer {
 }
 
 export const joinId = 2;
-export const joinMaxSize = 66;
+export const joinMaxSize = 83;
 
-/** Message 2, from guest to server, 2 to 66 bytes. Answered by Answer. */
+/** Message 2, from guest to server, 3 to 83 bytes. Answered by Answer. */
 export function encodeJoin(value: DeepReadonly<Join>): OwnBytes {
   return scratch.slice(0, writeJoin(value as Join, scratch));
 }
@@ -601,7 +605,22 @@ function writeJoin(value: Join, bytes: Uint8Array): number {
   if (!value) throw wrongType("", "an object");
   stream.bit = 8;
   within(() => writeText(value.name, stream, 64, 7), "name");
+  const ticket = value.ticket;
   let pos = stream.bit >>> 3;
+  needRoom(bytes, pos + 1);
+  bytes[pos] = ticket != null ? 1 : 0;
+  if (ticket != null) {
+    needRoom(bytes, pos + 17);
+    if (!Array.isArray(ticket) || ticket.length !== 16) throw wrongType("ticket", "16 items");
+    for (let i = 0; i < 16; i++) {
+      const item = integerIn(ticket[i]!, 0, 255, "ticket[]", i);
+      put16(bytes, pos, bytes[pos]! | (item << 1));
+      pos++;
+    }
+    pos++;
+  } else {
+    pos++;
+  }
   return pos;
 }
 
@@ -610,8 +629,29 @@ export function decodeJoin(bytes: Uint8Array): Join {
   if (bytes.length < 1 || bytes[0] !== 2) throw refusal(bytes, 2, 1);
   stream.bit = 8;
   const name = within(() => readText(stream, 64, 7), "name");
-  if (bytes.length > ((stream.bit + 7) >>> 3)) throw new WireError("EXTRA_BYTES");
-  return { name };
+  let pos = stream.bit >>> 3;
+  needBytes(bytes, pos + 1);
+  let ticket: Token | undefined;
+  if ((bytes[pos]! & 1) !== 0) {
+    const size = pos + 17;
+    if (bytes.length !== size) {
+      needBytes(bytes, size);
+      throw new WireError("EXTRA_BYTES");
+    }
+    const ticket2 = new Array<number>(16);
+    for (let i = 0; i < 16; i++) {
+      ticket2[i] = (get16(bytes, pos) >>> 1) & 0xff;
+      pos++;
+    }
+    ticket = ticket2;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+  } else {
+    if (bytes.length > pos + 1) throw new WireError("EXTRA_BYTES");
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+  }
+  const value2: Join = { name };
+  if (ticket !== undefined) value2.ticket = ticket;
+  return value2;
 }
 
 export const resumeId = 3;
@@ -2698,7 +2738,7 @@ export function messageFromBytes(bytes: Uint8Array): AnyMessage {
 
 const wireSpec: WireSpec = {
   key: 0x4915557e,
-  digest: 0x760e4ff3,
+  digest: 0xf06a60ef,
   everyMs: 1000,
   missed: 4,
   roles: [
@@ -2710,7 +2750,7 @@ const wireSpec: WireSpec = {
   ],
   definitions: [
     { name: "Answer", key: 1, fingerprints: [0x47dae83a], from: ["server"], to: ["guest", "player", "observer", "installer"] },
-    { name: "Join", key: 2, fingerprints: [0x1eadee2c], from: ["guest"], to: ["server"], reply: 1 },
+    { name: "Join", key: 2, fingerprints: [0xae5e840f], from: ["guest"], to: ["server"], reply: 1 },
     { name: "Resume", key: 3, fingerprints: [0x7b1d2c46], from: ["guest"], to: ["server"], reply: 1 },
     { name: "Observe", key: 4, fingerprints: [0x1fa4cd0a], from: ["guest"], to: ["server"], reply: 1 },
     { name: "Configure", key: 5, fingerprints: [0xdf0cea42], from: ["player"], to: ["server"], reply: 1 },
@@ -2816,7 +2856,7 @@ export const guestRole: WireRole<
   name: "guest",
   partner: "server",
   spec: wireSpec,
-  largestOut: 66,
+  largestOut: 83,
   largestIn: 277,
   encoders: {
     2: writeJoin,
@@ -3065,9 +3105,29 @@ function locateJoin(bytes: Uint8Array): void {
   if (bytes.length < 1 || bytes[0] !== 2) throw refusal(bytes, 2, 1);
   stream.bit = 8;
   within(() => locateText(stream, 64, 7), "name");
-  if (bytes.length > ((stream.bit + 7) >>> 3)) {
-    wireLocated.offset = (((stream.bit + 7) >>> 3) * 8) >>> 3;
-    throw new WireError("EXTRA_BYTES");
+  let pos = stream.bit >>> 3;
+  needBytes(bytes, pos + 1);
+  wireLocated.offset = pos;
+  if ((bytes[pos]! & 1) !== 0) {
+    const size = pos + 17;
+    if (bytes.length !== size) {
+      needBytes(bytes, size);
+      wireLocated.offset = ((size * 8) >>> 3) >>> 0;
+      throw new WireError("EXTRA_BYTES");
+    }
+    for (let i = 0; i < 16; i++) {
+      wireLocated.offset = pos;
+      pos++;
+    }
+    wireLocated.offset = pos;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
+  } else {
+    if (bytes.length > pos + 1) {
+      wireLocated.offset = (((pos + 1) * 8) >>> 3) >>> 0;
+      throw new WireError("EXTRA_BYTES");
+    }
+    wireLocated.offset = pos;
+    if ((bytes[pos]! >>> 1) !== 0) throw new WireError("PADDING");
   }
 }
 
@@ -3988,7 +4048,7 @@ export function answerFromJson(text: string): Answer {
   return parseJson(answerForm, text);
 }
 
-const joinForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }]] };
+const joinForm: JsonForm = { is: "struct", fields: [["name", { is: "text", max: 64 }], ["ticket", { is: "optional", of: tokenForm }]] };
 
 export function joinToJson(value: Join): string {
   return printJson(joinForm, value);

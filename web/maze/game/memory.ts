@@ -1,7 +1,8 @@
 import type { Token } from "../../../generated/maze/ts/index.ts";
 
-/** A player who is `leaving` has confirmed that, and the server has yet to hear it. */
-export type Identity = { role: "guest" } | { role: "observer" } | { role: "player"; token: Token; leaving?: true };
+/** A guest with a `ticket` may have been given a slot. A player who is `leaving` has confirmed that, and the server has yet to hear it. */
+export type Identity =
+  { role: "guest"; ticket?: Token } | { role: "observer" } | { role: "player"; token: Token; leaving?: true };
 
 interface Memory {
   identity: Identity;

@@ -1,4 +1,5 @@
 import { connectWebSocket, createLink, guestRole, observerRole, playerRole } from "../../../generated/maze/ts/index.ts";
+import { TOKEN_SIZE } from "../../../generated/maze/ts/index.ts";
 import type { Answer, Direction, DismissalReason, Notice, Rules, Slot } from "../../../generated/maze/ts/index.ts";
 import type { Status, WireHandlers, WireLink, WirePhase } from "../../../generated/maze/ts/index.ts";
 import { refusalOf, SOCKET_URL } from "../common/requests.ts";
@@ -42,7 +43,8 @@ export class Session {
       onOutdated: () => this.halt("OutOfDate"),
       on: {
         ...listener.on,
-        Welcome: ({ slot, token }) => this.become({ ...this.identity, role: "player", token }, slot),
+        Welcome: ({ slot, token }) =>
+          this.become({ role: "player", token, ...(this.leaving && { leaving: true }) }, slot),
         Dismissed: ({ reason }) => this.halt(reason),
         Status: (status) => {
           this.status = status;
@@ -81,7 +83,10 @@ export class Session {
   }
 
   join(name: string): Promise<boolean> {
-    return this.ask(this.link.send.Join({ name }), { name: { kind: "BadName" } });
+    const known = this.identity.role === "guest" ? this.identity.ticket : undefined;
+    const ticket = known ?? [...crypto.getRandomValues(new Uint8Array(TOKEN_SIZE))];
+    if (this.role === "guest") this.become({ role: "guest", ticket });
+    return this.ask(this.link.send.Join({ name, ticket }), { name: { kind: "BadName" } });
   }
 
   async observe(): Promise<void> {
@@ -138,6 +143,14 @@ export class Session {
     if (identity.role === "player") {
       const resumed = link.send.Resume({ token: identity.token });
       if (!this.heed(await refusalOf(resumed, { token: { kind: "UnknownToken" } }))) return;
+    }
+    if (identity.role === "guest" && identity.ticket) {
+      const refusal = await refusalOf(link.send.Resume({ token: identity.ticket }), {
+        token: { kind: "UnknownToken" },
+      });
+      if (refusal?.kind === "NoAnswer") return link.hangUp();
+      if (refusal) this.become({ role: "guest" });
+      else this.listener.answered(undefined);
     }
     this.connection = "online";
     this.listener.changed();

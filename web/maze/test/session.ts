@@ -38,6 +38,22 @@ export function sessionTests(test) {
     await rival.sees("#last", "Ёж выходит из игры");
   });
 
+  test("a cut between Join and Welcome loses no seat", {}, async ({ visit }) => {
+    const guest = await visit(PHONE);
+    await guest.sees("body[data-connection=online] #door");
+    // A closed socket delivers nothing more, so the Join leaves and no Welcome arrives.
+    await guest.page.evaluate(`socket.send = function (packet) {
+      WebSocket.prototype.send.call(this, packet);
+      if (packet[1] === 5) this.close();
+    }; 0`);
+    await guest.join("Ёж");
+    assert.is(guest.sockets, 2);
+    assert.equal(
+      guest.last("Status").seats.map((seat) => seat?.name),
+      ["Ёж", undefined],
+    );
+  });
+
   test("a player who returns too late is told of the draw", {}, async ({ visit, skip }) => {
     const [late, rival] = [await visit(PHONE), await visit(DESKTOP)];
     await late.join("Ёж");

@@ -23,6 +23,8 @@ typedef struct {
     maze32_client_t *client; /**< NULL unless the player is connected. */
     maze_player_name_t name;
     maze_token_t token;
+    bool has_ticket;
+    maze_token_t ticket; /**< From Join, for a player whom Welcome never reached. */
     bool has_drawn_token;
     maze_token_t
         drawn_token;  /**< That of the last player here who was still away when a match was drawn for absence. */
