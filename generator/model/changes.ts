@@ -1,6 +1,6 @@
 // A change to synced state is a value of a type that follows from the state's. So it is encoded, bridged and judged
 // like any message. docs/link-protocol.md specifies these types, and releases hold them, so they can never change.
-import type { Arm, Field, NamedType, StructType, Type, UnionType } from "./types.ts";
+import { childrenOf, perType, type Arm, type Field, type NamedType, type StructType, type Type, type UnionType } from "./types.ts";
 
 /** Whether a change replaces the whole value. */
 export function isLeaf({ kind }: Type): boolean {
@@ -12,20 +12,28 @@ function asValue({ default: _default, formerly: _formerly, ignorable: _ignorable
   return type as Type;
 }
 
+const containsIgnorable: (type: Type) => boolean = perType((type) =>
+  childrenOf(type).some((inner) => inner.ignorable || containsIgnorable(inner)),
+);
+
 /** Makes the types of changes. `define` gives each a name that is free, and adds it to the protocol. */
 export class ChangeTypes {
   private readonly known = new Map<string, Type>();
   private readonly define: <T extends NamedType>(type: T) => T;
+  private readonly updates: ChangeTypes | undefined;
 
-  constructor(define: <T extends NamedType>(type: T) => T) {
-    this.define = define;
+  /** With `updates`, it makes those of writes. They differ only in that no field is ignorable, so no write is dropped. */
+  constructor(define: <T extends NamedType>(type: T) => T, updates?: ChangeTypes) {
+    [this.define, this.updates] = [define, updates];
   }
 
   /** `label` names it, if the type has no name. */
   of(type: Type, label: string): Type {
     if (isLeaf(type)) return asValue(type);
     if (type.name === undefined) return this.make(type, label);
-    return this.known.get(type.name) ?? this.known.set(type.name, this.make(type, type.name)).get(type.name)!;
+    if (this.updates && !containsIgnorable(type)) return this.updates.of(type, label);
+    if (!this.known.has(type.name)) this.known.set(type.name, this.make(type, type.name + (this.updates ? "Write" : "")));
+    return this.known.get(type.name)!;
   }
 
   private make(type: Type, stem: string): Type {
@@ -50,7 +58,7 @@ export class ChangeTypes {
           optional(
             { ...rest, type: field },
             field.formerly,
-            field.ignorable ?? (field.kind === "optional" && field.value.ignorable),
+            !this.updates && (field.ignorable ?? (field.kind === "optional" && field.value.ignorable)),
           ),
         );
         return struct(`${stem}Change`, fields, Object.keys(type.removed ?? {}));

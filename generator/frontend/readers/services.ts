@@ -7,7 +7,7 @@ import type { Field, NamedType, StructType, Type } from "../../model/types.ts";
 import type { DefinitionReader, Reading, Subject } from "../reading.ts";
 import { readFields } from "./containers.ts";
 
-const changeTypes = new WeakMap<Reading, ChangeTypes>();
+const changeTypes = new WeakMap<Reading, [updates: ChangeTypes, writes: ChangeTypes]>();
 
 /** Adds a message that goes with another, and takes its name. */
 function addCompanion(
@@ -85,11 +85,12 @@ export const readSynced: DefinitionReader = (subject, reading) => {
   reading.protocol.messages.push(message);
   reading.onceNamed(() => {
     const define = <T extends NamedType>(made: T): T => reading.addDerivedType(made);
-    const types = changeTypes.get(reading) ?? changeTypes.set(reading, new ChangeTypes(define)).get(reading)!;
-    const change = types.of(state, "");
+    const first = new ChangeTypes(define);
+    if (!changeTypes.has(reading)) changeTypes.set(reading, [first, new ChangeTypes(define, first)]);
+    const [updates, writes] = changeTypes.get(reading)!;
     const arms = [
       { name: "Whole", type: state },
-      { name: "Change", type: change },
+      { name: "Change", type: updates.of(state, "") },
     ];
     type.fields.push({
       name: "update",
@@ -97,11 +98,12 @@ export const readSynced: DefinitionReader = (subject, reading) => {
       at: base.at,
     });
     reading.protocol.types.push(Object.assign(type, { name: message.name }));
+    if (writers.length === 0) return;
     const fields: Field[] = [
       { name: "byPosition", type: { kind: "bool" } },
-      { name: "change", type: change },
+      { name: "change", type: writes.of(state, "") },
     ];
-    if (writers.length > 0) addCompanion(message, "write", { from: writers, to: [owner] }, fields, reading);
+    addCompanion(message, "write", { from: writers, to: [owner] }, fields, reading);
   });
   readFailure(message, options.error, { from: [owner], to: writers }, subject, reading);
   return message;

@@ -132,11 +132,11 @@ for (const [owner, reader] of PAIRS) {
     const [device, page] = [older.boot(owner, "device", { Zoo: first }), newer.boot(reader, "page")];
     const wire = await join("websocket", device.client(0), page.client(0));
     const outcomes = [];
-    for (const field of ["power", "vital"]) {
+    for (const field of ["power", "vital", "hue"]) {
       outcomes.push(page.update("Zoo", ({ items }) => void (items[0][field] = 70)));
       await wire.run();
     }
-    assert.equal(outcomes, [{ code: "OK" }, { code: "UNSUPPORTED" }]);
+    assert.equal(outcomes, [{ code: "OK" }, { code: "UNSUPPORTED" }, { code: "UNSUPPORTED" }]);
     assert.equal(page.get("Zoo").items, [{ id: 1, power: 70, hue: 9, vital: 0 }]);
   });
 }

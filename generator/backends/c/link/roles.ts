@@ -1,5 +1,6 @@
 import { LINK } from "../../../model/link.ts";
 import { COMPANIONS, isCompanion, stateOf } from "../../../model/protocol.ts";
+import type { Type } from "../../../model/types.ts";
 import { LINE_WIDTH } from "../../shared/code.ts";
 import { inboxSizeOf, largestOf, queueSizeOf, type LinkMessage, type LinkRole } from "../../shared/link-plan.ts";
 import { messageFunction } from "../codecs.ts";
@@ -181,8 +182,10 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
       side === "feed",
       side === "feed" ? message.write : role.writes.includes(message) && message.write,
     ];
+    const changeOf = (verb: string): Type | undefined =>
+      verb === (isOwner ? "collect" : "apply") ? change : verb === "collect" || verb === "apply" ? message.write!.definition.type.fields[1]!.type : undefined;
     const walk = (verb: Parameters<Walkers["functionOf"]>[0], isUsed: unknown): string =>
-      isUsed ? walkers.functionOf(verb, state, change) : "";
+      isUsed ? walkers.functionOf(verb, state, changeOf(verb)) : "";
     const view = {
       bitBytes: Math.max(1, Math.ceil(bitsOf(state) / 8)),
       whole: names.c.macro(update.name, "Whole"),

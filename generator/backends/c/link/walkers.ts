@@ -149,11 +149,11 @@ export class Walkers {
   }
 
   functionOf(verb: Verb, type: Type, change?: Type): string {
-    const key = `${verb} ${type.name}`;
+    const key = `${verb} ${type.name} ${change?.name}`;
     if (this.known.has(key)) return this.known.get(key)!;
     const { names } = this;
     const { gives, takes } = WALKS[verb];
-    const name = avoiding(`wire_${verb}_in_${snakeCase(type.name!)}`, (each) =>
+    const name = avoiding(`wire_${verb}_in_${snakeCase((change ?? type).name!)}`, (each) =>
       [...this.known.values()].includes(each),
     );
     this.known.set(key, name);

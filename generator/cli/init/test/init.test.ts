@@ -85,8 +85,8 @@ test("with no node_modules, an editor finds no mistake, reads only the project, 
     return editor.getCompletionsAtPosition(join(root, path), at).entries.map(({ name }) => name);
   };
   assert.ok(offeredAfter("lamp.ts", "level: Level.").includes("fallback"));
-  assert.ok(offeredAfter("lamp.ts", "message({ id: 1, ").includes("reply"));
-  assert.equal(offeredAfter("web/page.ts", "isOn = status."), ["light", "power"]);
+  assert.ok(offeredAfter("lamp.ts", "synced({ id: 1, ").includes("readers"));
+  assert.equal(offeredAfter("web/page.ts", "textContent = settings."), ["level", "on"]);
 });
 
 test("files, a broken link and a file in a folder's place are all named, and nothing is written", () => {

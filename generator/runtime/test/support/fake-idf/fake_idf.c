@@ -1,4 +1,5 @@
 /* A FAKE: see fake_idf.h. */
+#define _GNU_SOURCE
 #include "fake_idf.h"
 
 #include <netinet/in.h>
@@ -107,7 +108,7 @@ esp_err_t httpd_req_get_hdr_value_str(httpd_req_t *req, const char *name, char *
 {
     char start[64];
     const int skipped = snprintf(start, sizeof start, "\r\n%s: ", name);
-    const char *at = strstr(req->text, start);
+    const char *at = strcasestr(req->text, start);
     if (!at) {
         return ESP_ERR_NOT_FOUND;
     }

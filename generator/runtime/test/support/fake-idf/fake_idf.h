@@ -21,6 +21,7 @@ extern int fake_tick_ms, fake_header_bytes;
 #define ESP_IDF_VERSION ESP_IDF_VERSION_VAL(5, 4, 0)
 #define ESP_LOGW(tag, ...) ((void)(tag), (void)snprintf(NULL, 0, __VA_ARGS__))
 #define ESP_LOGE ESP_LOGW
+#define ESP_LOGI(tag, ...) (dprintf(1, __VA_ARGS__), dprintf(1, "\n"))
 
 typedef int esp_err_t;
 enum {
@@ -29,10 +30,17 @@ enum {
     ESP_ERR_NO_MEM,
     ESP_ERR_INVALID_ARG,
     ESP_ERR_INVALID_STATE,
+    ESP_ERR_INVALID_SIZE,
+    ESP_ERR_INVALID_CRC,
+    ESP_ERR_INVALID_VERSION,
+    ESP_ERR_NVS_NOT_FOUND,
+    ESP_ERR_NVS_INVALID_LENGTH,
     ESP_ERR_NOT_FOUND,
     ESP_ERR_NOT_SUPPORTED,
     ESP_ERR_HTTPD_RESULT_TRUNC
 };
+#define esp_err_to_name(err) "an error"
+#define esp_event_loop_create_default() ESP_OK
 uint32_t esp_random(void);
 void esp_fill_random(void *buf, size_t len);
 #define ESP_ERROR_CHECK(call) ((call) == ESP_OK ? (void)0 : abort())
@@ -60,7 +68,7 @@ int fake_select(int count, fd_set *readable, fd_set *writable, fd_set *failed, s
 typedef void *httpd_handle_t;
 typedef void (*httpd_close_func_t)(httpd_handle_t, int);
 typedef struct {
-    uint16_t max_open_sockets;
+    uint16_t server_port, ctrl_port, max_open_sockets;
     bool lru_purge_enable;
     httpd_close_func_t close_fn;
     void *global_transport_ctx;
@@ -138,6 +146,32 @@ void mbedtls_ssl_set_bio(mbedtls_ssl_context *ssl, void *context, int (*put)(voi
 int mbedtls_ssl_read(mbedtls_ssl_context *ssl, unsigned char *buf, size_t len);
 int mbedtls_ssl_write(mbedtls_ssl_context *ssl, const unsigned char *buf, size_t len);
 size_t mbedtls_ssl_get_bytes_avail(const mbedtls_ssl_context *ssl);
+
+/* Flash is files in the current folder, and each step of an update is a line on stdout: see fake_flash.c. */
+typedef int nvs_handle_t, esp_ota_handle_t, StaticTimer_t, *TimerHandle_t;
+typedef struct {
+    uint32_t size;
+} esp_partition_t;
+enum {
+    NVS_READONLY,
+    NVS_READWRITE,
+    OTA_WITH_SEQUENTIAL_WRITES
+};
+#define nvs_open(space, mode, handle) (*(handle) = 0, ESP_OK)
+#define nvs_commit(handle) ESP_OK
+#define nvs_close(handle) ((void)(handle))
+#define esp_restart() dprintf(1, "restart\n")
+#define xTimerCreateStatic(name, ticks, repeats, id, callback, storage) (callback(storage), storage)
+#define xTimerStart(timer, wait) ((void)(timer))
+esp_err_t nvs_get_blob(nvs_handle_t handle, const char *key, void *out, size_t *len);
+esp_err_t nvs_set_blob(nvs_handle_t handle, const char *key, const void *bytes, size_t len);
+esp_err_t nvs_erase_key(nvs_handle_t handle, const char *key);
+const esp_partition_t *esp_ota_get_next_update_partition(const esp_partition_t *after);
+esp_err_t esp_ota_begin(const esp_partition_t *partition, size_t size, esp_ota_handle_t *handle);
+esp_err_t esp_ota_write(esp_ota_handle_t handle, const void *bytes, size_t len);
+esp_err_t esp_ota_end(esp_ota_handle_t handle);
+esp_err_t esp_ota_abort(esp_ota_handle_t handle);
+esp_err_t esp_ota_set_boot_partition(const esp_partition_t *partition);
 
 /* The UART is stdin and stdout. */
 typedef int uart_port_t;
