@@ -1,6 +1,15 @@
 // A change to synced state is a value of a type that follows from the state's. So it is encoded, bridged and judged
 // like any message. docs/link-protocol.md specifies these types, and releases hold them, so they can never change.
-import { childrenOf, perType, type Arm, type Field, type NamedType, type StructType, type Type, type UnionType } from "./types.ts";
+import {
+  childrenOf,
+  perType,
+  type Arm,
+  type Field,
+  type NamedType,
+  type StructType,
+  type Type,
+  type UnionType,
+} from "./types.ts";
 
 /** Whether a change replaces the whole value. */
 export function isLeaf({ kind }: Type): boolean {
@@ -32,7 +41,8 @@ export class ChangeTypes {
     if (isLeaf(type)) return asValue(type);
     if (type.name === undefined) return this.make(type, label);
     if (this.updates && !containsIgnorable(type)) return this.updates.of(type, label);
-    if (!this.known.has(type.name)) this.known.set(type.name, this.make(type, type.name + (this.updates ? "Write" : "")));
+    if (!this.known.has(type.name))
+      this.known.set(type.name, this.make(type, type.name + (this.updates ? "Write" : "")));
     return this.known.get(type.name)!;
   }
 

@@ -189,7 +189,7 @@ esp_err_t maze_link_httpd_add(maze_link_httpd_t *httpd, maze_link_core_t *core)
     return ESP_OK;
 }
 
-esp_err_t maze_link_httpd_add_server(maze_link_httpd_t *httpd, maze_link_server_t *server)
+esp_err_t maze_link_httpd_add_server(maze_link_httpd_t *httpd, maze_link_server_core_t *server)
 {
     esp_err_t err = httpd->server ? ESP_ERR_INVALID_STATE : maze_link_load(server);
     for (size_t i = 0; i < server->client_count && err == ESP_OK; i++) {

@@ -1144,34 +1144,34 @@ const char *maze_presence_event_name(maze_presence_event_kind_t value);
 #define MAZE_LINK_ROLE_INSTALLER 5
 
 /** One end of a link, in the role server. It holds every buffer, so make it static rather than put it on a stack. */
-typedef struct maze_link_server_t_ maze_link_server_t_;
+typedef struct maze_link_server_t maze_link_server_t;
 
 /** What the role server hears. Any may be NULL. A message is good until its handler returns. */
 typedef struct {
-    void (*phase_changed)(maze_link_server_t_ *link, maze_link_phase_t phase);
+    void (*phase_changed)(maze_link_server_t *link, maze_link_phase_t phase);
     /** A WebSocket server has changed this client's role. */
-    void (*role_changed)(maze_link_server_t_ *link, maze_link_role_t role);
-    void (*on_join)(maze_link_server_t_ *link, const maze_join_t *msg, maze_link_request_t request);
-    void (*on_resume)(maze_link_server_t_ *link, const maze_resume_t *msg, maze_link_request_t request);
-    void (*on_observe)(maze_link_server_t_ *link, const maze_observe_t *msg, maze_link_request_t request);
-    void (*on_configure)(maze_link_server_t_ *link, const maze_configure_t *msg, maze_link_request_t request);
-    void (*on_start)(maze_link_server_t_ *link, const maze_start_t *msg, maze_link_request_t request);
-    void (*on_leave)(maze_link_server_t_ *link, const maze_leave_t *msg, maze_link_request_t request);
-    void (*on_play_again)(maze_link_server_t_ *link, const maze_play_again_t *msg, maze_link_request_t request);
-    void (*on_move)(maze_link_server_t_ *link, const maze_move_t *msg);
-    void (*on_drop_key)(maze_link_server_t_ *link, const maze_drop_key_t *msg);
-    void (*on_begin_setup)(maze_link_server_t_ *link, const maze_begin_setup_t *msg, maze_link_request_t request);
-    void (*on_scan_wifi)(maze_link_server_t_ *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
-    void (*on_save_wifi)(maze_link_server_t_ *link, const maze_save_wifi_t *msg, maze_link_request_t request);
+    void (*role_changed)(maze_link_server_t *link, maze_link_role_t role);
+    void (*on_join)(maze_link_server_t *link, const maze_join_t *msg, maze_link_request_t request);
+    void (*on_resume)(maze_link_server_t *link, const maze_resume_t *msg, maze_link_request_t request);
+    void (*on_observe)(maze_link_server_t *link, const maze_observe_t *msg, maze_link_request_t request);
+    void (*on_configure)(maze_link_server_t *link, const maze_configure_t *msg, maze_link_request_t request);
+    void (*on_start)(maze_link_server_t *link, const maze_start_t *msg, maze_link_request_t request);
+    void (*on_leave)(maze_link_server_t *link, const maze_leave_t *msg, maze_link_request_t request);
+    void (*on_play_again)(maze_link_server_t *link, const maze_play_again_t *msg, maze_link_request_t request);
+    void (*on_move)(maze_link_server_t *link, const maze_move_t *msg);
+    void (*on_drop_key)(maze_link_server_t *link, const maze_drop_key_t *msg);
+    void (*on_begin_setup)(maze_link_server_t *link, const maze_begin_setup_t *msg, maze_link_request_t request);
+    void (*on_scan_wifi)(maze_link_server_t *link, const maze_scan_wifi_t *msg, maze_link_request_t request);
+    void (*on_save_wifi)(maze_link_server_t *link, const maze_save_wifi_t *msg, maze_link_request_t request);
     /** The peer has a value of this message that only a newer release can hold, so it was not sent. */
-    void (*outdated)(maze_link_server_t_ *link, uint8_t id, const char *name);
+    void (*outdated)(maze_link_server_t *link, uint8_t id, const char *name);
 } maze_link_server_handlers_t;
 
 #define MAZE_LINK_SERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_SERVER_INBOX_SIZE 103 /* The longest packet that it takes. */
 #define MAZE_LINK_SERVER_QUEUE_SIZE 1448 /* Bytes that may wait to be sent. */
 
-struct maze_link_server_t_ {
+struct maze_link_server_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
     void *context; /**< The application's own. */
     const maze_link_server_handlers_t *handlers;
@@ -1195,34 +1195,34 @@ struct maze_link_server_t_ {
 };
 
 /** `handlers` must outlive the link, and the link must not be moved. */
-void maze_link_server_init(maze_link_server_t_ *link, const maze_link_server_handlers_t *handlers, void *context);
+void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context);
 
 /** Decodes one bare message and calls its handler, for tests and for bytes that came without the link. */
-maze_err_t maze_link_server_dispatch(maze_link_server_t_ *link, const uint8_t *buf, size_t len);
+maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *buf, size_t len);
 
-maze_err_t maze_link_server_send_answer(maze_link_server_t_ *link, const maze_answer_t *msg);
+maze_err_t maze_link_server_send_answer(maze_link_server_t *link, const maze_answer_t *msg);
 
-maze_err_t maze_link_server_send_welcome(maze_link_server_t_ *link, const maze_welcome_t *msg);
+maze_err_t maze_link_server_send_welcome(maze_link_server_t *link, const maze_welcome_t *msg);
 
-maze_err_t maze_link_server_send_dismissed(maze_link_server_t_ *link, const maze_dismissed_t *msg);
+maze_err_t maze_link_server_send_dismissed(maze_link_server_t *link, const maze_dismissed_t *msg);
 
-maze_err_t maze_link_server_send_status(maze_link_server_t_ *link, const maze_status_t *msg);
+maze_err_t maze_link_server_send_status(maze_link_server_t *link, const maze_status_t *msg);
 
-maze_err_t maze_link_server_send_say(maze_link_server_t_ *link, const maze_say_t *msg);
+maze_err_t maze_link_server_send_say(maze_link_server_t *link, const maze_say_t *msg);
 
-maze_err_t maze_link_server_send_view(maze_link_server_t_ *link, const maze_view_t *msg);
+maze_err_t maze_link_server_send_view(maze_link_server_t *link, const maze_view_t *msg);
 
-maze_err_t maze_link_server_send_blocked(maze_link_server_t_ *link, const maze_blocked_t *msg);
+maze_err_t maze_link_server_send_blocked(maze_link_server_t *link, const maze_blocked_t *msg);
 
-maze_err_t maze_link_server_send_map_start(maze_link_server_t_ *link, const maze_map_start_t *msg);
+maze_err_t maze_link_server_send_map_start(maze_link_server_t *link, const maze_map_start_t *msg);
 
-maze_err_t maze_link_server_send_map_row(maze_link_server_t_ *link, const maze_map_row_t *msg);
+maze_err_t maze_link_server_send_map_row(maze_link_server_t *link, const maze_map_row_t *msg);
 
-maze_err_t maze_link_server_send_map_update(maze_link_server_t_ *link, const maze_map_update_t *msg);
+maze_err_t maze_link_server_send_map_update(maze_link_server_t *link, const maze_map_update_t *msg);
 
-maze_err_t maze_link_server_send_wifi_status(maze_link_server_t_ *link, const maze_wifi_status_t *msg);
+maze_err_t maze_link_server_send_wifi_status(maze_link_server_t *link, const maze_wifi_status_t *msg);
 
-maze_err_t maze_link_server_send_networks(maze_link_server_t_ *link, const maze_networks_t *msg);
+maze_err_t maze_link_server_send_networks(maze_link_server_t *link, const maze_networks_t *msg);
 
 /** One end of a link, in the role guest. It holds every buffer, so make it static rather than put it on a stack. */
 typedef struct maze_link_guest_t maze_link_guest_t;
@@ -1544,12 +1544,12 @@ struct maze_client_t {
 
 /** Room for the largest message. The server lends it to a client while one arrives or leaves. */
 typedef struct {
-    maze_link_buffer_t core;
+    maze_link_large_buffer_t core;
     uint8_t bytes[420];
 } maze_server_buffer_t;
 
 struct maze_server_t {
-    maze_link_server_t core; /**< Pass it to an adapter. */
+    maze_link_server_core_t core; /**< Pass it to an adapter. */
     void *context; /**< The application's own. */
     union {
         maze_join_t join;
@@ -1654,9 +1654,9 @@ maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const m
 /** Answers SaveWifi, inside its handler or later. */
 maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply);
 
-typedef void (*maze_link_server_refusal_hook_t)(maze_link_server_t_ *link, const maze_link_refusal_t *refusal);
+typedef void (*maze_link_server_refusal_hook_t)(maze_link_server_t *link, const maze_link_refusal_t *refusal);
 /** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */
-void maze_link_server_watch_refusals(maze_link_server_t_ *link, maze_link_server_refusal_hook_t hook);
+void maze_link_server_watch_refusals(maze_link_server_t *link, maze_link_server_refusal_hook_t hook);
 
 typedef void (*maze_link_guest_refusal_hook_t)(maze_link_guest_t *link, const maze_link_refusal_t *refusal);
 /** Has `hook` hear of each arrival that is refused, on the handlers' task. NULL ends that. */

@@ -83,19 +83,19 @@ typedef struct maze_link_buffer {
     size_t len;
     uint16_t layout;
     uint16_t users;
-} maze_link_buffer_t;
+} maze_link_large_buffer_t;
 
 /** The `core` of a server. Its members are the link's own. */
 typedef struct maze_link_server {
     /** Loads the states that are records, and gives an esp_err_t. The first adapter to start calls it. */
     int (*load)(struct maze_link_server *server);
-    maze_link_buffer_t *buffers;
+    maze_link_large_buffer_t *buffers;
     size_t buffer_size;
     uint8_t *clients;
     size_t client_size;
     size_t client_count;
     bool is_short; /**< The last that wanted a large buffer got none. */
-} maze_link_server_t;
+} maze_link_server_core_t;
 
 /** How far the handshake has come. */
 typedef struct {
@@ -118,9 +118,9 @@ struct maze_link_core {
     const struct maze_link_binding *binding;
     uint16_t *definitions;
     maze_link_pending_t *pending;
-    maze_link_server_t *server;
+    maze_link_server_core_t *server;
     void *message;
-    maze_link_buffer_t *large_inbox;
+    maze_link_large_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;

@@ -221,7 +221,7 @@ static maze_err_t maze_link_encode_networks(const void *msg, unsigned layout, ui
 static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf,
         size_t len)
 {
-    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
+    maze_link_server_t *link = (maze_link_server_t *)core;
     (void)link, (void)layout;
     switch (key) {
     case MAZE_JOIN_ID:
@@ -268,7 +268,7 @@ static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned key, un
 
 static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t request)
 {
-    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
+    maze_link_server_t *link = (maze_link_server_t *)core;
     switch (request.id) {
     case MAZE_JOIN_ID:
         if (!link->handlers->on_join) return false;
@@ -325,19 +325,19 @@ static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t
 
 static void maze_link_server_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
-    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
+    maze_link_server_t *link = (maze_link_server_t *)core;
     if (link->handlers->phase_changed) link->handlers->phase_changed(link, phase);
 }
 
 static void maze_link_server_tell_role(maze_link_core_t *core, maze_link_role_t role)
 {
-    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
+    maze_link_server_t *link = (maze_link_server_t *)core;
     if (link->handlers->role_changed) link->handlers->role_changed(link, role);
 }
 
 static void maze_link_server_tell_outdated(maze_link_core_t *core, uint8_t id, const char *name)
 {
-    maze_link_server_t_ *link = (maze_link_server_t_ *)core;
+    maze_link_server_t *link = (maze_link_server_t *)core;
     if (link->handlers->outdated) link->handlers->outdated(link, id, name);
 }
 
@@ -357,7 +357,7 @@ static const maze_link_binding_t maze_link_server_binding = {
     maze_link_server_tell_outdated,
 };
 
-void maze_link_server_init(maze_link_server_t_ *link, const maze_link_server_handlers_t *handlers, void *context)
+void maze_link_server_init(maze_link_server_t *link, const maze_link_server_handlers_t *handlers, void *context)
 {
     memset(link, 0, sizeof *link);
     link->handlers = handlers;
@@ -366,7 +366,7 @@ void maze_link_server_init(maze_link_server_t_ *link, const maze_link_server_han
         NULL, link->inbox, link->queue, sizeof link->queue);
 }
 
-maze_err_t maze_link_server_dispatch(maze_link_server_t_ *link, const uint8_t *buf, size_t len)
+maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *buf, size_t len)
 {
     const maze_err_t err = len > 0 ? maze_link_server_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
@@ -376,62 +376,62 @@ maze_err_t maze_link_server_dispatch(maze_link_server_t_ *link, const uint8_t *b
     return err;
 }
 
-maze_err_t maze_link_server_send_answer(maze_link_server_t_ *link, const maze_answer_t *msg)
+maze_err_t maze_link_server_send_answer(maze_link_server_t *link, const maze_answer_t *msg)
 {
     return maze_link_post(&link->core, MAZE_ANSWER_ID, maze_link_encode_answer, msg);
 }
 
-maze_err_t maze_link_server_send_welcome(maze_link_server_t_ *link, const maze_welcome_t *msg)
+maze_err_t maze_link_server_send_welcome(maze_link_server_t *link, const maze_welcome_t *msg)
 {
     return maze_link_post(&link->core, MAZE_WELCOME_ID, maze_link_encode_welcome, msg);
 }
 
-maze_err_t maze_link_server_send_dismissed(maze_link_server_t_ *link, const maze_dismissed_t *msg)
+maze_err_t maze_link_server_send_dismissed(maze_link_server_t *link, const maze_dismissed_t *msg)
 {
     return maze_link_post(&link->core, MAZE_DISMISSED_ID, maze_link_encode_dismissed, msg);
 }
 
-maze_err_t maze_link_server_send_status(maze_link_server_t_ *link, const maze_status_t *msg)
+maze_err_t maze_link_server_send_status(maze_link_server_t *link, const maze_status_t *msg)
 {
     return maze_link_post(&link->core, MAZE_STATUS_ID, maze_link_encode_status, msg);
 }
 
-maze_err_t maze_link_server_send_say(maze_link_server_t_ *link, const maze_say_t *msg)
+maze_err_t maze_link_server_send_say(maze_link_server_t *link, const maze_say_t *msg)
 {
     return maze_link_post(&link->core, MAZE_SAY_ID, maze_link_encode_say, msg);
 }
 
-maze_err_t maze_link_server_send_view(maze_link_server_t_ *link, const maze_view_t *msg)
+maze_err_t maze_link_server_send_view(maze_link_server_t *link, const maze_view_t *msg)
 {
     return maze_link_post(&link->core, MAZE_VIEW_ID, maze_link_encode_view, msg);
 }
 
-maze_err_t maze_link_server_send_blocked(maze_link_server_t_ *link, const maze_blocked_t *msg)
+maze_err_t maze_link_server_send_blocked(maze_link_server_t *link, const maze_blocked_t *msg)
 {
     return maze_link_post(&link->core, MAZE_BLOCKED_ID, maze_link_encode_blocked, msg);
 }
 
-maze_err_t maze_link_server_send_map_start(maze_link_server_t_ *link, const maze_map_start_t *msg)
+maze_err_t maze_link_server_send_map_start(maze_link_server_t *link, const maze_map_start_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_START_ID, maze_link_encode_map_start, msg);
 }
 
-maze_err_t maze_link_server_send_map_row(maze_link_server_t_ *link, const maze_map_row_t *msg)
+maze_err_t maze_link_server_send_map_row(maze_link_server_t *link, const maze_map_row_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_ROW_ID, maze_link_encode_map_row, msg);
 }
 
-maze_err_t maze_link_server_send_map_update(maze_link_server_t_ *link, const maze_map_update_t *msg)
+maze_err_t maze_link_server_send_map_update(maze_link_server_t *link, const maze_map_update_t *msg)
 {
     return maze_link_post(&link->core, MAZE_MAP_UPDATE_ID, maze_link_encode_map_update, msg);
 }
 
-maze_err_t maze_link_server_send_wifi_status(maze_link_server_t_ *link, const maze_wifi_status_t *msg)
+maze_err_t maze_link_server_send_wifi_status(maze_link_server_t *link, const maze_wifi_status_t *msg)
 {
     return maze_link_post(&link->core, MAZE_WIFI_STATUS_ID, maze_link_encode_wifi_status, msg);
 }
 
-maze_err_t maze_link_server_send_networks(maze_link_server_t_ *link, const maze_networks_t *msg)
+maze_err_t maze_link_server_send_networks(maze_link_server_t *link, const maze_networks_t *msg)
 {
     return maze_link_post(&link->core, MAZE_NETWORKS_ID, maze_link_encode_networks, msg);
 }

@@ -110,17 +110,17 @@ typedef struct {
     const maze_link_frozen_t *releases;
 } maze_link_spec_t;
 
-typedef struct maze_link_service maze_link_service_t;
+typedef struct maze_link_service maze_link_service_entry_t;
 
 /** All run under the lock. The first two may be NULL. */
 typedef struct {
     /** Takes the decoded message, and says why if it refuses a request. */
-    maze_err_t (*deliver)(const maze_link_service_t *service, maze_link_request_t request);
+    maze_err_t (*deliver)(const maze_link_service_entry_t *service, maze_link_request_t request);
     /** Returns false if a packet is not for it. */
-    bool (*take)(maze_link_core_t *core, const maze_link_service_t *service, const uint8_t *packet, size_t len);
-    void (*advance)(maze_link_core_t *core, const maze_link_service_t *service);
+    bool (*take)(maze_link_core_t *core, const maze_link_service_entry_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(maze_link_core_t *core, const maze_link_service_entry_t *service);
     /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
-    void (*reset)(maze_link_core_t *core, const maze_link_service_t *service);
+    void (*reset)(maze_link_core_t *core, const maze_link_service_entry_t *service);
 } maze_link_service_ops_t;
 
 /** One side of synced state, or of a transfer. */
@@ -139,7 +139,7 @@ typedef struct maze_link_binding {
     uint8_t pending_count;
     size_t inbox_size;
     size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
-    const maze_link_service_t *services;
+    const maze_link_service_entry_t *services;
     uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
     maze_err_t (*decode)(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
@@ -161,8 +161,8 @@ typedef struct {
     uint32_t tag;
     bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
     /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
-    maze_link_buffer_t **shared;
-} maze_link_packet_t;
+    maze_link_large_buffer_t **shared;
+} maze_link_queued_message_t;
 
 static inline uint16_t maze_link_get16(const uint8_t *at)
 {
@@ -204,24 +204,24 @@ static inline size_t maze_link_tag_size(const maze_link_core_t *core)
     return core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
 }
 
-static inline void *maze_link_service_state(maze_link_core_t *core, const maze_link_service_t *service)
+static inline void *maze_link_service_state(maze_link_core_t *core, const maze_link_service_entry_t *service)
 {
     return (uint8_t *)core + service->at;
 }
 
-static inline maze_link_core_t *maze_link_client_at(const maze_link_server_t *server, size_t index)
+static inline maze_link_core_t *maze_link_client_at(const maze_link_server_core_t *server, size_t index)
 {
     return (maze_link_core_t *)(void *)(server->clients + index * server->client_size);
 }
 
 /** All of a server's clients have the same lock. */
-static inline void maze_link_server_guard(const maze_link_server_t *server, bool enter)
+static inline void maze_link_server_guard(const maze_link_server_core_t *server, bool enter)
 {
     maze_link_guard(maze_link_client_at(server, 0), enter);
 }
 
 /** For adapters, before they start. Gives an esp_err_t. */
-static inline int maze_link_load(maze_link_server_t *server)
+static inline int maze_link_load(maze_link_server_core_t *server)
 {
     return server && server->load ? server->load(server) : 0;
 }
@@ -264,9 +264,9 @@ size_t maze_link_queue_room(maze_link_core_t *core, size_t wanted);
 void maze_link_commit(maze_link_core_t *core, size_t len);
 bool maze_link_push(maze_link_core_t *core, const uint8_t *packet, size_t len);
 /** A large buffer that has no user, or NULL. */
-maze_link_buffer_t *maze_link_borrow(maze_link_core_t *core);
-bool maze_link_push_lent(maze_link_core_t *core, maze_link_buffer_t *buffer);
-void maze_link_add_buffer(maze_link_server_t *server, maze_link_buffer_t *buffer, uint8_t *bytes);
+maze_link_large_buffer_t *maze_link_borrow(maze_link_core_t *core);
+bool maze_link_push_lent(maze_link_core_t *core, maze_link_large_buffer_t *buffer);
+void maze_link_add_buffer(maze_link_server_core_t *server, maze_link_large_buffer_t *buffer, uint8_t *bytes);
 /** A packet of the queue, counting from 0, or NULL past its end. */
 const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t index, size_t *len);
 void maze_link_pop(maze_link_core_t *core);
@@ -276,14 +276,15 @@ void maze_link_empty_buffers(maze_link_core_t *core);
 extern const uint8_t maze_link_reasons[11];
 /** Accepts a request with MAZE_OK, or refuses it. */
 maze_err_t maze_link_push_answer(maze_link_core_t *core, uint32_t tag, maze_err_t err);
-maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_packet_t *packet);
+maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_queued_message_t *packet);
 maze_err_t maze_link_push_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context, maze_link_pending_t **pending);
 /** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
 void maze_link_begin_handler(maze_link_request_t request);
 bool maze_link_end_handler(maze_link_request_t request);
 maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg);
-maze_err_t maze_link_broadcast(maze_link_server_t *server, uint8_t id, maze_link_encoder_t encode, const void *msg);
+maze_err_t maze_link_broadcast(maze_link_server_core_t *server, uint8_t id, maze_link_encoder_t encode,
+        const void *msg);
 maze_err_t maze_link_post_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
 /** `type` is that of a reply or of a failure. */

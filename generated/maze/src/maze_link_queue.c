@@ -7,9 +7,9 @@
 /* In place of a packet's length: the address of a large buffer follows. */
 #define LENT 0xFFFFFFFFu
 
-maze_link_buffer_t *maze_link_borrow(maze_link_core_t *core)
+maze_link_large_buffer_t *maze_link_borrow(maze_link_core_t *core)
 {
-    maze_link_buffer_t *buffer = core->server ? core->server->buffers : NULL;
+    maze_link_large_buffer_t *buffer = core->server ? core->server->buffers : NULL;
     while (buffer && buffer->users > 0) {
         buffer = buffer->next;
     }
@@ -19,7 +19,7 @@ maze_link_buffer_t *maze_link_borrow(maze_link_core_t *core)
     return buffer;
 }
 
-static void hold(maze_link_core_t *core, maze_link_buffer_t *buffer)
+static void hold(maze_link_core_t *core, maze_link_large_buffer_t *buffer)
 {
     buffer->users++;
     if (core->lent_count++ == 0) {
@@ -27,7 +27,7 @@ static void hold(maze_link_core_t *core, maze_link_buffer_t *buffer)
     }
 }
 
-static void release(maze_link_core_t *core, maze_link_buffer_t *buffer)
+static void release(maze_link_core_t *core, maze_link_large_buffer_t *buffer)
 {
     buffer->users--;
     core->lent_count--;
@@ -62,7 +62,7 @@ bool maze_link_push(maze_link_core_t *core, const uint8_t *packet, size_t len)
     return true;
 }
 
-bool maze_link_push_lent(maze_link_core_t *core, maze_link_buffer_t *buffer)
+bool maze_link_push_lent(maze_link_core_t *core, maze_link_large_buffer_t *buffer)
 {
     if (!maze_link_push(core, (const uint8_t *)&buffer, sizeof buffer)) {
         return false;
@@ -73,7 +73,7 @@ bool maze_link_push_lent(maze_link_core_t *core, maze_link_buffer_t *buffer)
 }
 
 /* Gives the size of the entry at a position, and its large buffer if it has one. */
-static size_t entry_at(const maze_link_core_t *core, size_t at, maze_link_buffer_t **buffer)
+static size_t entry_at(const maze_link_core_t *core, size_t at, maze_link_large_buffer_t **buffer)
 {
     const uint32_t len = maze_link_get32(core->queue + at);
     *buffer = NULL;
@@ -85,7 +85,7 @@ static size_t entry_at(const maze_link_core_t *core, size_t at, maze_link_buffer
 
 const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t index, size_t *len)
 {
-    maze_link_buffer_t *buffer;
+    maze_link_large_buffer_t *buffer;
     for (size_t at = core->queue_head, size; at < core->queue_tail; at += size) {
         size = entry_at(core, at, &buffer);
         if (index-- == 0) {
@@ -99,7 +99,7 @@ const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t index, size_t
 
 static void drop_first(maze_link_core_t *core)
 {
-    maze_link_buffer_t *buffer;
+    maze_link_large_buffer_t *buffer;
     core->queue_head += entry_at(core, core->queue_head, &buffer);
     if (buffer) {
         release(core, buffer);
@@ -171,7 +171,7 @@ void maze_link_take_collected(maze_link_core_t *core)
     empty_inbox(core);
 }
 
-void maze_link_add_buffer(maze_link_server_t *server, maze_link_buffer_t *buffer, uint8_t *bytes)
+void maze_link_add_buffer(maze_link_server_core_t *server, maze_link_large_buffer_t *buffer, uint8_t *bytes)
 {
     memset(buffer, 0, sizeof *buffer);
     buffer->bytes = bytes;

@@ -65,7 +65,7 @@ static maze_err_t take_message(maze_link_core_t *core, const uint8_t *tag, const
     }
     const maze_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
     for (size_t i = 0; i < core->binding->service_count && !fingerprint; i++) {
-        const maze_link_service_t *service = &core->binding->services[i];
+        const maze_link_service_entry_t *service = &core->binding->services[i];
         if (service->id == msg[0] && service->ops->deliver) {
             return service->ops->deliver(service, request);
         }
@@ -112,7 +112,7 @@ static maze_err_t take_answer(maze_link_core_t *core, const uint8_t *packet, siz
 static maze_err_t take_for_service(maze_link_core_t *core, const uint8_t *packet, size_t len)
 {
     for (size_t i = 0; i < core->binding->service_count; i++) {
-        const maze_link_service_t *service = &core->binding->services[i];
+        const maze_link_service_entry_t *service = &core->binding->services[i];
         if (service->ops->take && service->ops->take(core, service, packet, len)) {
             return MAZE_OK;
         }

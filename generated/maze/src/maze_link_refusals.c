@@ -727,11 +727,11 @@ static void maze_link_server_tell_refusal(maze_link_core_t *core, maze_err_t err
     if (err == MAZE_ERR_TRUNCATED) refusal.offset = len;
     const maze_link_server_refusal_hook_t hook = (maze_link_server_refusal_hook_t)core->refusal_hook;
     maze_link_guard(core, false);
-    hook((maze_link_server_t_ *)core, &refusal);
+    hook((maze_link_server_t *)core, &refusal);
     maze_link_guard(core, true);
 }
 
-void maze_link_server_watch_refusals(maze_link_server_t_ *link, maze_link_server_refusal_hook_t hook)
+void maze_link_server_watch_refusals(maze_link_server_t *link, maze_link_server_refusal_hook_t hook)
 {
     wire_watch(&link->core, maze_link_server_tell_refusal, (void (*)(void))hook);
 }

@@ -24,9 +24,8 @@ static void withhold(maze_link_core_t *core, uint16_t *entry)
 }
 
 /* Writes a packet, with what goes in front of its message. */
-static maze_err_t write_packet(const maze_link_core_t *core, const maze_link_packet_t *packet, unsigned layout,
-        uint8_t *buf,
-                             size_t cap, size_t *len)
+static maze_err_t write_packet(const maze_link_core_t *core, const maze_link_queued_message_t *packet, unsigned layout,
+                             uint8_t *buf, size_t cap, size_t *len)
 {
     const size_t tag_at = core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (packet->type ? maze_link_tag_size(core) : 0);
@@ -52,9 +51,9 @@ static maze_err_t write_packet(const maze_link_core_t *core, const maze_link_pac
 }
 
 /* For a packet that has found no room in the queue. */
-static maze_err_t push_large(maze_link_core_t *core, const maze_link_packet_t *packet, unsigned layout)
+static maze_err_t push_large(maze_link_core_t *core, const maze_link_queued_message_t *packet, unsigned layout)
 {
-    maze_link_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
+    maze_link_large_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
     if (!buffer || buffer->layout != layout) {
         if (buffer) {
             buffer->users--;
@@ -80,7 +79,7 @@ static maze_err_t push_large(maze_link_core_t *core, const maze_link_packet_t *p
     return maze_link_push_lent(core, buffer) ? MAZE_OK : MAZE_ERR_NO_ROOM;
 }
 
-maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_packet_t *packet)
+maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_queued_message_t *packet)
 {
     uint16_t *entry = maze_link_definition_entry(core, packet->definition);
     const unsigned layout = *entry & MAZE_LINK_LAYOUT_MASK;
@@ -112,9 +111,10 @@ maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_packet
 }
 
 static maze_err_t post(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg,
-                     maze_link_buffer_t **shared)
+                     maze_link_large_buffer_t **shared)
 {
-    const maze_link_packet_t packet = {maze_link_find_definition(core, 0, id), encode, msg, 0, 0, false, shared};
+    const maze_link_queued_message_t packet = {maze_link_find_definition(core, 0, id), encode, msg, 0, 0, false,
+            shared};
     maze_link_guard(core, true);
     maze_err_t err = maze_link_admit(core, packet.definition, true);
     if (err == MAZE_OK) {
@@ -132,9 +132,9 @@ maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_
     return post(core, id, encode, msg, NULL);
 }
 
-maze_err_t maze_link_broadcast(maze_link_server_t *server, uint8_t id, maze_link_encoder_t encode, const void *msg)
+maze_err_t maze_link_broadcast(maze_link_server_core_t *server, uint8_t id, maze_link_encoder_t encode, const void *msg)
 {
-    maze_link_buffer_t *shared = NULL;
+    maze_link_large_buffer_t *shared = NULL;
     maze_err_t first = MAZE_OK;
     for (size_t i = 0; i < server->client_count; i++) {
         const maze_err_t err = post(maze_link_client_at(server, i), id, encode, msg, &shared);
@@ -152,7 +152,8 @@ maze_err_t maze_link_push_request(maze_link_core_t *core, unsigned key, maze_lin
                               void (*callback)(void), void *context, maze_link_pending_t **taken)
 {
     const maze_link_definition_t *definition = maze_link_find_definition(core, 0, key);
-    const maze_link_packet_t packet = {definition, encode, msg, MAZE_LINK_TYPE_REQUEST, core->next_tag, false, NULL};
+    const maze_link_queued_message_t packet = {definition,     encode, msg, MAZE_LINK_TYPE_REQUEST,
+                                             core->next_tag, false,  NULL};
     maze_link_pending_t *pending = NULL;
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
@@ -233,7 +234,7 @@ maze_err_t maze_link_post_answer(maze_link_request_t request, uint8_t id, uint8_
     }
     const bool fails = type == MAZE_LINK_TYPE_FAILURE;
     const unsigned key = fails ? id + MAZE_LINK_FAILURE_KEY : maze_link_find_definition(core, 0, id)->reply;
-    const maze_link_packet_t packet = {
+    const maze_link_queued_message_t packet = {
         maze_link_find_definition(core, 0, key), encode, msg, type, request.tag, fails, NULL};
     maze_link_guard(core, true);
     /* A release that lacks the declared error hears that the request was declined. */

@@ -83,19 +83,19 @@ typedef struct ocean_link_buffer {
     size_t len;
     uint16_t layout;
     uint16_t users;
-} ocean_link_buffer_t;
+} ocean_link_large_buffer_t;
 
 /** The `core` of a server. Its members are the link's own. */
 typedef struct ocean_link_server {
     /** Loads the states that are records, and gives an esp_err_t. The first adapter to start calls it. */
     int (*load)(struct ocean_link_server *server);
-    ocean_link_buffer_t *buffers;
+    ocean_link_large_buffer_t *buffers;
     size_t buffer_size;
     uint8_t *clients;
     size_t client_size;
     size_t client_count;
     bool is_short; /**< The last that wanted a large buffer got none. */
-} ocean_link_server_t;
+} ocean_link_server_core_t;
 
 /** How far the handshake has come. */
 typedef struct {
@@ -118,9 +118,9 @@ struct ocean_link_core {
     const struct ocean_link_binding *binding;
     uint16_t *definitions;
     ocean_link_pending_t *pending;
-    ocean_link_server_t *server;
+    ocean_link_server_core_t *server;
     void *message;
-    ocean_link_buffer_t *large_inbox;
+    ocean_link_large_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;

@@ -111,17 +111,17 @@ typedef struct {
     const ocean_link_frozen_t *releases;
 } ocean_link_spec_t;
 
-typedef struct ocean_link_service ocean_link_service_t;
+typedef struct ocean_link_service ocean_link_service_entry_t;
 
 /** All run under the lock. The first two may be NULL. */
 typedef struct {
     /** Takes the decoded message, and says why if it refuses a request. */
-    ocean_err_t (*deliver)(const ocean_link_service_t *service, ocean_link_request_t request);
+    ocean_err_t (*deliver)(const ocean_link_service_entry_t *service, ocean_link_request_t request);
     /** Returns false if a packet is not for it. */
-    bool (*take)(ocean_link_core_t *core, const ocean_link_service_t *service, const uint8_t *packet, size_t len);
-    void (*advance)(ocean_link_core_t *core, const ocean_link_service_t *service);
+    bool (*take)(ocean_link_core_t *core, const ocean_link_service_entry_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(ocean_link_core_t *core, const ocean_link_service_entry_t *service);
     /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
-    void (*reset)(ocean_link_core_t *core, const ocean_link_service_t *service);
+    void (*reset)(ocean_link_core_t *core, const ocean_link_service_entry_t *service);
 } ocean_link_service_ops_t;
 
 /** One side of synced state, or of a transfer. */
@@ -140,7 +140,7 @@ typedef struct ocean_link_binding {
     uint8_t pending_count;
     size_t inbox_size;
     size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
-    const ocean_link_service_t *services;
+    const ocean_link_service_entry_t *services;
     uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
     ocean_err_t (*decode)(ocean_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
@@ -162,8 +162,8 @@ typedef struct {
     uint32_t tag;
     bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
     /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
-    ocean_link_buffer_t **shared;
-} ocean_link_packet_t;
+    ocean_link_large_buffer_t **shared;
+} ocean_link_queued_message_t;
 
 static inline uint16_t ocean_link_get16(const uint8_t *at)
 {
@@ -205,24 +205,24 @@ static inline size_t ocean_link_tag_size(const ocean_link_core_t *core)
     return core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
 }
 
-static inline void *ocean_link_service_state(ocean_link_core_t *core, const ocean_link_service_t *service)
+static inline void *ocean_link_service_state(ocean_link_core_t *core, const ocean_link_service_entry_t *service)
 {
     return (uint8_t *)core + service->at;
 }
 
-static inline ocean_link_core_t *ocean_link_client_at(const ocean_link_server_t *server, size_t index)
+static inline ocean_link_core_t *ocean_link_client_at(const ocean_link_server_core_t *server, size_t index)
 {
     return (ocean_link_core_t *)(void *)(server->clients + index * server->client_size);
 }
 
 /** All of a server's clients have the same lock. */
-static inline void ocean_link_server_guard(const ocean_link_server_t *server, bool enter)
+static inline void ocean_link_server_guard(const ocean_link_server_core_t *server, bool enter)
 {
     ocean_link_guard(ocean_link_client_at(server, 0), enter);
 }
 
 /** For adapters, before they start. Gives an esp_err_t. */
-static inline int ocean_link_load(ocean_link_server_t *server)
+static inline int ocean_link_load(ocean_link_server_core_t *server)
 {
     return server && server->load ? server->load(server) : 0;
 }
@@ -265,9 +265,9 @@ size_t ocean_link_queue_room(ocean_link_core_t *core, size_t wanted);
 void ocean_link_commit(ocean_link_core_t *core, size_t len);
 bool ocean_link_push(ocean_link_core_t *core, const uint8_t *packet, size_t len);
 /** A large buffer that has no user, or NULL. */
-ocean_link_buffer_t *ocean_link_borrow(ocean_link_core_t *core);
-bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_buffer_t *buffer);
-void ocean_link_add_buffer(ocean_link_server_t *server, ocean_link_buffer_t *buffer, uint8_t *bytes);
+ocean_link_large_buffer_t *ocean_link_borrow(ocean_link_core_t *core);
+bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_large_buffer_t *buffer);
+void ocean_link_add_buffer(ocean_link_server_core_t *server, ocean_link_large_buffer_t *buffer, uint8_t *bytes);
 /** A packet of the queue, counting from 0, or NULL past its end. */
 const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t index, size_t *len);
 void ocean_link_pop(ocean_link_core_t *core);
@@ -277,14 +277,15 @@ void ocean_link_empty_buffers(ocean_link_core_t *core);
 extern const uint8_t ocean_link_reasons[11];
 /** Accepts a request with OCEAN_OK, or refuses it. */
 ocean_err_t ocean_link_push_answer(ocean_link_core_t *core, uint32_t tag, ocean_err_t err);
-ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_packet_t *packet);
+ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_queued_message_t *packet);
 ocean_err_t ocean_link_push_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context, ocean_link_pending_t **pending);
 /** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
 void ocean_link_begin_handler(ocean_link_request_t request);
 bool ocean_link_end_handler(ocean_link_request_t request);
 ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg);
-ocean_err_t ocean_link_broadcast(ocean_link_server_t *server, uint8_t id, ocean_link_encoder_t encode, const void *msg);
+ocean_err_t ocean_link_broadcast(ocean_link_server_core_t *server, uint8_t id, ocean_link_encoder_t encode,
+        const void *msg);
 ocean_err_t ocean_link_post_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
 /** `type` is that of a reply or of a failure. */

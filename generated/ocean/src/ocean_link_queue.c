@@ -7,9 +7,9 @@
 /* In place of a packet's length: the address of a large buffer follows. */
 #define LENT 0xFFFFFFFFu
 
-ocean_link_buffer_t *ocean_link_borrow(ocean_link_core_t *core)
+ocean_link_large_buffer_t *ocean_link_borrow(ocean_link_core_t *core)
 {
-    ocean_link_buffer_t *buffer = core->server ? core->server->buffers : NULL;
+    ocean_link_large_buffer_t *buffer = core->server ? core->server->buffers : NULL;
     while (buffer && buffer->users > 0) {
         buffer = buffer->next;
     }
@@ -19,7 +19,7 @@ ocean_link_buffer_t *ocean_link_borrow(ocean_link_core_t *core)
     return buffer;
 }
 
-static void hold(ocean_link_core_t *core, ocean_link_buffer_t *buffer)
+static void hold(ocean_link_core_t *core, ocean_link_large_buffer_t *buffer)
 {
     buffer->users++;
     if (core->lent_count++ == 0) {
@@ -27,7 +27,7 @@ static void hold(ocean_link_core_t *core, ocean_link_buffer_t *buffer)
     }
 }
 
-static void release(ocean_link_core_t *core, ocean_link_buffer_t *buffer)
+static void release(ocean_link_core_t *core, ocean_link_large_buffer_t *buffer)
 {
     buffer->users--;
     core->lent_count--;
@@ -62,7 +62,7 @@ bool ocean_link_push(ocean_link_core_t *core, const uint8_t *packet, size_t len)
     return true;
 }
 
-bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_buffer_t *buffer)
+bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_large_buffer_t *buffer)
 {
     if (!ocean_link_push(core, (const uint8_t *)&buffer, sizeof buffer)) {
         return false;
@@ -73,7 +73,7 @@ bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_buffer_t *buffer)
 }
 
 /* Gives the size of the entry at a position, and its large buffer if it has one. */
-static size_t entry_at(const ocean_link_core_t *core, size_t at, ocean_link_buffer_t **buffer)
+static size_t entry_at(const ocean_link_core_t *core, size_t at, ocean_link_large_buffer_t **buffer)
 {
     const uint32_t len = ocean_link_get32(core->queue + at);
     *buffer = NULL;
@@ -85,7 +85,7 @@ static size_t entry_at(const ocean_link_core_t *core, size_t at, ocean_link_buff
 
 const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t index, size_t *len)
 {
-    ocean_link_buffer_t *buffer;
+    ocean_link_large_buffer_t *buffer;
     for (size_t at = core->queue_head, size; at < core->queue_tail; at += size) {
         size = entry_at(core, at, &buffer);
         if (index-- == 0) {
@@ -99,7 +99,7 @@ const uint8_t *ocean_link_peek(const ocean_link_core_t *core, size_t index, size
 
 static void drop_first(ocean_link_core_t *core)
 {
-    ocean_link_buffer_t *buffer;
+    ocean_link_large_buffer_t *buffer;
     core->queue_head += entry_at(core, core->queue_head, &buffer);
     if (buffer) {
         release(core, buffer);
@@ -171,7 +171,7 @@ void ocean_link_take_collected(ocean_link_core_t *core)
     empty_inbox(core);
 }
 
-void ocean_link_add_buffer(ocean_link_server_t *server, ocean_link_buffer_t *buffer, uint8_t *bytes)
+void ocean_link_add_buffer(ocean_link_server_core_t *server, ocean_link_large_buffer_t *buffer, uint8_t *bytes)
 {
     memset(buffer, 0, sizeof *buffer);
     buffer->bytes = bytes;

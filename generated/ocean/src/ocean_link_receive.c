@@ -66,7 +66,7 @@ static ocean_err_t take_message(ocean_link_core_t *core, const uint8_t *tag, con
     }
     const ocean_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
     for (size_t i = 0; i < core->binding->service_count && !fingerprint; i++) {
-        const ocean_link_service_t *service = &core->binding->services[i];
+        const ocean_link_service_entry_t *service = &core->binding->services[i];
         if (service->id == msg[0] && service->ops->deliver) {
             return service->ops->deliver(service, request);
         }
@@ -114,7 +114,7 @@ static ocean_err_t take_answer(ocean_link_core_t *core, const uint8_t *packet, s
 static ocean_err_t take_for_service(ocean_link_core_t *core, const uint8_t *packet, size_t len)
 {
     for (size_t i = 0; i < core->binding->service_count; i++) {
-        const ocean_link_service_t *service = &core->binding->services[i];
+        const ocean_link_service_entry_t *service = &core->binding->services[i];
         if (service->ops->take && service->ops->take(core, service, packet, len)) {
             return OCEAN_OK;
         }

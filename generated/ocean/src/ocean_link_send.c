@@ -24,9 +24,9 @@ static void withhold(ocean_link_core_t *core, uint16_t *entry)
 }
 
 /* Writes a packet, with what goes in front of its message. */
-static ocean_err_t write_packet(const ocean_link_core_t *core, const ocean_link_packet_t *packet, unsigned layout,
-        uint8_t *buf,
-                             size_t cap, size_t *len)
+static ocean_err_t write_packet(const ocean_link_core_t *core, const ocean_link_queued_message_t *packet,
+        unsigned layout,
+                             uint8_t *buf, size_t cap, size_t *len)
 {
     const size_t tag_at = core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (packet->type ? ocean_link_tag_size(core) : 0);
@@ -52,9 +52,9 @@ static ocean_err_t write_packet(const ocean_link_core_t *core, const ocean_link_
 }
 
 /* For a packet that has found no room in the queue. */
-static ocean_err_t push_large(ocean_link_core_t *core, const ocean_link_packet_t *packet, unsigned layout)
+static ocean_err_t push_large(ocean_link_core_t *core, const ocean_link_queued_message_t *packet, unsigned layout)
 {
-    ocean_link_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
+    ocean_link_large_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
     if (!buffer || buffer->layout != layout) {
         if (buffer) {
             buffer->users--;
@@ -80,7 +80,7 @@ static ocean_err_t push_large(ocean_link_core_t *core, const ocean_link_packet_t
     return ocean_link_push_lent(core, buffer) ? OCEAN_OK : OCEAN_ERR_NO_ROOM;
 }
 
-ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_packet_t *packet)
+ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_queued_message_t *packet)
 {
     uint16_t *entry = ocean_link_definition_entry(core, packet->definition);
     const unsigned layout = *entry & OCEAN_LINK_LAYOUT_MASK;
@@ -113,9 +113,10 @@ ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_pa
 }
 
 static ocean_err_t post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg,
-                     ocean_link_buffer_t **shared)
+                     ocean_link_large_buffer_t **shared)
 {
-    const ocean_link_packet_t packet = {ocean_link_find_definition(core, 0, id), encode, msg, 0, 0, false, shared};
+    const ocean_link_queued_message_t packet = {ocean_link_find_definition(core, 0, id), encode, msg, 0, 0, false,
+            shared};
     ocean_link_guard(core, true);
     ocean_err_t err = ocean_link_admit(core, packet.definition, true);
     if (err == OCEAN_OK) {
@@ -133,9 +134,10 @@ ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_enco
     return post(core, id, encode, msg, NULL);
 }
 
-ocean_err_t ocean_link_broadcast(ocean_link_server_t *server, uint8_t id, ocean_link_encoder_t encode, const void *msg)
+ocean_err_t ocean_link_broadcast(ocean_link_server_core_t *server, uint8_t id, ocean_link_encoder_t encode,
+        const void *msg)
 {
-    ocean_link_buffer_t *shared = NULL;
+    ocean_link_large_buffer_t *shared = NULL;
     ocean_err_t first = OCEAN_OK;
     for (size_t i = 0; i < server->client_count; i++) {
         const ocean_err_t err = post(ocean_link_client_at(server, i), id, encode, msg, &shared);
@@ -153,7 +155,8 @@ ocean_err_t ocean_link_push_request(ocean_link_core_t *core, unsigned key, ocean
                               void (*callback)(void), void *context, ocean_link_pending_t **taken)
 {
     const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, key);
-    const ocean_link_packet_t packet = {definition, encode, msg, OCEAN_LINK_TYPE_REQUEST, core->next_tag, false, NULL};
+    const ocean_link_queued_message_t packet = {definition,     encode, msg, OCEAN_LINK_TYPE_REQUEST,
+                                             core->next_tag, false,  NULL};
     ocean_link_pending_t *pending = NULL;
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
@@ -234,7 +237,7 @@ ocean_err_t ocean_link_post_answer(ocean_link_request_t request, uint8_t id, uin
     }
     const bool fails = type == OCEAN_LINK_TYPE_FAILURE;
     const unsigned key = fails ? id + OCEAN_LINK_FAILURE_KEY : ocean_link_find_definition(core, 0, id)->reply;
-    const ocean_link_packet_t packet = {
+    const ocean_link_queued_message_t packet = {
         ocean_link_find_definition(core, 0, key), encode, msg, type, request.tag, fails, NULL};
     ocean_link_guard(core, true);
     /* A release that lacks the declared error hears that the request was declined. */

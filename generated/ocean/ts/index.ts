@@ -8304,7 +8304,12 @@ class WireCore {
   }
 
   /** Answers a request with what its handler threw. A release that lacks the declared error hears DECLINED. */
-  answerWith(error: unknown, request: WireDefinition, tag: number, connection = this.connection!): void {
+  answerWith(
+    error: unknown,
+    request: WireDefinition,
+    tag: number,
+    connection: WireConnection = this.connection!,
+  ): void {
     const failure =
       error instanceof WireError &&
       error.code === "FAILED" &&
@@ -8433,7 +8438,7 @@ class WireCore {
     return this.errorFor("QUEUE_FULL", definition);
   }
 
-  refuse(tag: number, code: WireError["code"], connection = this.connection): void {
+  refuse(tag: number, code: WireError["code"], connection: WireConnection | undefined = this.connection): void {
     // Others may hear the same packet, and one of them may answer.
     if (!connection || connection.mode === "packet" || connection.closing) return;
     const reason = Math.max(0, WIRE_REASONS.indexOf(code as never));

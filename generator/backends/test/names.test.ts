@@ -128,6 +128,16 @@ for (const [what, source, first, second] of [
   });
 }
 
+test("a role with an everyday name has its documented link type, whatever the runtime calls its own", async () => {
+  const roles = ["server", "client", "reader", "receiver", "buffer", "service", "feed", "replica", "transfer"];
+  const output = await generate(`export const Ping = message({ id: 1, from: ${JSON.stringify(roles)}, to: "server" });
+    export default protocol({ name: "p", roles: ${JSON.stringify(roles)}, transports: ["websocket"] });`);
+  runC(
+    output,
+    roles.map((role) => `{ static p_link_${role}_t link; p_link_${role}_init(&link, NULL, NULL); }`).join(""),
+  );
+});
+
 test("two protocols with the same names link into one program", async () => {
   const both = await Promise.all(["one", "two"].map((name) => generate(ORDINARY.replace('"app"', `"${name}"`))));
   const main = `#include "one.h"\n#include "two.h"\nint main(void) {

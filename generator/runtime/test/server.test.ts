@@ -29,7 +29,8 @@ test("on a 32-bit processor, four clients of the lights take at most 20 KB, and 
 
 async function pagesOf(device, roles) {
   const pages = roles.map((role, at) => (at % 2 ? older : newer).boot("TypeScript", role));
-  for (const [at, page] of pages.entries()) page.wire = await join("websocket", device.client(at), page.client(0), { clientRole: roles[at] });
+  for (const [at, page] of pages.entries())
+    page.wire = await join("websocket", device.client(at), page.client(0), { clientRole: roles[at] });
   return pages;
 }
 
@@ -39,7 +40,10 @@ for (const language of ["C", "TypeScript"]) {
     const pages = await pagesOf(device, ["admin", "admin", "guest"]);
     assert.equal([device.send("Log", { line: "hello" }), device.send("Effects", names("a"))], ["OK", "OK"]);
     for (const { wire } of pages) await wire.run();
-    const both = [["Log", { line: "hello" }], ["Effects", names("a")]];
+    const both = [
+      ["Log", { line: "hello" }],
+      ["Effects", names("a")],
+    ];
     assert.equal(pages.map(plain), [both, both, both.slice(1)]);
   });
 }
@@ -73,7 +77,7 @@ const program = buildOnFake(
     snprintf(log.line, sizeof log.line, "%u %u %u", (unsigned)msg->offset, msg->data.count, msg->data.items[msg->data.count - 1]);
     led_client_send_log(client, &log);
   }
-  static const led_link_receiver_t *on_firmware(led_client_t *client, const led_firmware_t *msg, led_link_request_t request) {
+  static const led_link_bytes_receiver_t *on_firmware(led_client_t *client, const led_firmware_t *msg, led_link_request_t request) {
     return led_link_ota_begin(request, msg->size, NULL);
   }
   int main(void) {
@@ -93,10 +97,14 @@ async function visit({ host }, { module }, role = "admin", tamper = () => {}) {
   const pump = () => {
     if (socket.readyState !== WebSocket.OPEN) return;
     side.tick(0);
-    for (let packet = side.next(); packet; packet = side.next()) if (tamper(packet, socket) !== false) socket.send(packet);
+    for (let packet = side.next(); packet; packet = side.next())
+      if (tamper(packet, socket) !== false) socket.send(packet);
   };
   link.core.wake = () => setImmediate(pump);
-  socket.on("message", (bytes) => (side.receive(bytes, 0), pump())).on("close", side.closed).on("error", () => {});
+  socket
+    .on("message", (bytes) => (side.receive(bytes, 0), pump()))
+    .on("close", side.closed)
+    .on("error", () => {});
   await once(socket, "open");
   pump();
   await link.whenUp().catch(() => {});
@@ -114,7 +122,11 @@ const onFake = (name, body, built = () => program) =>
   });
 
 const image = (size) => new Uint8Array(size).map((_, at) => 0xe9 + at * 7);
-const upload = (link, bytes) => link.transfer.Firmware({ version: "2" }, bytes).then(() => "OK", ({ code }) => code);
+const upload = (link, bytes) =>
+  link.transfer.Firmware({ version: "2" }, bytes).then(
+    () => "OK",
+    ({ code }) => code,
+  );
 
 onFake("four clients that send large messages at once take turns with two buffers", async (device) => {
   const links = [];
@@ -122,7 +134,8 @@ onFake("four clients that send large messages at once take turns with two buffer
   const expected = Array.from({ length: 20 }, (_, offset) => `${offset} 4096 ${offset}`);
   const echoes = links.map((link) => {
     const lines = [];
-    for (let offset = 0; offset < 20; offset++) link.send.FileChunk({ offset, data: new Uint8Array(4096).fill(offset) });
+    for (let offset = 0; offset < 20; offset++)
+      link.send.FileChunk({ offset, data: new Uint8Array(4096).fill(offset) });
     return new Promise((resolve) => link.on("Log", ({ line }) => lines.push(line) === 20 && resolve(lines)));
   });
   assert.equal(await Promise.all(echoes), Array(4).fill(expected));
@@ -133,14 +146,22 @@ onFake("only a whole and valid image becomes the boot partition, even from a pag
   const damaged = await visit(device, newer, "admin", (packet) => void (isData(packet) && packet[9]++));
   assert.is(await upload(damaged, image(5000)), "DAMAGED");
   let pieces = 0;
-  const cut = await visit(device, newer, "admin", (packet, socket) => void (isData(packet) && ++pieces === 5 && socket.terminate()));
+  const cut = await visit(
+    device,
+    newer,
+    "admin",
+    (packet, socket) => void (isData(packet) && ++pieces === 5 && socket.terminate()),
+  );
   assert.is(await upload(cut, image(50000)), "LINK_DOWN");
   while (device.lines.filter((line) => line === "abort").length < 2) await new Promise(setImmediate);
 
   const stranger = await servicesOf(await generate(controllerSource("unheardOf: u8")), false);
   const link = await visit(device, stranger);
   assert.is(link.phase, "mismatch");
-  assert.equal([await upload(link, new Uint8Array(100)), await upload(link, image(2 ** 20 + 1))], ["DECLINED", "DECLINED"]);
+  assert.equal(
+    [await upload(link, new Uint8Array(100)), await upload(link, image(2 ** 20 + 1))],
+    ["DECLINED", "DECLINED"],
+  );
   assert.equal([await upload(link, image(300_000)), await upload(link, image(10))], ["OK", "DECLINED"]);
   await device.printed(/restart/);
   assert.equal(device.lines.slice(1).join(" "), "begin abort begin abort begin end begin end boot restart");
@@ -165,7 +186,7 @@ onFake(
       `#include "lamp.h"
       #include "lamp_link_httpd.h"
       #include "lamp_link_ota.h"
-      static const lamp_link_receiver_t *begin(lamp_link_device_t *link, const lamp_firmware_t *msg, lamp_link_request_t request) {
+      static const lamp_link_bytes_receiver_t *begin(lamp_link_device_t *link, const lamp_firmware_t *msg, lamp_link_request_t request) {
         return lamp_link_ota_begin(request, msg->size, NULL);
       }
       int main(void) {

@@ -183,7 +183,11 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
       side === "feed" ? message.write : role.writes.includes(message) && message.write,
     ];
     const changeOf = (verb: string): Type | undefined =>
-      verb === (isOwner ? "collect" : "apply") ? change : verb === "collect" || verb === "apply" ? message.write!.definition.type.fields[1]!.type : undefined;
+      verb === (isOwner ? "collect" : "apply")
+        ? change
+        : verb === "collect" || verb === "apply"
+          ? message.write!.definition.type.fields[1]!.type
+          : undefined;
     const walk = (verb: Parameters<Walkers["functionOf"]>[0], isUsed: unknown): string =>
       isUsed ? walkers.functionOf(verb, state, changeOf(verb)) : "";
     const view = {
@@ -237,11 +241,11 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
   });
   const gives = role.gives.map((message) => ({
     ...transferView(message, "outgoing", serviced.indexOf(message)),
-    ...asking(message, "send", msg(message), `${prefix}_link_reader_t read`),
+    ...asking(message, "send", msg(message), `${prefix}_link_bytes_reader_t read`),
   }));
   const takes = role.takes.map((message) => ({
     ...transferView(message, "incoming", serviced.lastIndexOf(message)),
-    signature: signature(`const ${prefix}_link_receiver_t *${handler(message)}`, link, msg(message), request),
+    signature: signature(`const ${prefix}_link_bytes_receiver_t *${handler(message)}`, link, msg(message), request),
   }));
   const asks = [...sends, ...reads, ...gives].filter((view) => "done" in view);
 

@@ -169,7 +169,7 @@ export class Walkers {
     if (gives !== "void") code.line(`return ${gives === "bool" ? "true" : names.ok};`);
     this.code = outer;
 
-    const walk = takes.length > 1 ? ["size_t at", `${names.prefix}_link_walk_t *walk`] : [];
+    const walk = takes.length > 1 ? ["size_t at", `${names.prefix}_link_state_walk_t *walk`] : [];
     const parameters = [
       ...values.map(
         (each, at) => `${takes[at]!.startsWith("const") ? "const " : ""}${names.type(each.type.name!)} ${each}`,
@@ -447,7 +447,7 @@ export class Walkers {
     const [count, entries, list] = [change.part("count"), change.part("entries"), code.variable("list")];
     const [items, resizes] = [`&${list}, walk`, count.dot("present")];
     code.line(
-      `${this.link("items_t")} ${list} = {${at}, ${base.count}, (size_t)(${resizes} ? ${count.value} : ${base.count}), 0, 0, ${resizes}};`,
+      `${this.link("list_entries_t")} ${list} = {${at}, ${base.count}, (size_t)(${resizes} ? ${count.value} : ${base.count}), 0, 0, ${resizes}};`,
     );
     this.loop(
       (i) => `${i} < ${entries.count}`,

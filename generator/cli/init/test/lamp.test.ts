@@ -60,9 +60,9 @@ test("two pages follow each other, hear of a refusal, and find the settings afte
     await first.waitForSelector("text=Above 90%, the lamp would overheat.");
     await shows(first, 30);
 
-    assert.not(lamp.lines.includes("saved Settings"));
+    assert.not(lamp.lines.some((line) => line.startsWith("saved")));
     lamp.advance(1000);
-    await lamp.printed(/^saved Settings$/);
+    await lamp.printed(/^saved Settings/);
     assert.is(await lamp.stop(), 0);
     assert.is(lamp.lines.filter((line) => line.startsWith("saved")).length, 1);
 

@@ -70,9 +70,9 @@ static void give_up(wp_link_request_t request, wp_err_t why)
     let_go();
 }
 
-const wp_link_receiver_t *wp_link_ota_begin(wp_link_request_t request, uint32_t size, void (*installed)(void))
+const wp_link_bytes_receiver_t *wp_link_ota_begin(wp_link_request_t request, uint32_t size, void (*installed)(void))
 {
-    static const wp_link_receiver_t receiver = {take, end, give_up};
+    static const wp_link_bytes_receiver_t receiver = {take, end, give_up};
     if (request.core->mode == WP_LINK_MODE_SERVER && !request.core->is_role_given) {
         ESP_LOGW(TAG, "declined: this client has its role by default, and so could be anyone");
         return NULL;

@@ -81,19 +81,19 @@ typedef struct wp_link_buffer {
     size_t len;
     uint16_t layout;
     uint16_t users;
-} wp_link_buffer_t;
+} wp_link_large_buffer_t;
 
 /** The `core` of a server. Its members are the link's own. */
 typedef struct wp_link_server {
     /** Loads the states that are records, and gives an esp_err_t. The first adapter to start calls it. */
     int (*load)(struct wp_link_server *server);
-    wp_link_buffer_t *buffers;
+    wp_link_large_buffer_t *buffers;
     size_t buffer_size;
     uint8_t *clients;
     size_t client_size;
     size_t client_count;
     bool is_short; /**< The last that wanted a large buffer got none. */
-} wp_link_server_t;
+} wp_link_server_core_t;
 
 /** How far the handshake has come. */
 typedef struct {
@@ -116,9 +116,9 @@ struct wp_link_core {
     const struct wp_link_binding *binding;
     uint16_t *definitions;
     wp_link_pending_t *pending;
-    wp_link_server_t *server;
+    wp_link_server_core_t *server;
     void *message;
-    wp_link_buffer_t *large_inbox;
+    wp_link_large_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;

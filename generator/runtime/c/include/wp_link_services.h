@@ -15,13 +15,13 @@ typedef struct {
     /** The length and the checksum agree. Returning false still refuses the transfer. */
     bool (*end)(wp_link_request_t request);
     void (*abort)(wp_link_request_t request, wp_err_t why);
-} wp_link_receiver_t;
+} wp_link_bytes_receiver_t;
 
 /** Gives `len` bytes of a transfer, on the link's task. It may be asked for the same bytes again. False gives up. */
-typedef bool (*wp_link_reader_t)(void *context, uint32_t offset, uint8_t *bytes, size_t len);
+typedef bool (*wp_link_bytes_reader_t)(void *context, uint32_t offset, uint8_t *bytes, size_t len);
 
 typedef struct {
-    const wp_link_receiver_t *receiver; /**< NULL unless a transfer runs. */
+    const wp_link_bytes_receiver_t *receiver; /**< NULL unless a transfer runs. */
     wp_link_request_t request;
     uint32_t size;
     uint32_t received;
@@ -33,10 +33,10 @@ typedef struct {
     bool has_granted;
     bool owes_answer;
     uint8_t answer;
-} wp_link_incoming_t;
+} wp_link_incoming_bytes_t;
 
 typedef struct {
-    wp_link_reader_t read;
+    wp_link_bytes_reader_t read;
     wp_link_pending_t *pending;
     uint32_t size;
     uint32_t sent;
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t crc;
     uint16_t tag;
     uint8_t stage;
-} wp_link_outgoing_t;
+} wp_link_outgoing_bytes_t;
 
 /** A state, as its owner has it. */
 typedef struct {
@@ -58,7 +58,7 @@ typedef struct {
     uint32_t changed_at;
     uint32_t unsaved_since;
     bool is_unsaved;
-} wp_link_owned_t;
+} wp_link_owned_state_t;
 
 /** What one reader has of a state. Two sets of bits follow it: the leaves to send, and those that are under way. */
 typedef struct {
@@ -67,13 +67,13 @@ typedef struct {
     bool has_state;
     bool is_waiting;
     bool is_withheld;
-} wp_link_feed_t;
+} wp_link_state_feed_t;
 
 /** A state, as a reader has it. */
 typedef struct {
     bool is_current;
     bool owes_seen;
-} wp_link_replica_t;
+} wp_link_state_replica_t;
 
 #ifdef __cplusplus
 }

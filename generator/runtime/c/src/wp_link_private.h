@@ -109,17 +109,17 @@ typedef struct {
     const wp_link_frozen_t *releases;
 } wp_link_spec_t;
 
-typedef struct wp_link_service wp_link_service_t;
+typedef struct wp_link_service wp_link_service_entry_t;
 
 /** All run under the lock. The first two may be NULL. */
 typedef struct {
     /** Takes the decoded message, and says why if it refuses a request. */
-    wp_err_t (*deliver)(const wp_link_service_t *service, wp_link_request_t request);
+    wp_err_t (*deliver)(const wp_link_service_entry_t *service, wp_link_request_t request);
     /** Returns false if a packet is not for it. */
-    bool (*take)(wp_link_core_t *core, const wp_link_service_t *service, const uint8_t *packet, size_t len);
-    void (*advance)(wp_link_core_t *core, const wp_link_service_t *service);
+    bool (*take)(wp_link_core_t *core, const wp_link_service_entry_t *service, const uint8_t *packet, size_t len);
+    void (*advance)(wp_link_core_t *core, const wp_link_service_entry_t *service);
     /** The connection has ended, or a role has changed. Only in the first case may it call a handler. */
-    void (*reset)(wp_link_core_t *core, const wp_link_service_t *service);
+    void (*reset)(wp_link_core_t *core, const wp_link_service_entry_t *service);
 } wp_link_service_ops_t;
 
 /** One side of synced state, or of a transfer. */
@@ -138,7 +138,7 @@ typedef struct wp_link_binding {
     uint8_t pending_count;
     size_t inbox_size;
     size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
-    const wp_link_service_t *services;
+    const wp_link_service_entry_t *services;
     uint8_t service_count;
     /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
     wp_err_t (*decode)(wp_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
@@ -160,8 +160,8 @@ typedef struct {
     uint32_t tag;
     bool is_quiet; /**< The peer does not hear that it missed a value which its layout cannot hold. */
     /** In a broadcast: a large buffer that holds the message already, and that the broadcast is a user of. */
-    wp_link_buffer_t **shared;
-} wp_link_packet_t;
+    wp_link_large_buffer_t **shared;
+} wp_link_queued_message_t;
 
 static inline uint16_t wp_link_get16(const uint8_t *at)
 {
@@ -203,24 +203,24 @@ static inline size_t wp_link_tag_size(const wp_link_core_t *core)
     return core->mode == WP_LINK_MODE_PACKET ? WP_LINK_PACKET_TAG_SIZE : WP_LINK_TAG_SIZE;
 }
 
-static inline void *wp_link_service_state(wp_link_core_t *core, const wp_link_service_t *service)
+static inline void *wp_link_service_state(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
     return (uint8_t *)core + service->at;
 }
 
-static inline wp_link_core_t *wp_link_client_at(const wp_link_server_t *server, size_t index)
+static inline wp_link_core_t *wp_link_client_at(const wp_link_server_core_t *server, size_t index)
 {
     return (wp_link_core_t *)(void *)(server->clients + index * server->client_size);
 }
 
 /** All of a server's clients have the same lock. */
-static inline void wp_link_server_guard(const wp_link_server_t *server, bool enter)
+static inline void wp_link_server_guard(const wp_link_server_core_t *server, bool enter)
 {
     wp_link_guard(wp_link_client_at(server, 0), enter);
 }
 
 /** For adapters, before they start. Gives an esp_err_t. */
-static inline int wp_link_load(wp_link_server_t *server)
+static inline int wp_link_load(wp_link_server_core_t *server)
 {
     return server && server->load ? server->load(server) : 0;
 }
@@ -263,9 +263,9 @@ size_t wp_link_queue_room(wp_link_core_t *core, size_t wanted);
 void wp_link_commit(wp_link_core_t *core, size_t len);
 bool wp_link_push(wp_link_core_t *core, const uint8_t *packet, size_t len);
 /** A large buffer that has no user, or NULL. */
-wp_link_buffer_t *wp_link_borrow(wp_link_core_t *core);
-bool wp_link_push_lent(wp_link_core_t *core, wp_link_buffer_t *buffer);
-void wp_link_add_buffer(wp_link_server_t *server, wp_link_buffer_t *buffer, uint8_t *bytes);
+wp_link_large_buffer_t *wp_link_borrow(wp_link_core_t *core);
+bool wp_link_push_lent(wp_link_core_t *core, wp_link_large_buffer_t *buffer);
+void wp_link_add_buffer(wp_link_server_core_t *server, wp_link_large_buffer_t *buffer, uint8_t *bytes);
 /** A packet of the queue, counting from 0, or NULL past its end. */
 const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t index, size_t *len);
 void wp_link_pop(wp_link_core_t *core);
@@ -275,14 +275,14 @@ void wp_link_empty_buffers(wp_link_core_t *core);
 extern const uint8_t wp_link_reasons[11];
 /** Accepts a request with WP_OK, or refuses it. */
 wp_err_t wp_link_push_answer(wp_link_core_t *core, uint32_t tag, wp_err_t err);
-wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_packet_t *packet);
+wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_queued_message_t *packet);
 wp_err_t wp_link_push_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context, wp_link_pending_t **pending);
 /** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
 void wp_link_begin_handler(wp_link_request_t request);
 bool wp_link_end_handler(wp_link_request_t request);
 wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg);
-wp_err_t wp_link_broadcast(wp_link_server_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg);
+wp_err_t wp_link_broadcast(wp_link_server_core_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg);
 wp_err_t wp_link_post_request(wp_link_core_t *core, unsigned key, wp_link_encoder_t encode, const void *msg,
                               void (*callback)(void), void *context);
 /** `type` is that of a reply or of a failure. */

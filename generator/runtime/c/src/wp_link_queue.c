@@ -6,9 +6,9 @@
 /* In place of a packet's length: the address of a large buffer follows. */
 #define LENT 0xFFFFFFFFu
 
-wp_link_buffer_t *wp_link_borrow(wp_link_core_t *core)
+wp_link_large_buffer_t *wp_link_borrow(wp_link_core_t *core)
 {
-    wp_link_buffer_t *buffer = core->server ? core->server->buffers : NULL;
+    wp_link_large_buffer_t *buffer = core->server ? core->server->buffers : NULL;
     while (buffer && buffer->users > 0) {
         buffer = buffer->next;
     }
@@ -18,7 +18,7 @@ wp_link_buffer_t *wp_link_borrow(wp_link_core_t *core)
     return buffer;
 }
 
-static void hold(wp_link_core_t *core, wp_link_buffer_t *buffer)
+static void hold(wp_link_core_t *core, wp_link_large_buffer_t *buffer)
 {
     buffer->users++;
     if (core->lent_count++ == 0) {
@@ -26,7 +26,7 @@ static void hold(wp_link_core_t *core, wp_link_buffer_t *buffer)
     }
 }
 
-static void release(wp_link_core_t *core, wp_link_buffer_t *buffer)
+static void release(wp_link_core_t *core, wp_link_large_buffer_t *buffer)
 {
     buffer->users--;
     core->lent_count--;
@@ -61,7 +61,7 @@ bool wp_link_push(wp_link_core_t *core, const uint8_t *packet, size_t len)
     return true;
 }
 
-bool wp_link_push_lent(wp_link_core_t *core, wp_link_buffer_t *buffer)
+bool wp_link_push_lent(wp_link_core_t *core, wp_link_large_buffer_t *buffer)
 {
     if (!wp_link_push(core, (const uint8_t *)&buffer, sizeof buffer)) {
         return false;
@@ -72,7 +72,7 @@ bool wp_link_push_lent(wp_link_core_t *core, wp_link_buffer_t *buffer)
 }
 
 /* Gives the size of the entry at a position, and its large buffer if it has one. */
-static size_t entry_at(const wp_link_core_t *core, size_t at, wp_link_buffer_t **buffer)
+static size_t entry_at(const wp_link_core_t *core, size_t at, wp_link_large_buffer_t **buffer)
 {
     const uint32_t len = wp_link_get32(core->queue + at);
     *buffer = NULL;
@@ -84,7 +84,7 @@ static size_t entry_at(const wp_link_core_t *core, size_t at, wp_link_buffer_t *
 
 const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t index, size_t *len)
 {
-    wp_link_buffer_t *buffer;
+    wp_link_large_buffer_t *buffer;
     for (size_t at = core->queue_head, size; at < core->queue_tail; at += size) {
         size = entry_at(core, at, &buffer);
         if (index-- == 0) {
@@ -98,7 +98,7 @@ const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t index, size_t *le
 
 static void drop_first(wp_link_core_t *core)
 {
-    wp_link_buffer_t *buffer;
+    wp_link_large_buffer_t *buffer;
     core->queue_head += entry_at(core, core->queue_head, &buffer);
     if (buffer) {
         release(core, buffer);
@@ -170,7 +170,7 @@ void wp_link_take_collected(wp_link_core_t *core)
     empty_inbox(core);
 }
 
-void wp_link_add_buffer(wp_link_server_t *server, wp_link_buffer_t *buffer, uint8_t *bytes)
+void wp_link_add_buffer(wp_link_server_core_t *server, wp_link_large_buffer_t *buffer, uint8_t *bytes)
 {
     memset(buffer, 0, sizeof *buffer);
     buffer->bytes = bytes;

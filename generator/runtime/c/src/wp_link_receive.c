@@ -63,7 +63,7 @@ static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uin
     }
     const wp_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
     for (size_t i = 0; i < core->binding->service_count && !fingerprint; i++) {
-        const wp_link_service_t *service = &core->binding->services[i];
+        const wp_link_service_entry_t *service = &core->binding->services[i];
         if (service->id == msg[0] && service->ops->deliver) {
             return service->ops->deliver(service, request);
         }
@@ -110,7 +110,7 @@ static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t 
 static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
     for (size_t i = 0; i < core->binding->service_count; i++) {
-        const wp_link_service_t *service = &core->binding->services[i];
+        const wp_link_service_entry_t *service = &core->binding->services[i];
         if (service->ops->take && service->ops->take(core, service, packet, len)) {
             return WP_OK;
         }

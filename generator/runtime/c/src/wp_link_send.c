@@ -22,8 +22,8 @@ static void withhold(wp_link_core_t *core, uint16_t *entry)
 }
 
 /* Writes a packet, with what goes in front of its message. */
-static wp_err_t write_packet(const wp_link_core_t *core, const wp_link_packet_t *packet, unsigned layout, uint8_t *buf,
-                             size_t cap, size_t *len)
+static wp_err_t write_packet(const wp_link_core_t *core, const wp_link_queued_message_t *packet, unsigned layout,
+                             uint8_t *buf, size_t cap, size_t *len)
 {
     const size_t tag_at = core->mode == WP_LINK_MODE_PACKET ? WP_LINK_FINGERPRINT_SIZE : 0;
     const size_t header = tag_at + (packet->type ? wp_link_tag_size(core) : 0);
@@ -49,9 +49,9 @@ static wp_err_t write_packet(const wp_link_core_t *core, const wp_link_packet_t 
 }
 
 /* For a packet that has found no room in the queue. */
-static wp_err_t push_large(wp_link_core_t *core, const wp_link_packet_t *packet, unsigned layout)
+static wp_err_t push_large(wp_link_core_t *core, const wp_link_queued_message_t *packet, unsigned layout)
 {
-    wp_link_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
+    wp_link_large_buffer_t *buffer = packet->shared ? *packet->shared : NULL;
     if (!buffer || buffer->layout != layout) {
         if (buffer) {
             buffer->users--;
@@ -77,7 +77,7 @@ static wp_err_t push_large(wp_link_core_t *core, const wp_link_packet_t *packet,
     return wp_link_push_lent(core, buffer) ? WP_OK : WP_ERR_NO_ROOM;
 }
 
-wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_packet_t *packet)
+wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_queued_message_t *packet)
 {
     uint16_t *entry = wp_link_definition_entry(core, packet->definition);
     const unsigned layout = *entry & WP_LINK_LAYOUT_MASK;
@@ -109,9 +109,9 @@ wp_err_t wp_link_push_message(wp_link_core_t *core, const wp_link_packet_t *pack
 }
 
 static wp_err_t post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode, const void *msg,
-                     wp_link_buffer_t **shared)
+                     wp_link_large_buffer_t **shared)
 {
-    const wp_link_packet_t packet = {wp_link_find_definition(core, 0, id), encode, msg, 0, 0, false, shared};
+    const wp_link_queued_message_t packet = {wp_link_find_definition(core, 0, id), encode, msg, 0, 0, false, shared};
     wp_link_guard(core, true);
     wp_err_t err = wp_link_admit(core, packet.definition, true);
     if (err == WP_OK) {
@@ -129,9 +129,9 @@ wp_err_t wp_link_post(wp_link_core_t *core, uint8_t id, wp_link_encoder_t encode
     return post(core, id, encode, msg, NULL);
 }
 
-wp_err_t wp_link_broadcast(wp_link_server_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg)
+wp_err_t wp_link_broadcast(wp_link_server_core_t *server, uint8_t id, wp_link_encoder_t encode, const void *msg)
 {
-    wp_link_buffer_t *shared = NULL;
+    wp_link_large_buffer_t *shared = NULL;
     wp_err_t first = WP_OK;
     for (size_t i = 0; i < server->client_count; i++) {
         const wp_err_t err = post(wp_link_client_at(server, i), id, encode, msg, &shared);
@@ -149,7 +149,8 @@ wp_err_t wp_link_push_request(wp_link_core_t *core, unsigned key, wp_link_encode
                               void (*callback)(void), void *context, wp_link_pending_t **taken)
 {
     const wp_link_definition_t *definition = wp_link_find_definition(core, 0, key);
-    const wp_link_packet_t packet = {definition, encode, msg, WP_LINK_TYPE_REQUEST, core->next_tag, false, NULL};
+    const wp_link_queued_message_t packet = {definition,     encode, msg, WP_LINK_TYPE_REQUEST,
+                                             core->next_tag, false,  NULL};
     wp_link_pending_t *pending = NULL;
     for (size_t i = 0; i < core->binding->pending_count && !pending; i++) {
         pending = core->pending[i].id == 0 ? &core->pending[i] : NULL;
@@ -230,7 +231,7 @@ wp_err_t wp_link_post_answer(wp_link_request_t request, uint8_t id, uint8_t type
     }
     const bool fails = type == WP_LINK_TYPE_FAILURE;
     const unsigned key = fails ? id + WP_LINK_FAILURE_KEY : wp_link_find_definition(core, 0, id)->reply;
-    const wp_link_packet_t packet = {
+    const wp_link_queued_message_t packet = {
         wp_link_find_definition(core, 0, key), encode, msg, type, request.tag, fails, NULL};
     wp_link_guard(core, true);
     /* A release that lacks the declared error hears that the request was declined. */

@@ -19,14 +19,14 @@ bool wp_link_any_marked(const uint8_t *bits, size_t at, size_t count)
 }
 
 /* Entries are in rising order, and leave no gap past the list's old end. */
-bool wp_link_take_item(wp_link_items_t *items, size_t at)
+bool wp_link_take_item(wp_link_list_entries_t *items, size_t at)
 {
     const bool fits = at >= items->next && at < items->count && (at <= items->was || at == items->next);
     items->next = at + 1;
     return fits;
 }
 
-bool wp_link_move_item(wp_link_items_t *items, wp_link_walk_t *walk, size_t from, bool is_edit)
+bool wp_link_move_item(wp_link_list_entries_t *items, wp_link_state_walk_t *walk, size_t from, bool is_edit)
 {
     items->edits += is_edit;
     if (from != items->next - 1) {
@@ -36,7 +36,7 @@ bool wp_link_move_item(wp_link_items_t *items, wp_link_walk_t *walk, size_t from
 }
 
 /* A reader's list may have had another length than the owner knows of. */
-bool wp_link_end_items(const wp_link_items_t *items, wp_link_walk_t *walk, size_t was)
+bool wp_link_end_items(const wp_link_list_entries_t *items, wp_link_state_walk_t *walk, size_t was)
 {
     if (items->is_resized) {
         wp_link_mark(walk, items->bit);
@@ -46,22 +46,22 @@ bool wp_link_end_items(const wp_link_items_t *items, wp_link_walk_t *walk, size_
            (items->count <= items->was || items->next == items->count);
 }
 
-static const wp_link_synced_t *synced_of(const wp_link_service_t *service)
+static const wp_link_owner_config_t *synced_of(const wp_link_service_entry_t *service)
 {
-    return (const wp_link_synced_t *)service->config;
+    return (const wp_link_owner_config_t *)service->config;
 }
 
-static wp_link_owned_t *owned_of(wp_link_server_t *server, const wp_link_service_t *service)
+static wp_link_owned_state_t *owned_of(wp_link_server_core_t *server, const wp_link_service_entry_t *service)
 {
-    return (wp_link_owned_t *)(void *)((uint8_t *)server + synced_of(service)->at);
+    return (wp_link_owned_state_t *)(void *)((uint8_t *)server + synced_of(service)->at);
 }
 
-static wp_link_feed_t *feed_of(wp_link_core_t *core, const wp_link_service_t *service)
+static wp_link_state_feed_t *feed_of(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    return (wp_link_feed_t *)wp_link_service_state(core, service);
+    return (wp_link_state_feed_t *)wp_link_service_state(core, service);
 }
 
-void wp_link_own(wp_link_owned_t *owned, void *state, void *next, uint8_t *bits)
+void wp_link_own(wp_link_owned_state_t *owned, void *state, void *next, uint8_t *bits)
 {
     owned->state = state;
     owned->next = next;
@@ -71,11 +71,11 @@ void wp_link_own(wp_link_owned_t *owned, void *state, void *next, uint8_t *bits)
 }
 
 /* Makes `next` the state. `owned->bits` has the lists whose items have moved. */
-static void commit(wp_link_server_t *server, const wp_link_service_t *service, const void *next)
+static void commit(wp_link_server_core_t *server, const wp_link_service_entry_t *service, const void *next)
 {
-    const wp_link_synced_t *synced = synced_of(service);
-    wp_link_owned_t *owned = owned_of(server, service);
-    wp_link_walk_t walk = {owned->bits, NULL, false, false};
+    const wp_link_owner_config_t *synced = synced_of(service);
+    wp_link_owned_state_t *owned = owned_of(server, service);
+    wp_link_state_walk_t walk = {owned->bits, NULL, false, false};
     synced->mark(owned->state, next, &walk);
     if (!wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8)) {
         return;
@@ -83,7 +83,7 @@ static void commit(wp_link_server_t *server, const wp_link_service_t *service, c
     memcpy(owned->state, next, synced->size);
     owned->revision++;
     for (size_t i = 0; i < server->client_count; i++) {
-        wp_link_feed_t *feed = feed_of(wp_link_client_at(server, i), service);
+        wp_link_state_feed_t *feed = feed_of(wp_link_client_at(server, i), service);
         uint8_t *unsent = (uint8_t *)(feed + 1);
         for (size_t at = 0; at < synced->bit_bytes; at++) {
             unsent[at] |= owned->bits[at];
@@ -92,7 +92,7 @@ static void commit(wp_link_server_t *server, const wp_link_service_t *service, c
     }
 }
 
-wp_err_t wp_link_synced_set(wp_link_server_t *server, const wp_link_service_t *service, const void *value)
+wp_err_t wp_link_synced_set(wp_link_server_core_t *server, const wp_link_service_entry_t *service, const void *value)
 {
     const wp_err_t err = synced_of(service)->check(value);
     if (err == WP_OK) {
@@ -104,13 +104,13 @@ wp_err_t wp_link_synced_set(wp_link_server_t *server, const wp_link_service_t *s
 
 /* Applies the write to `owned->next`. Its moves are marked in the second half of `owned->bits`, which a set leaves
  * alone. */
-static wp_err_t try_write(wp_link_core_t *core, const wp_link_service_t *service)
+static wp_err_t try_write(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    const wp_link_synced_t *synced = synced_of(service);
-    wp_link_owned_t *owned = owned_of(core->server, service);
-    wp_link_feed_t *feed = feed_of(core, service);
+    const wp_link_owner_config_t *synced = synced_of(service);
+    wp_link_owned_state_t *owned = owned_of(core->server, service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     uint8_t *unsent = (uint8_t *)(feed + 1), *unseen = unsent + synced->bit_bytes;
-    wp_link_walk_t walk = {owned->bits + synced->bit_bytes, unseen, false, false};
+    wp_link_state_walk_t walk = {owned->bits + synced->bit_bytes, unseen, false, false};
     if (!feed->has_state) {
         return WP_ERR_STALE;
     }
@@ -128,12 +128,12 @@ static wp_err_t try_write(wp_link_core_t *core, const wp_link_service_t *service
     return walk.may_move && (synced->has_secrets || (entry & WP_LINK_LAYOUT_MASK)) ? WP_ERR_UNSUPPORTED : WP_OK;
 }
 
-static wp_err_t take_write(const wp_link_service_t *service, wp_link_request_t request)
+static wp_err_t take_write(const wp_link_service_entry_t *service, wp_link_request_t request)
 {
     wp_link_core_t *core = request.core;
-    const wp_link_synced_t *synced = synced_of(service);
-    wp_link_owned_t *owned = owned_of(core->server, service);
-    wp_link_feed_t *feed = feed_of(core, service);
+    const wp_link_owner_config_t *synced = synced_of(service);
+    wp_link_owned_state_t *owned = owned_of(core->server, service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     for (unsigned tries = 0; tries < WRITE_TRIES && !feed->owes_answer; tries++) {
         const uint32_t revision = owned->revision;
         const wp_err_t err = try_write(core, service);
@@ -159,10 +159,10 @@ static wp_err_t take_write(const wp_link_service_t *service, wp_link_request_t r
     return WP_ERR_BUSY;
 }
 
-static bool take_seen(wp_link_core_t *core, const wp_link_service_t *service, const uint8_t *packet, size_t len)
+static bool take_seen(wp_link_core_t *core, const wp_link_service_entry_t *service, const uint8_t *packet, size_t len)
 {
     const size_t bit_bytes = synced_of(service)->bit_bytes;
-    wp_link_feed_t *feed = feed_of(core, service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     if (packet[1] != WP_LINK_TYPE_SEEN || len < 4 || packet[2] != service->id || !feed->is_waiting) {
         return false;
     }
@@ -173,19 +173,19 @@ static bool take_seen(wp_link_core_t *core, const wp_link_service_t *service, co
 }
 
 /* Sends what the reader lacks. Returns false if that must wait for room. */
-static bool send_update(wp_link_core_t *core, const wp_link_service_t *service)
+static bool send_update(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
     const wp_link_definition_t *definition = wp_link_find_definition(core, 0, service->id);
-    const wp_link_synced_t *synced = synced_of(service);
-    wp_link_feed_t *feed = feed_of(core, service);
+    const wp_link_owner_config_t *synced = synced_of(service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     uint8_t *unsent = (uint8_t *)(feed + 1), *unseen = unsent + synced->bit_bytes;
     if (wp_link_admit(core, definition, true) != WP_OK) {
         feed->has_state = false;
         return true;
     }
     while (!feed->is_withheld && (!feed->has_state || wp_link_any_marked(unsent, 0, synced->bit_bytes * 8))) {
-        wp_link_walk_t walk = {feed->has_state ? unsent : NULL, NULL, true, false};
-        wp_link_packet_t packet = {definition, synced->encode, core->message, 0, 0, feed->has_state, NULL};
+        wp_link_state_walk_t walk = {feed->has_state ? unsent : NULL, NULL, true, false};
+        wp_link_queued_message_t packet = {definition, synced->encode, core->message, 0, 0, feed->has_state, NULL};
         synced->pack(owned_of(core->server, service)->state, core->message, &walk);
         const wp_err_t err = wp_link_push_message(core, &packet);
         if (err == WP_ERR_QUEUE_FULL) {
@@ -207,9 +207,9 @@ static bool send_update(wp_link_core_t *core, const wp_link_service_t *service)
 }
 
 /* Tells the application of a change, and saves one that has settled. */
-static void attend(wp_link_core_t *core, const wp_link_service_t *service)
+static void attend(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_owned_t *owned = owned_of(core->server, service);
+    wp_link_owned_state_t *owned = owned_of(core->server, service);
     const bool is_new = owned->told != owned->revision;
     if (is_new && owned->saved != owned->revision) {
         owned->changed_at = core->now;
@@ -239,9 +239,9 @@ static void attend(wp_link_core_t *core, const wp_link_service_t *service)
 }
 
 /* Only one update is under way at a time, so a slow reader gets no backlog. */
-static void advance_feed(wp_link_core_t *core, const wp_link_service_t *service)
+static void advance_feed(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_feed_t *feed = feed_of(core, service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     /* A write is accepted behind the update that has its result. */
     if (!feed->is_waiting && send_update(core, service) && feed->owes_answer) {
         feed->owes_answer = wp_link_push_answer(core, feed->owed_tag, WP_OK) != WP_OK;
@@ -249,9 +249,9 @@ static void advance_feed(wp_link_core_t *core, const wp_link_service_t *service)
     attend(core, service);
 }
 
-static void reset_feed(wp_link_core_t *core, const wp_link_service_t *service)
+static void reset_feed(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_feed_t *feed = feed_of(core, service);
+    wp_link_state_feed_t *feed = feed_of(core, service);
     if (core->mode == WP_LINK_MODE_CLOSED) {
         memset(feed, 0, sizeof *feed);
     } else if (wp_link_admit(core, wp_link_find_definition(core, 0, service->id), true) != WP_OK) {
@@ -261,23 +261,23 @@ static void reset_feed(wp_link_core_t *core, const wp_link_service_t *service)
 
 const wp_link_service_ops_t wp_link_feed_ops = {take_write, take_seen, advance_feed, reset_feed};
 
-static wp_link_replica_t *replica_of(wp_link_core_t *core, const wp_link_service_t *service)
+static wp_link_state_replica_t *replica_of(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    return (wp_link_replica_t *)wp_link_service_state(core, service);
+    return (wp_link_state_replica_t *)wp_link_service_state(core, service);
 }
 
-static void advance_replica(wp_link_core_t *core, const wp_link_service_t *service)
+static void advance_replica(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_replica_t *replica = replica_of(core, service);
+    wp_link_state_replica_t *replica = replica_of(core, service);
     const uint8_t seen[] = {0, WP_LINK_TYPE_SEEN, service->id, (uint8_t)!replica->is_current};
     replica->owes_seen = replica->owes_seen && !wp_link_push(core, seen, sizeof seen);
 }
 
-static wp_err_t take_update(const wp_link_service_t *service, wp_link_request_t request)
+static wp_err_t take_update(const wp_link_service_entry_t *service, wp_link_request_t request)
 {
     wp_link_core_t *core = request.core;
-    wp_link_replica_t *replica = replica_of(core, service);
-    const wp_link_reading_t *reading = (const wp_link_reading_t *)service->config;
+    wp_link_state_replica_t *replica = replica_of(core, service);
+    const wp_link_reader_config_t *reading = (const wp_link_reader_config_t *)service->config;
     replica->is_current = reading->unpack(core, replica->is_current);
     /* In front of any write that the handler makes, so that the owner knows what its author saw. */
     replica->owes_seen = true;
@@ -290,16 +290,16 @@ static wp_err_t take_update(const wp_link_service_t *service, wp_link_request_t 
     return WP_OK;
 }
 
-static void reset_replica(wp_link_core_t *core, const wp_link_service_t *service)
+static void reset_replica(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_replica_t *replica = replica_of(core, service);
+    wp_link_state_replica_t *replica = replica_of(core, service);
     replica->is_current =
         replica->is_current && wp_link_admit(core, wp_link_find_definition(core, 0, service->id), false) == WP_OK;
     replica->owes_seen = replica->owes_seen && core->mode != WP_LINK_MODE_CLOSED;
 }
 
 /* A second write would rest on a state that lacks the first. */
-wp_err_t wp_link_may_write(wp_link_core_t *core, const wp_link_service_t *service)
+wp_err_t wp_link_may_write(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
     const wp_err_t err = wp_link_admit(core, wp_link_find_definition(core, 0, service->id + WP_LINK_WRITE_KEY), true);
     for (size_t i = 0; i < core->binding->pending_count && err == WP_OK; i++) {

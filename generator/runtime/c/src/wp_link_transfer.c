@@ -35,23 +35,23 @@ static void put_head(uint8_t *packet, uint8_t type, uint32_t tag)
     wp_link_put16(packet + 2, (uint16_t)tag);
 }
 
-static void end_incoming(wp_link_incoming_t *in, wp_err_t answer, bool is_answered)
+static void end_incoming(wp_link_incoming_bytes_t *in, wp_err_t answer, bool is_answered)
 {
     in->receiver = NULL;
     in->answer = (uint8_t)answer;
     in->owes_answer = !is_answered;
 }
 
-static void abort_incoming(wp_link_core_t *core, wp_link_incoming_t *in, wp_err_t why, bool is_answered)
+static void abort_incoming(wp_link_core_t *core, wp_link_incoming_bytes_t *in, wp_err_t why, bool is_answered)
 {
-    const wp_link_receiver_t *receiver = in->receiver;
+    const wp_link_bytes_receiver_t *receiver = in->receiver;
     end_incoming(in, why, is_answered);
     wp_link_guard(core, false);
     receiver->abort(in->request, why);
     wp_link_guard(core, true);
 }
 
-static void grant(wp_link_core_t *core, wp_link_incoming_t *in)
+static void grant(wp_link_core_t *core, wp_link_incoming_bytes_t *in)
 {
     uint8_t packet[WP_LINK_TAG_SIZE + 8];
     if (core->now - in->pace_at >= PACE_MS) {
@@ -73,9 +73,9 @@ static void grant(wp_link_core_t *core, wp_link_incoming_t *in)
     }
 }
 
-static void advance_incoming(wp_link_core_t *core, const wp_link_service_t *service)
+static void advance_incoming(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_incoming_t *in = (wp_link_incoming_t *)wp_link_service_state(core, service);
+    wp_link_incoming_bytes_t *in = (wp_link_incoming_bytes_t *)wp_link_service_state(core, service);
     if (in->receiver && core->now - in->moved_at >= STALL_MS) {
         abort_incoming(core, in, WP_ERR_TIMEOUT, false);
     }
@@ -86,12 +86,12 @@ static void advance_incoming(wp_link_core_t *core, const wp_link_service_t *serv
     }
 }
 
-static wp_err_t begin_incoming(const wp_link_service_t *service, wp_link_request_t request)
+static wp_err_t begin_incoming(const wp_link_service_entry_t *service, wp_link_request_t request)
 {
     wp_link_core_t *core = request.core;
-    const wp_link_transfer_t *transfer = (const wp_link_transfer_t *)service->config;
-    wp_link_incoming_t *in = (wp_link_incoming_t *)wp_link_service_state(core, service);
-    const wp_link_receiver_t *receiver = NULL;
+    const wp_link_transfer_config_t *transfer = (const wp_link_transfer_config_t *)service->config;
+    wp_link_incoming_bytes_t *in = (wp_link_incoming_bytes_t *)wp_link_service_state(core, service);
+    const wp_link_bytes_receiver_t *receiver = NULL;
     uint32_t size;
     /* Each transfer's struct starts with its size. */
     memcpy(&size, core->message, sizeof size);
@@ -116,9 +116,10 @@ static wp_err_t begin_incoming(const wp_link_service_t *service, wp_link_request
     return WP_OK;
 }
 
-static bool take_incoming(wp_link_core_t *core, const wp_link_service_t *service, const uint8_t *packet, size_t len)
+static bool take_incoming(wp_link_core_t *core, const wp_link_service_entry_t *service, const uint8_t *packet,
+                          size_t len)
 {
-    wp_link_incoming_t *in = (wp_link_incoming_t *)wp_link_service_state(core, service);
+    wp_link_incoming_bytes_t *in = (wp_link_incoming_bytes_t *)wp_link_service_state(core, service);
     const uint8_t type = packet[1];
     if (type < WP_LINK_TYPE_DATA || len < WP_LINK_TAG_SIZE || !in->receiver ||
         in->request.tag != wp_link_get16(packet + 2)) {
@@ -156,9 +157,9 @@ static bool take_incoming(wp_link_core_t *core, const wp_link_service_t *service
     return true;
 }
 
-static void reset_incoming(wp_link_core_t *core, const wp_link_service_t *service)
+static void reset_incoming(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_incoming_t *in = (wp_link_incoming_t *)wp_link_service_state(core, service);
+    wp_link_incoming_bytes_t *in = (wp_link_incoming_bytes_t *)wp_link_service_state(core, service);
     if (core->mode == WP_LINK_MODE_CLOSED && in->receiver) {
         abort_incoming(core, in, WP_ERR_LINK_DOWN, true);
     }
@@ -167,13 +168,13 @@ static void reset_incoming(wp_link_core_t *core, const wp_link_service_t *servic
 
 const wp_link_service_ops_t wp_link_incoming_ops = {begin_incoming, take_incoming, advance_incoming, reset_incoming};
 
-static bool is_pending(const wp_link_outgoing_t *out, const wp_link_service_t *service)
+static bool is_pending(const wp_link_outgoing_bytes_t *out, const wp_link_service_entry_t *service)
 {
     return out->pending->id == service->id && out->pending->tag == out->tag;
 }
 
 /* The receiver hears of every end. It ignores that, if it has ended the transfer itself. */
-static void tidy_outgoing(wp_link_core_t *core, wp_link_outgoing_t *out, const wp_link_service_t *service)
+static void tidy_outgoing(wp_link_core_t *core, wp_link_outgoing_bytes_t *out, const wp_link_service_entry_t *service)
 {
     uint8_t cancel[WP_LINK_TAG_SIZE];
     put_head(cancel, WP_LINK_TYPE_CANCEL, out->tag);
@@ -182,15 +183,15 @@ static void tidy_outgoing(wp_link_core_t *core, wp_link_outgoing_t *out, const w
     }
 }
 
-wp_err_t wp_link_post_transfer(wp_link_core_t *core, const wp_link_service_t *service, wp_link_encoder_t encode,
-                               const void *msg, wp_link_reader_t read, void (*callback)(void), void *context)
+wp_err_t wp_link_post_transfer(wp_link_core_t *core, const wp_link_service_entry_t *service, wp_link_encoder_t encode,
+                               const void *msg, wp_link_bytes_reader_t read, void (*callback)(void), void *context)
 {
-    wp_link_outgoing_t *out = (wp_link_outgoing_t *)wp_link_service_state(core, service);
+    wp_link_outgoing_bytes_t *out = (wp_link_outgoing_bytes_t *)wp_link_service_state(core, service);
     uint32_t size;
     memcpy(&size, msg, sizeof size);
     wp_link_guard(core, true);
     tidy_outgoing(core, out, service);
-    const wp_err_t err = size > ((const wp_link_transfer_t *)service->config)->max_bytes ? WP_ERR_TOO_LONG
+    const wp_err_t err = size > ((const wp_link_transfer_config_t *)service->config)->max_bytes ? WP_ERR_TOO_LONG
                          : out->stage != STAGE_IDLE
                              ? WP_ERR_BUSY
                              : wp_link_push_request(core, service->id, encode, msg, callback, context, &out->pending);
@@ -206,9 +207,9 @@ wp_err_t wp_link_post_transfer(wp_link_core_t *core, const wp_link_service_t *se
     return err;
 }
 
-static bool take_credit(wp_link_core_t *core, const wp_link_service_t *service, const uint8_t *packet, size_t len)
+static bool take_credit(wp_link_core_t *core, const wp_link_service_entry_t *service, const uint8_t *packet, size_t len)
 {
-    wp_link_outgoing_t *out = (wp_link_outgoing_t *)wp_link_service_state(core, service);
+    wp_link_outgoing_bytes_t *out = (wp_link_outgoing_bytes_t *)wp_link_service_state(core, service);
     if (packet[1] != WP_LINK_TYPE_CREDIT || len < WP_LINK_TAG_SIZE + 8 || out->stage == STAGE_IDLE ||
         out->tag != wp_link_get16(packet + 2) || !is_pending(out, service)) {
         return false;
@@ -220,7 +221,7 @@ static bool take_credit(wp_link_core_t *core, const wp_link_service_t *service, 
 }
 
 /* Queues the next packet, and returns false if it must wait. */
-static bool send_piece(wp_link_core_t *core, wp_link_outgoing_t *out)
+static bool send_piece(wp_link_core_t *core, wp_link_outgoing_bytes_t *out)
 {
     uint8_t packet[WP_LINK_TAG_SIZE + WP_LINK_CHUNK_SIZE];
     uint8_t *bytes = packet + WP_LINK_TAG_SIZE;
@@ -250,7 +251,8 @@ static bool send_piece(wp_link_core_t *core, wp_link_outgoing_t *out)
     return true;
 }
 
-static bool may_send(const wp_link_core_t *core, const wp_link_outgoing_t *out, const wp_link_service_t *service)
+static bool may_send(const wp_link_core_t *core, const wp_link_outgoing_bytes_t *out,
+                     const wp_link_service_entry_t *service)
 {
     return out->stage == STAGE_SENDING && !core->closing && is_pending(out, service) &&
            (out->sent < out->granted || out->sent == out->size);
@@ -262,9 +264,9 @@ static bool has_room(const wp_link_core_t *core)
     return queued <= BACKLOG && queued + WP_LINK_CHUNK_SIZE + SPARE_ROOM <= core->queue_size;
 }
 
-static void advance_outgoing(wp_link_core_t *core, const wp_link_service_t *service)
+static void advance_outgoing(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    wp_link_outgoing_t *out = (wp_link_outgoing_t *)wp_link_service_state(core, service);
+    wp_link_outgoing_bytes_t *out = (wp_link_outgoing_bytes_t *)wp_link_service_state(core, service);
     unsigned count = 0;
     while (count++ < BURST && may_send(core, out, service) && has_room(core) && send_piece(core, out)) {
     }
@@ -272,10 +274,10 @@ static void advance_outgoing(wp_link_core_t *core, const wp_link_service_t *serv
     core->has_more = core->has_more || may_send(core, out, service);
 }
 
-static void reset_outgoing(wp_link_core_t *core, const wp_link_service_t *service)
+static void reset_outgoing(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
     if (core->mode == WP_LINK_MODE_CLOSED) {
-        ((wp_link_outgoing_t *)wp_link_service_state(core, service))->stage = STAGE_IDLE;
+        ((wp_link_outgoing_bytes_t *)wp_link_service_state(core, service))->stage = STAGE_IDLE;
     }
 }
 

@@ -13,14 +13,14 @@ extern "C" {
 typedef struct {
     uint32_t max_bytes;
     /** Returns false if there is no handler. */
-    bool (*begin)(wp_link_request_t request, const wp_link_receiver_t **receiver);
-} wp_link_transfer_t;
+    bool (*begin)(wp_link_request_t request, const wp_link_bytes_receiver_t **receiver);
+} wp_link_transfer_config_t;
 
 extern const wp_link_service_ops_t wp_link_incoming_ops;
 extern const wp_link_service_ops_t wp_link_outgoing_ops;
 
-wp_err_t wp_link_post_transfer(wp_link_core_t *core, const wp_link_service_t *service, wp_link_encoder_t encode,
-                               const void *msg, wp_link_reader_t read, void (*callback)(void), void *context);
+wp_err_t wp_link_post_transfer(wp_link_core_t *core, const wp_link_service_entry_t *service, wp_link_encoder_t encode,
+                               const void *msg, wp_link_bytes_reader_t read, void (*callback)(void), void *context);
 
 #ifdef __cplusplus
 }

@@ -17,7 +17,7 @@ const COMMON = `
   static bool take_data(wp_link_request_t r, const uint8_t *bytes, size_t len) { s_request = r; return heard_piece(0, bytes, len); }
   static bool take_end(wp_link_request_t r) { s_request = r; return heard_piece(1, NULL, 0); }
   static void take_abort(wp_link_request_t r, wp_err_t why) { heard_piece(2, NULL, why); }
-  static const wp_link_receiver_t s_receiver = {take_data, take_end, take_abort};
+  static const wp_link_bytes_receiver_t s_receiver = {take_data, take_end, take_abort};
   static bool give_piece(void *context, uint32_t offset, uint8_t *bytes, size_t len) { return read_piece(offset, bytes, len); }`;
 
 /** A role that owns state is a server. Values cross into C as messages in the current layout. */
@@ -67,7 +67,7 @@ function roleSource(role) {
     ...role.takes.map((each) =>
       handler(
         `on_${name(each)}`,
-        "const wp_link_receiver_t *",
+        "const wp_link_bytes_receiver_t *",
         `${own}_t *link, const wp_${name(each)}_t *msg, wp_link_request_t request`,
         `size_t len; s_request = request; ${tell(each, "msg")} return heard_value(${each.definition.id}, len) ? &s_receiver : NULL;`,
       ),

@@ -83,7 +83,7 @@ typedef struct wp_link_httpd {
 esp_err_t wp_link_httpd_add(wp_link_httpd_t *httpd, wp_link_core_t *core);
 
 /** Adds all of a server's clients, and loads its states that are records. It passes on an error of NVS. */
-esp_err_t wp_link_httpd_add_server(wp_link_httpd_t *httpd, wp_link_server_t *server);
+esp_err_t wp_link_httpd_add_server(wp_link_httpd_t *httpd, wp_link_server_core_t *server);
 
 /** Takes the place of httpd_start(), and starts the adapter's task. `options` may be NULL. */
 esp_err_t wp_link_httpd_start(wp_link_httpd_t *httpd, const wp_link_httpd_options_t *options);

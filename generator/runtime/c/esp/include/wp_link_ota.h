@@ -13,7 +13,7 @@ extern "C" {
  * ESP-IDF has verified it. Then the device restarts, unless `installed` is given: that is called instead.
  * It declines a WebSocket client whose role is a default, and an image that no partition holds.
  */
-const wp_link_receiver_t *wp_link_ota_begin(wp_link_request_t request, uint32_t size, void (*installed)(void));
+const wp_link_bytes_receiver_t *wp_link_ota_begin(wp_link_request_t request, uint32_t size, void (*installed)(void));
 
 #ifdef __cplusplus
 }

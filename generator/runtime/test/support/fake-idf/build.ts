@@ -7,8 +7,11 @@ import { buildProgram, SANITIZERS } from "../../../../../testing/compilers.ts";
 import { scratch } from "../../../../../testing/scratch.ts";
 
 export const FAKE = import.meta.dirname;
-const FAKED = `esp_event esp_http_server esp_https_server esp_idf_version esp_log esp_ota_ops esp_random esp_system esp_tls
-  nvs sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task freertos/timers mbedtls/constant_time mbedtls/ssl`.split(/\s+/);
+const FAKED =
+  `esp_event esp_http_server esp_https_server esp_idf_version esp_log esp_ota_ops esp_random esp_system esp_tls
+  nvs sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task freertos/timers mbedtls/constant_time mbedtls/ssl`.split(
+    /\s+/,
+  );
 
 /** Builds firmware, with the adapters that were generated, on the FAKE of ESP-IDF. */
 export function buildOnFake(generated, main, flags = []) {
@@ -35,5 +38,12 @@ export async function bootOnFake(program, folder = scratch(), ...args) {
     return lines.find((line) => pattern.test(line));
   };
   const stop = async () => (firmware.stdin.end(), (await once(firmware, "exit"))[0]);
-  return { host: `127.0.0.1:${await printed(/^\d+$/)}`, folder, lines, printed, stop, advance: (ms) => firmware.stdin.write(`${ms}\n`) };
+  return {
+    host: `127.0.0.1:${await printed(/^\d+$/)}`,
+    folder,
+    lines,
+    printed,
+    stop,
+    advance: (ms) => firmware.stdin.write(`${ms}\n`),
+  };
 }
