@@ -8,7 +8,7 @@ import { benchGames } from "./generation/games.ts";
 import { benchGrowth } from "./generation/growth.ts";
 import { printTable, type Findings } from "./report.ts";
 import { benchSizes } from "./sizes.ts";
-import { benchTransfers } from "./transfers/index.ts";
+import { benchTransfers } from "./transfers.ts";
 import { benchTypeScript } from "./typescript/index.ts";
 
 const PARTS = new Map<string, () => Findings | Promise<Findings>>([

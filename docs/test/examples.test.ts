@@ -73,6 +73,15 @@ test("the C of docs/link.md compiles", async () => {
   );
 });
 
+test("the examples of docs/synced.md and docs/transfers.md compile", async () => {
+  for (const page of ["docs/synced.md", "docs/transfers.md"]) {
+    const [declaration, script] = examples(page, "ts");
+    const output = await outputOf(declaration);
+    compiles(output, examples(page, "c")[0]);
+    await assertTypes(output, script);
+  }
+});
+
 test("the UART example of docs/link.md takes no pin of a chip's flash, console or USB", () => {
   const span = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
   // From ESP-IDF's GPIO summaries and uart_pins.h.

@@ -41,8 +41,8 @@ export interface LinkRole {
   decodes: LinkMessage[];
   /** The role of a WebSocket client by default: the only one that talks to this role, if there is just one. */
   partner: string | undefined;
-  /** Whether it talks to every other role. */
-  isHub: boolean;
+  /** How many roles it talks to. */
+  partnerCount: number;
 }
 
 /** What both languages need to know to print a link, so that they cannot disagree. */
@@ -85,7 +85,7 @@ export function linkPlanOf(compiled: Compiled): LinkPlan {
     digest: digestOf(definitions),
     messages,
     definitions,
-    roles: roles.map((role) => roleOf(role, roles, messages)),
+    roles: roles.map((role) => roleOf(role, messages)),
     releases: protocol.link?.transports.includes("packet") ? releasesOf(messages) : [],
   };
 }
@@ -126,7 +126,7 @@ function messageOf({ definition, current, bridges, encode, decode }: Codecs<Mess
   };
 }
 
-function roleOf(name: string, roles: string[], messages: LinkMessage[]): LinkRole {
+function roleOf(name: string, messages: LinkMessage[]): LinkRole {
   const [from, to] = [
     messages.filter(({ from }) => from.includes(name)),
     messages.filter(({ to }) => to.includes(name)),
@@ -151,7 +151,7 @@ function roleOf(name: string, roles: string[], messages: LinkMessage[]): LinkRol
     encodes: withReplies(from, to),
     decodes: withReplies(to, from),
     partner: partners.size === 1 ? [...partners][0] : undefined,
-    isHub: roles.every((role) => role === name || partners.has(role)),
+    partnerCount: partners.size,
   };
 }
 

@@ -22,8 +22,8 @@ test("on a 32-bit processor, four clients of the lights take at most 20 KB, and 
     const { name } = output.protocol;
     const printed = runC(output, `printf("%zu %zu", sizeof(${name}_server_t), sizeof(${name}_client_t));`, "", MIPS);
     const [server, client] = printed.split(" ").map(Number);
-    // The controller also has two states and two transfers, and so asks: that takes room for what it awaits.
-    assert.ok(output === newer ? client <= 1800 : server + 4 * client <= 20000 && client <= 1500, printed);
+    // The controller also holds two states.
+    assert.ok(client <= 1500 && (output === newer || server + 4 * client <= 20000), printed);
   }
 });
 

@@ -3,6 +3,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { controller, newer, STATES } from "./support/controller.ts";
 import { faults, join, PAIRS, settled } from "./support/ends.ts";
+import { timeTransfer } from "./support/line.ts";
 
 const bytesOf = (size) => new Uint8Array(createHash("shake256", { outputLength: size }).update("image").digest());
 const [DATA, FINISH] = [13, 14];
@@ -98,6 +99,11 @@ for (const languages of PAIRS) {
     }
   });
 }
+
+test("on a simulated line, a transfer does not wait for each round trip", async () => {
+  const line = { size: 300_000, bytesPerMs: 125, roundTripMs: 50 };
+  for (const isUpload of [true, false]) assert.ok((await timeTransfer({ ...line, isUpload })) < 300_000 / 125 / 0.9);
+});
 
 test("a Blob is read piece by piece, with progress, and a slow receiver sets the pace", async () => {
   const { device, page, wire } = await controller("TypeScript", "TypeScript");

@@ -151,9 +151,11 @@ class WireIncomingBytes {
   }
 
   /** The new total that the sender may send, if it is worth a packet. */
-  grant(now: number): number | undefined {
+  grant({ now, connection }: WireCore): number | undefined {
     if (now - this.paceAt >= WIRE_PACE_MS) [this.paceAt, this.marks] = [now, [this.marks[1]!, this.taken]];
-    const lead = Math.min(WIRE_LONGEST_LEAD, 2 * WIRE_CHUNK_SIZE + this.taken - this.marks[0]!);
+    // A cable is slow and has no delay, and a network the other way round.
+    const leastPackets = connection!.mode === "serial" ? 2 : 20;
+    const lead = Math.min(WIRE_LONGEST_LEAD, leastPackets * WIRE_CHUNK_SIZE + this.taken - this.marks[0]!);
     const total = Math.min(this.size, this.taken + lead - (lead % WIRE_CHUNK_SIZE));
     if (total <= this.granted || (total < this.size && total - this.granted < lead / 8)) return undefined;
     return (this.granted = total);
@@ -203,7 +205,7 @@ class WireReceiver implements WireService {
     const { core } = this;
     for (;;) {
       if (bytes.outcome instanceof WireError) throw bytes.outcome;
-      const total = bytes.outcome ? undefined : bytes.grant(core.now);
+      const total = bytes.outcome ? undefined : bytes.grant(core);
       if (total !== undefined)
         core.push([...core.connection!.tagged(WIRE_CREDIT, tag), ...wireBytes(total, 4), ...wireBytes(bytes.taken, 4)]);
       const chunk = bytes.chunks.shift();

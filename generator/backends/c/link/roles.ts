@@ -23,7 +23,9 @@ interface End {
 
 /** Each role's link, and the servers. A role that owns state has only a server, since that is where the state lies. */
 export function endsOf({ protocol, plan }: LinkContext): End[] {
-  const hub = protocol.link?.transports.includes("websocket") && plan.roles.find(({ isHub }) => isHub);
+  const hub =
+    protocol.link?.transports.includes("websocket") &&
+    plan.roles.toSorted((a, b) => b.partnerCount - a.partnerCount)[0];
   const servers = new Set([...plan.roles.filter(({ owns }) => owns.length > 0), ...(hub ? [hub] : [])]);
   return [
     ...plan.roles.filter(({ owns }) => owns.length === 0).map((role) => ({ role })),
@@ -289,7 +291,8 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
     holds: plan.messages.filter((each) => role.decodes.includes(each) || role.owns.includes(each)).map(viewOf),
     decodes: role.decodes.map(viewOf),
     refuses: plan.messages.filter((each) => !role.decodes.includes(each) && !isCompanion(each.definition)).map(viewOf),
-    pendingCount: asks.length > 0 ? PENDING : 0,
+    // A state has one write at a time, and a transfer one run.
+    pendingCount: role.writes.length + gives.length + (role.sends.some(({ reply }) => reply) ? PENDING : 0),
     definitionCount: plan.definitions.length,
     largestIn,
     inboxSize: words ? Math.min(CLIENT.inbox, largestIn) : largestIn,

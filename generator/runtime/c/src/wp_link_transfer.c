@@ -10,6 +10,8 @@
 /* A receiver lets the sender be ahead by what it took in the last one to two of these. So little waits on the way. */
 #define PACE_MS 150u
 #define LONGEST_LEAD 262144u
+/* And by this many packets more. A cable is slow and has no delay, and a network the other way round. */
+#define LEAST_PACKETS(core) ((core)->mode == WP_LINK_MODE_SERIAL ? 2u : 20u)
 /* A sender adds a packet only to a queue that is this short, and leaves room, so that other messages pass. */
 #define BACKLOG 1024u
 #define SPARE_ROOM 128u
@@ -59,7 +61,7 @@ static void grant(wp_link_core_t *core, wp_link_incoming_bytes_t *in)
         in->marks[0] = in->marks[1];
         in->marks[1] = in->received;
     }
-    const uint32_t lead = 2 * WP_LINK_CHUNK_SIZE + least(in->received - in->marks[0], LONGEST_LEAD);
+    const uint32_t lead = LEAST_PACKETS(core) * WP_LINK_CHUNK_SIZE + least(in->received - in->marks[0], LONGEST_LEAD);
     const uint32_t total = in->received + least(in->size - in->received, lead - lead % WP_LINK_CHUNK_SIZE);
     if (in->has_granted && (total <= in->granted || (total < in->size && total - in->granted < lead / 8))) {
         return;

@@ -1,6 +1,6 @@
-// A transfer over a simulated line, between the link's real C and TypeScript. It borrows the ends of the tests.
-import { newer, STATES } from "../../generator/runtime/test/support/controller.ts";
-import { settled } from "../../generator/runtime/test/support/ends.ts";
+// A transfer over a simulated line, between the link's real C and TypeScript.
+import { newer, STATES } from "./controller.ts";
+import { settled } from "./ends.ts";
 
 /** What a socket takes before it is full. */
 const SEND_BUFFER = 5760;
@@ -18,7 +18,7 @@ export async function timeTransfer({ isUpload, size, bytesPerMs, roundTripMs }) 
     if (now === START) outcome = sender.give(isUpload ? "Firmware" : "Backup", { version: "" }, new Uint8Array(size));
     for (const [from, line] of lines.entries()) {
       sides[from].tick(now);
-      for (let packet; (line.freeAt - now) * bytesPerMs < SEND_BUFFER && (packet = sides[from].next()); ) {
+      for (let packet; (line.freeAt - now) * bytesPerMs < SEND_BUFFER && (packet = sides[from].next());) {
         // A WebSocket frame's header, with a client's mask.
         const header = (packet.length < 126 ? 2 : 4) + 4 * from;
         line.freeAt = Math.max(line.freeAt, now) + (header + packet.length) / bytesPerMs;
