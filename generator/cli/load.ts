@@ -1,15 +1,16 @@
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import type { Compiled } from "../compile.ts";
 import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import { identityOf, type Protocol } from "../model/protocol.ts";
 import { writeSnapshot } from "../model/snapshot/write.ts";
 import { packagePath } from "../package-root.ts";
 import { isFile, realPath } from "./paths.ts";
+import { findProject, isSource } from "./project.ts";
 import { CURRENT_FILE, isSameLabel, labelsIn, readFrozenFiles, releaseFile, schemasOf } from "./releases/files.ts";
-import { readReleases, snapshotToKeep } from "./releases/read.ts";
-import { stopOn } from "./report.ts";
+import { readChecked, readReleases, snapshotToKeep } from "./releases/read.ts";
+import { noSuch, stopOn, WrongUse } from "./report.ts";
 
 /** The digest of each file that a result was made from, by absolute path. */
 export type Inputs = Map<string, string>;
@@ -73,6 +74,28 @@ export async function loadOrStop(entry: string): Promise<NonNullable<Loaded["res
   const { protocol, diagnostics } = await declared(entry);
   stopOn(diagnostics);
   return { protocol: protocol!, compiled: compile(protocol!, []).compiled };
+}
+
+/** An entry with its bridges, as `generate` has it; or else a snapshot, or one of the entry's releases, on its own. */
+export async function loadWithReleases(path: string, release?: string): Promise<NonNullable<Loaded["result"]>> {
+  if (!isSource(path)) {
+    if (release !== undefined) throw new WrongUse("--release goes with a declaration, and not with a snapshot.");
+    return loadSnapshot(path);
+  }
+  const { root, targets } = findProject(path);
+  const { result, diagnostics, schemas } = await load(targets[0]!.entry, root);
+  if (release === undefined || release === "current" || !schemas) return (stopOn(diagnostics), result!);
+  const labels = labelsIn(readFrozenFiles(schemas));
+  if (!labels.includes(release)) throw noSuch("release", release, labels);
+  return loadSnapshot(join(schemas, releaseFile(release)));
+}
+
+export async function loadSnapshot(path: string): Promise<NonNullable<Loaded["result"]>> {
+  const { compile } = await import("../compile.ts");
+  const { protocol, diagnostics } = await readChecked(readFileSync(path, "utf8"), resolve(path));
+  stopOn(diagnostics);
+  // As its own release, it gets readers for its records of version 1.
+  return { protocol: protocol!, compiled: compile(protocol!, [{ label: "snapshot", protocol: protocol! }]).compiled };
 }
 
 const ATTEMPTS = 3;

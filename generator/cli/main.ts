@@ -1,9 +1,11 @@
 import { Command, CommanderError } from "commander";
 import PACKAGE from "../../package.json" with { type: "json" };
 import { addBundle } from "./commands/bundle.ts";
+import { addCall } from "./commands/call.ts";
 import { addCheck } from "./commands/check.ts";
 import { addDecode } from "./commands/decode.ts";
 import { addDiff } from "./commands/diff.ts";
+import { addEmbed } from "./commands/embed.ts";
 import { addEncode } from "./commands/encode.ts";
 import { addGenerate } from "./commands/generate.ts";
 import { addInit } from "./commands/init.ts";
@@ -21,8 +23,10 @@ const COMMANDS = [
   addRetire,
   addEncode,
   addDecode,
+  addCall,
   addInspect,
   addBundle,
+  addEmbed,
 ];
 
 /** Runs one command, and leaves its status in `process.exitCode`. */

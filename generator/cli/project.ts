@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import SCHEMA from "../../schemas/config.schema.json" with { type: "json" };
 import { diagnostic } from "../model/diagnostics/index.ts";
@@ -58,6 +58,11 @@ export function entryFile(entry: string): string {
   const file = asEntry(resolve(entry));
   if (!file) throw new WrongUse(`there is no file at ${entry}. Name the TypeScript file that declares the protocol.`);
   return file;
+}
+
+/** Anything that is not source is taken for a snapshot, so that a pipe serves too. */
+export function isSource(path: string): boolean {
+  return /\.[cm]?[jt]sx?$/i.test(path) || !existsSync(path) || statSync(path).isDirectory();
 }
 
 /** A folder stands for its index.ts. */

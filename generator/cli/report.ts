@@ -8,6 +8,9 @@ export const EXIT = { finding: 1, wrongUse: 2 } as const;
 /** Ends a command that was used wrongly. */
 export class WrongUse extends Error {}
 
+/** Ends a command that could not reach a device, or lost it. */
+export class Failed extends Error {}
+
 /** Ends a command that found fault with a value or with bytes, which have no place in a file. */
 export class Refused extends Error {
   constructor(what: string, { code, path }: { code: string; path: string }, reason: string) {
@@ -49,7 +52,7 @@ export function reportFailure(error: unknown): number {
   if (error instanceof Findings) {
     const count = error.diagnostics.length;
     console.error(count > 1 ? `${error.message}\n\n${count} errors.` : error.message);
-  } else if (error instanceof WrongUse || error instanceof Refused) {
+  } else if (error instanceof WrongUse || error instanceof Refused || error instanceof Failed) {
     console.error(`error: ${error.message}`);
   } else if (error instanceof Error && "syscall" in error) {
     const { path } = error as NodeJS.ErrnoException;

@@ -2,18 +2,60 @@ import { text } from "node:stream/consumers";
 import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { isBigint } from "../model/integers.ts";
 import { parseJson } from "../model/json.ts";
+import { membersOf } from "../model/members.ts";
 import type { Type } from "../model/types.ts";
-import { fromJson, isObject, own } from "../model/values.ts";
-import { WrongUse } from "./report.ts";
+import { fromJson, isObject, joinPath, misfitOf, own } from "../model/values.ts";
+import { Refused, WrongUse } from "./report.ts";
 
 /** JSON as a person types it, as a value of a type. What does not fit passes through, for `misfitOf` to name. */
 export function readValue(type: Type, text: string): unknown {
+  const json = typedJson(text);
+  return fromJson(type, complete(type, json.value, json.tree(), json.text));
+}
+
+/**
+ * JSON as a change to a state. An object changes the fields that it names or, in a list, the items at its keys.
+ * All else replaces what is there.
+ */
+export function readEdit(name: string, state: Type, text: string): (draft: unknown) => void {
+  const { value, tree, text: source } = typedJson(text);
+  const refuse = (path: string, reason: string): Refused => new Refused(name, { code: "WRONG_TYPE", path }, reason);
+  const edited = (type: Type, json: unknown, node: Node, path: string, before: unknown): unknown => {
+    const inner = type.kind === "optional" ? type.value : type;
+    if (!isObject(json) || before === undefined || !(inner.kind === "struct" || "item" in inner)) {
+      const whole = fromJson(type, complete(type, json, node, source));
+      const misfit = misfitOf(type, whole, path);
+      if (misfit) throw refuse(misfit.path, misfit.reason);
+      return whole;
+    }
+    const parts = before as Record<string, unknown>;
+    for (const [key, part] of Object.entries(json)) {
+      const at = inner.kind === "struct" ? joinPath(path, key) : `${path}[${key}]`;
+      const slot = inner.kind === "struct" ? inner.fields.find((field) => field.name === key)?.type : inner.item;
+      if (!slot)
+        throw refuse(
+          at,
+          `no such field; ${inner.name} has ${membersOf(inner)
+            .map((each) => each.name)
+            .join(", ")}`,
+        );
+      if (Array.isArray(before) && !(/^\d+$/.test(key) && key in before))
+        throw refuse(at, `no such item; there are ${before.length}`);
+      parts[key] = edited(slot, part, findNodeAtLocation(node, [key])!, at, own(parts, key));
+    }
+    return before;
+  };
+  if (!isObject(value)) throw refuse("", "expected an object with the fields to change");
+  return (draft) => void edited(state, value, tree(), "", draft);
+}
+
+function typedJson(text: string): Exclude<ReturnType<typeof parseJson>, { problem: string }> {
   const json = parseJson(text);
   if ("problem" in json) {
     const hint = `Quote it as one argument, like '{"cell": 5}', or give - and send it on standard input.`;
     throw new WrongUse(`the value is not JSON, at ${json.at.line}:${json.at.column}: ${json.problem}. ${hint}`);
   }
-  return fromJson(type, complete(type, json.value, json.tree(), json.text));
+  return json;
 }
 
 /** Fills in declared defaults, and takes each integer from its digits. */

@@ -33,7 +33,7 @@ async function bundle(script: string, { out }: { out: string }): Promise<void> {
   console.log(`${shownPath(path)} (${text === before ? "up to date" : `${Buffer.byteLength(text)} bytes written`})`);
 }
 
-async function bundled(script: string): Promise<string> {
+export async function bundled(script: string): Promise<string> {
   const { outputFiles } = await build({
     entryPoints: [script],
     absWorkingDir: process.cwd(),

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Release } from "../../evolution/frozen.ts";
 import { diffProtocols } from "../../evolution/diff/index.ts";
@@ -8,7 +8,7 @@ import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 import { declared } from "../load.ts";
 import { realPath } from "../paths.ts";
-import { entryFile } from "../project.ts";
+import { entryFile, isSource } from "../project.ts";
 import { CURRENT_FILE, readFrozenFiles, schemasOf, type FrozenFiles } from "../releases/files.ts";
 import { readChecked, readReleases } from "../releases/read.ts";
 import { releasesLeftBehind } from "../releases/renamed.ts";
@@ -36,11 +36,6 @@ export async function diffFiles(oldPath: string, newPath: string): Promise<Proto
 /** The two sides may not show that a protocol was renamed, and `generate` would refuse it all the same. */
 export function stopOnLostReleases(reports: ProtocolReport[], root: string, protocols: Protocol[]): void {
   if (reports.every(({ verdict }) => verdict !== "breaking")) stopOn(releasesLeftBehind(root, protocols));
-}
-
-/** Anything that is not source is taken for a snapshot, so that a pipe serves too. */
-function isSource(path: string): boolean {
-  return /\.[cm]?[jt]sx?$/i.test(path) || statSync(path).isDirectory();
 }
 
 async function readSide(path: string): Promise<{ protocol: Protocol | undefined; diagnostics: Diagnostic[] }> {

@@ -10,9 +10,10 @@ import { framingsOf } from "../../../web/inspector/read/framings.ts";
 import { likeliestFraming, play } from "../../../web/inspector/read/play.ts";
 import { counted } from "../../../web/inspector/text.ts";
 import { toJson } from "../../model/values.ts";
-import { findProject } from "../project.ts";
+import { loadSnapshot } from "../load.ts";
+import { findProject, isSource } from "../project.ts";
 import { EXIT, noSuch, WrongUse } from "../report.ts";
-import { loadVersions } from "./versions.ts";
+import { loadVersions, versionsOf } from "./versions.ts";
 
 export interface CaptureOptions {
   capture: string;
@@ -31,9 +32,11 @@ async function blobOf(path: string): Promise<Blob> {
 
 /** Prints a JSON line for each message, as the inspector lists them. All that is no message goes to standard error. */
 export async function decodeCapture(entry: string, options: CaptureOptions): Promise<void> {
-  const { root, targets } = findProject(entry);
+  const project = isSource(entry) ? findProject(entry) : undefined;
   const file = await blobOf(options.capture);
-  const versions = await loadVersions(targets[0]!.entry, root);
+  const versions = project
+    ? await loadVersions(project.targets[0]!.entry, project.root)
+    : versionsOf((await loadSnapshot(entry)).protocol);
   const { protocol } = versions[0]!;
   try {
     const { form, events, settings: saved = {} } = await openFile(file);

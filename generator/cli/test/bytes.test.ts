@@ -3,7 +3,7 @@ import * as assert from "uvu/assert";
 import { misfitOf } from "../../model/values.ts";
 import { packagePath } from "../../package-root.ts";
 import { BIN, runIn, wirepact } from "../../../testing/cli.ts";
-import { scratch } from "../../../testing/scratch.ts";
+import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { fromHex, readValue } from "../values.ts";
 import { SOURCES } from "./fixture.ts";
 
@@ -23,6 +23,21 @@ test("what decode prints, encode takes, with a big integer exact", () => {
     input: JSON.stringify(value),
   });
   assert.is(piped.output, hex);
+});
+
+test("a release's bytes are read by its label or its snapshot, whatever has changed since", () => {
+  const folder = scratch({ ...SOURCES, "line.txt": "01 02 06 02\n" });
+  wirepact(folder, "release", "1.0", "heat.ts");
+  writeFiles(folder, { "heat.ts": SOURCES["heat.ts"].replace("modes:", "steps:") });
+  const snapshot = "schemas/heat/releases/1.0.json";
+  for (const args of [
+    [snapshot, "01020602"],
+    ["heat.ts", "01020602", "--release", "1.0"],
+    [snapshot, "--capture", "line.txt"],
+  ]) {
+    const { output } = wirepact(folder, "decode", ...args);
+    assert.equal(JSON.parse(output), { message: "Plan", value: { modes: ["Cool", "Heat"], fan: 2 } });
+  }
 });
 
 const REFUSALS = [

@@ -57,6 +57,34 @@ test("records of version 1 open under a release's layout and under the last curr
   );
 });
 
+test("decode reads records of both versions, by a declaration, a release or a snapshot, and also as NVS holds them", async () => {
+  const root = project("scenes: list(struct({ hue: u8 }), 3).default([])");
+  const hex = (bytes) => Buffer.from(bytes).toString("hex");
+  const decode = (entry, bytes, ...options) => wirepact(root, "decode", entry, hex(bytes), ...options);
+  const read = (...args) => JSON.parse(decode(...args).output);
+  const value = { level: 20, mode: "On", password: "hunter2" };
+  assert.equal(read("app.ts", RELEASED), { record: "Settings", value: { ...value, scenes: [] } });
+  assert.equal(read("app.ts", RELEASED, "--release", "1.0").value, value);
+  assert.equal(read("schemas/app/current.json", UNRELEASED, "--record", "Settings").value.scenes, [
+    { hue: 1 },
+    { hue: 2 },
+  ]);
+  assert.match(decode("schemas/app/releases/1.0.json", UNRELEASED).stderr, "UNKNOWN_LAYOUT");
+  assert.match(decode("app.ts", RELEASED.slice(1), "--record", "Settings").stderr, "DAMAGED");
+  assert.match(decode("app.ts", RELEASED, "--record", "Setting").stderr, "Did you mean Settings?");
+
+  wirepact(root, "generate", "app.ts");
+  const { encodeSettings } = await importGenerated({ folder: join(root, "generated/app") });
+  const blob = [0, 0, 0, 0, ...encodeSettings({ ...value, scenes: [{ hue: 1 }] })];
+  assert.equal(read("schemas/app/releases/1.0.json", blob).value, value);
+  const later = scratch({ "app.ts": source("pin: u8") });
+  assert.equal(JSON.parse(wirepact(later, "decode", "app.ts", hex(blob)).output), {
+    record: "Settings",
+    value: { ...value, pin: 0 },
+    unread: ["pin"],
+  });
+});
+
 test("a change that would lose what an unreleased build stored in version 1 is refused, with the file to delete", () => {
   const root = project("");
   assert.match(wirepact(root, "generate", "app.ts").stderr, "by deleting schemas/app/current.json");

@@ -15,6 +15,7 @@ import { bootOnFake, buildOnFake } from "../../../runtime/test/support/fake-idf/
 const root = scratch();
 wirepact(root, "init");
 wirepact(root, "bundle", "web/page.ts", "--out", "web/page.js");
+wirepact(root, "embed", "web", "--out", "main/page.c");
 const main = readFileSync(join(root, "main", "main.c"), "utf8");
 
 test("main.c has at most 60 lines, and no loop", () => {
@@ -24,7 +25,7 @@ test("main.c has at most 60 lines, and no loop", () => {
 
 test("two pages follow each other, hear of a refusal, and find the settings after a restart", async () => {
   const board = `void board_start(void) {}
-    void page_serve(httpd_handle_t server) {}
+    esp_err_t page_serve(httpd_handle_t server) { return ESP_OK; }
     int main(void) { app_main(); for (unsigned ms; scanf("%u", &ms) == 1;) fake_advance(ms); _Exit(0); }`;
   const flags = [`-I${join(root, "main")}`, "-DCONFIG_LAMP_HTTP_PORT=0"];
   const program = buildOnFake({ folder: join(root, "generated", "lamp") }, main + board, flags);

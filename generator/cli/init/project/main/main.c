@@ -38,6 +38,7 @@ void app_main(void)
     http.server_port = CONFIG_LAMP_HTTP_PORT;
     http.ctrl_port = CONFIG_LAMP_HTTP_PORT; /* UDP. On the linux target, no two programs can share one. */
     http.lru_purge_enable = true;
+    http.uri_match_fn = httpd_uri_match_wildcard;
     /* The handlers log, and the server writes NVS, on this stack. */
     const lamp_link_httpd_options_t options = {.http = &http, .stack_size = 6144};
 
@@ -46,5 +47,5 @@ void app_main(void)
     lamp_server_init(&s_server, s_clients, MAX_PAGES, &handlers, NULL);
     ESP_ERROR_CHECK(lamp_link_httpd_add_server(&s_httpd, &s_server.core));
     ESP_ERROR_CHECK(lamp_link_httpd_start(&s_httpd, &options));
-    page_serve(s_httpd.server);
+    ESP_ERROR_CHECK(page_serve(s_httpd.server));
 }

@@ -70,6 +70,7 @@ typedef void (*httpd_close_func_t)(httpd_handle_t, int);
 typedef struct {
     uint16_t server_port, ctrl_port, max_open_sockets;
     bool lru_purge_enable;
+    void *uri_match_fn;
     httpd_close_func_t close_fn;
     void *global_transport_ctx;
     void (*global_transport_ctx_free_fn)(void *);
@@ -88,6 +89,7 @@ typedef struct {
     void *user_ctx;
 } httpd_uri_t;
 #define HTTP_GET 1
+#define httpd_uri_match_wildcard NULL
 #define HTTPD_SOCK_ERR_FAIL (-1)
 #define HTTPD_DEFAULT_CONFIG() ((httpd_config_t){.max_open_sockets = 7})
 #define httpd_req_to_sockfd(req) ((req)->fd)
