@@ -216,7 +216,9 @@ static bool take_credit(wp_link_core_t *core, const wp_link_service_entry_t *ser
         out->tag != wp_link_get16(packet + 2) || !is_pending(out, service)) {
         return false;
     }
-    out->granted = least(wp_link_get32(packet + WP_LINK_TAG_SIZE), out->size);
+    /* Credit cannot be taken back for bytes that have left. */
+    const uint32_t total = least(wp_link_get32(packet + WP_LINK_TAG_SIZE), out->size);
+    out->granted = total < out->sent ? out->sent : total;
     out->stage = out->stage == STAGE_OFFERED ? (uint8_t)STAGE_SENDING : out->stage;
     out->pending->sent_at = core->now;
     return true;
