@@ -27,6 +27,16 @@ test("on a 32-bit processor, four clients of the lights take at most 20 KB, and 
   }
 });
 
+test("closing a TypeScript server also closes a socket that has yet to shake hands", async () => {
+  const { server } = newer.boot("TypeScript", "device", STATES);
+  const socket = Object.assign(new EventTarget(), { readyState: 1, bufferedAmount: 0, send() {} });
+  socket.close = () => (socket.readyState = 3);
+  server.accept(socket, "admin");
+  server.close();
+  await new Promise((resume) => setTimeout(resume, 100));
+  assert.is(socket.readyState, 3);
+});
+
 async function pagesOf(device, roles) {
   const pages = roles.map((role, at) => (at % 2 ? older : newer).boot("TypeScript", role));
   for (const [at, page] of pages.entries())

@@ -153,3 +153,5 @@ export function acceptWebSocket(link: WireHandle, socket: WireSocket, clientRole
   const stop = wireDrive(core, () => pump() || stop());
   pump = wireAttach(core, socket, { clientRole });
 }
+
+export { WIRE_SOCKET_OPEN };
