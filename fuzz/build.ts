@@ -19,7 +19,8 @@ export function buildFuzzer({ subjects, drivers, includes }: Harness, build: Bui
   const folder = scratch();
   const flags = ["-std=gnu11", "-D_GNU_SOURCE", ...[driver("."), ...includes].map((path) => `-I${path}`)];
   const compiled = [...subjects, ...drivers].map((source, index) => {
-    const key = `${build} ${source}`;
+    // One driver serves several protocols.
+    const key = `${build} ${source} ${source.startsWith(driver(".")) ? includes : ""}`;
     if (!objects.has(key)) {
       const object = join(folder, `${index}.o`);
       run("clang", [...flags, ...FLAGS[build], "-Werror", "-c", source, "-o", object]);

@@ -1,12 +1,17 @@
 /* The far ends of a WebSocket server, with its RFC 6455 frames, of a WebSocket client, and of a packet link. */
+#include "lab_link_private.h"
 #include "lab_link_rfc6455.h"
 #include "transports.h"
 
-static lab_link_rfc6455_t s_frames;
+static lab_link_rfc6455_t *frames_of(const lab_link_core_t *core)
+{
+    static lab_link_rfc6455_t s_frames[2];
+    return &s_frames[core->server && core != lab_link_client_at(core->server, 0)];
+}
 
 static void server_close(lab_link_core_t *core)
 {
-    memset(&s_frames, 0, sizeof s_frames);
+    memset(frames_of(core), 0, sizeof(lab_link_rfc6455_t));
     lab_link_websocket_closed(core);
 }
 
@@ -16,14 +21,19 @@ static void server_connect(lab_link_core_t *core, uint32_t now)
     lab_link_websocket_accept(core, LAB_LINK_ROLE_PAGE, now);
 }
 
+/* Reads as the adapter does. What finds no buffer is lost, as if the far end had left it out. */
 static void server_pour(lab_link_core_t *core, fuzz_bytes_t bytes, uint32_t now)
 {
-    uint8_t *copy = fuzz_copy(bytes);
-    if (!lab_link_rfc6455_read(&s_frames, core, copy, bytes.len, now)) {
-        server_close(core);
+    lab_link_rfc6455_t *frames = frames_of(core);
+    for (size_t len; bytes.len > 0 && (len = lab_link_inbox_room(core, 1)) > 0; bytes.at += len, bytes.len -= len) {
+        len = len < bytes.len ? len : bytes.len;
+        uint8_t *copy = fuzz_copy((fuzz_bytes_t){bytes.at, len});
+        if (!lab_link_rfc6455_read(frames, core, copy, len, now)) {
+            server_close(core);
+        }
+        free(copy);
+        CHECK(frames->header_len <= sizeof frames->header && frames->pong_len <= sizeof frames->pong);
     }
-    free(copy);
-    CHECK(s_frames.header_len <= sizeof s_frames.header && s_frames.pong_len <= sizeof s_frames.pong);
 }
 
 /* A mask of zeros leaves the payload as it is. */
@@ -48,13 +58,14 @@ static void server_forge(lab_link_core_t *core, fuzz_bytes_t frame, uint32_t now
 
 static void server_drain(lab_link_core_t *core, size_t room, uint32_t now)
 {
+    lab_link_rfc6455_t *frames = frames_of(core);
     uint8_t bytes[100];
     if (!lab_link_websocket_tick(core, now)) {
         server_close(core);
     }
-    for (size_t len; room > 0 && (len = lab_link_rfc6455_peek(&s_frames, core, bytes, sizeof bytes)) > 0; room -= len) {
+    for (size_t len; room > 0 && (len = lab_link_rfc6455_peek(frames, core, bytes, sizeof bytes)) > 0; room -= len) {
         len = len < room ? len : room;
-        lab_link_rfc6455_wrote(&s_frames, core, len);
+        lab_link_rfc6455_wrote(frames, core, len);
     }
 }
 
@@ -76,6 +87,7 @@ static void client_drain(lab_link_core_t *core, size_t room, uint32_t now)
 const transport_t client_transport = {lab_link_websocket_connect, client_deliver, client_deliver, client_deliver,
                                       client_drain};
 
+#if __has_include("lab_link_packet.h")
 static void packet_connect(lab_link_core_t *core, uint32_t now)
 {
     lab_link_packet_start(core, 0, now);
@@ -95,3 +107,4 @@ static void packet_drain(lab_link_core_t *core, size_t room, uint32_t now)
 }
 
 const transport_t packet_transport = {packet_connect, packet_deliver, packet_deliver, packet_deliver, packet_drain};
+#endif

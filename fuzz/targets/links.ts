@@ -37,7 +37,7 @@ function helloOf({ key }: LinkPlan, digest: number): number[] {
 }
 
 /** Handshakes with the current release, with the earlier one, and with one that differs. */
-function handshakesOf(plan: LinkPlan): Step[][] {
+export function handshakesOf(plan: LinkPlan): Step[][] {
   const offering = (pick: (fingerprints: number[]) => number): Step[] => [
     ["p", ...helloOf(plan, 0)],
     ...plan.definitions.flatMap(({ message, key, fingerprints }): Step[] => [
@@ -96,6 +96,14 @@ function trafficOf(plan: LinkPlan, transport: string): Step[][] {
   ];
 }
 
+export function onTransports(folder: string, main: string): Pick<Harness, "subjects" | "drivers" | "includes"> {
+  return {
+    subjects: [...cFilesIn(join(folder, "src")), join(folder, "esp", "lab_link_rfc6455.c")],
+    drivers: [main, "serial.c", "sockets.c"].map(driver),
+    includes: [...foldersOf(folder), join(folder, "esp", "include")],
+  };
+}
+
 /** One link on each transport, against a far end that sends what it likes. */
 export async function links(): Promise<Harness> {
   const earlier = { label: "1", protocol: await protocolOf(lab("number: u8")) };
@@ -106,11 +114,5 @@ export async function links(): Promise<Harness> {
       trafficOf(plan, transport).map((traffic) => inputOf([index], [...handshake, ...traffic])),
     ),
   );
-  return {
-    subjects: [...cFilesIn(join(folder, "src")), join(folder, "esp", "lab_link_rfc6455.c")],
-    drivers: ["links.c", "serial.c", "sockets.c"].map(driver),
-    includes: [...foldersOf(folder), join(folder, "esp", "include")],
-    seeds,
-    maxLength: 2048,
-  };
+  return { ...onTransports(folder, "links.c"), seeds, maxLength: 2048 };
 }

@@ -27,6 +27,8 @@ test("a fuzzed record loads as a value that can be saved, and a save over it loa
 test("fuzzed decoders of existing formats accept only what encodes back", () => assertSurvives("formats", 5000));
 test("fuzzed stream parsers account for each byte, however it is cut", () => assertSurvives("parsers", 2000));
 test("fuzzed links keep to their roles, end each request once, and recover", () => assertSurvives("links", 5000));
+test("a fuzzed server keeps its state, secrets and buffers, and ends each transfer once", () =>
+  assertSurvives("services", 2000));
 test("OceanBattle's brain and consoles outlast a fuzzed peer", () => assertSurvives("ocean", 500));
 test("maze32's server keeps its seats and secrets from fuzzed clients", () => assertSurvives("maze", 1000));
 
