@@ -24,13 +24,12 @@ async function serve(options = {}) {
 }
 
 async function connect({ socketUrl }) {
-  const waits = [];
-  const link = maze.createLink(ROLES, { onTraffic: (_, name, value) => waits.forEach((wait) => wait(name, value)) });
+  const link = maze.createLink(ROLES, {});
   stops.push(link.close);
   maze.connectWebSocket(link, socketUrl, { WebSocket });
   await link.whenUp();
   const next = (message, holds = () => true) =>
-    new Promise((resolve) => waits.push((name, value) => name === message && holds(value) && resolve(value)));
+    new Promise((resolve) => link.on(message, (value) => void (holds(value) && resolve(value))));
   return { link, next };
 }
 

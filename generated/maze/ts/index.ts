@@ -7626,6 +7626,8 @@ function wireMayMove(shape: WireShape, change: unknown): boolean {
 
 export function createServer<R extends WireRole>(role: R, options: WireServerOptions<R>): WireServer<R> {
   const clients = new Set<WireLink<R>>();
+  /** Also those that have yet to shake hands. */
+  const accepted = new Set<WireLink<R>>();
   const { core: idle } = createLink(role as WireRole, { onError: options.onError });
   const given = (options as { synced?: Record<string, WireOwnedOptions<unknown>> }).synced;
   const owners = (role.owns ?? []).map(([id, shape]) => {
@@ -7667,10 +7669,12 @@ export function createServer<R extends WireRole>(role: R, options: WireServerOpt
     createLink: add,
     accept(socket, clientRole) {
       const link = add();
+      if (socket.readyState <= WIRE_SOCKET_OPEN) accepted.add(link);
+      socket.addEventListener("close", () => accepted.delete(link));
       acceptWebSocket(link, socket, clientRole);
       return link;
     },
-    close: () => clients.forEach((link) => link.close()),
+    close: () => new Set([...clients, ...accepted]).forEach((link) => link.close()),
   };
 }
 

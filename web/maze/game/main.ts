@@ -38,22 +38,20 @@ const session: Session = new Session({
     rail.hold(notice, "warning");
     cue("refusal");
   },
-  on: {
-    Say({ notice }) {
-      if (notice.kind === "NowOwner") rail.add(notice);
-      else rail.say(notice);
-      cue(cueOf(notice));
-    },
-    View(view) {
-      play.onView(view);
-      rail.rest(restingText());
-    },
-    Blocked: (blocked) => play.onBlocked(blocked),
-    MapStart: (size) => watch.map.start(size),
-    MapRow: (row) => watch.map.setRow(row),
-    MapUpdate: (update) => watch.onUpdate(update),
-  },
 });
+session.link.on("Say", ({ notice }) => {
+  if (notice.kind === "NowOwner") rail.add(notice);
+  else rail.say(notice);
+  cue(cueOf(notice));
+});
+session.link.on("View", (view) => {
+  play.onView(view);
+  rail.rest(restingText());
+});
+session.link.on("Blocked", (blocked) => play.onBlocked(blocked));
+session.link.on("MapStart", (size) => watch.map.start(size));
+session.link.on("MapRow", (row) => watch.map.setRow(row));
+session.link.on("MapUpdate", (update) => watch.onUpdate(update));
 const play = new Play(session, cue);
 const renderLeaving = createLeaving(session);
 const renderResult = createResult(session);

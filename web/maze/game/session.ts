@@ -1,7 +1,7 @@
 import { connectWebSocket, createLink, guestRole, observerRole, playerRole } from "../../../generated/maze/ts/index.ts";
 import { TOKEN_SIZE } from "../../../generated/maze/ts/index.ts";
 import type { Answer, Direction, DismissalReason, Notice, Rules, Slot } from "../../../generated/maze/ts/index.ts";
-import type { Status, WireHandlers, WireLink, WirePhase } from "../../../generated/maze/ts/index.ts";
+import type { Status, WireLink, WirePhase } from "../../../generated/maze/ts/index.ts";
 import { refusalOf, SOCKET_URL } from "../common/requests.ts";
 import { recallIdentity, rememberIdentity, type Identity } from "./memory.ts";
 
@@ -11,8 +11,6 @@ const OBSERVER_WINDOW = matchMedia("(min-width: 1024px) and (min-height: 768px)"
 type ClientRole = (typeof ROLES)[number];
 
 export interface SessionListener {
-  /** The messages that the session does not keep itself. */
-  on: WireHandlers<ClientRole>;
   changed(): void;
   /** A request of the user's was granted, or refused for this reason. */
   answered(refusal: Notice | undefined): void;
@@ -33,7 +31,7 @@ export class Session {
   private lostAt: number | undefined;
   private settling = false;
   private identity = recallIdentity();
-  private readonly link: WireLink<ClientRole>;
+  readonly link: WireLink<ClientRole>;
   private readonly listener: SessionListener;
 
   constructor(listener: SessionListener) {
@@ -42,7 +40,6 @@ export class Session {
       onPhase: (phase) => this.onPhase(phase),
       onOutdated: () => this.halt("OutOfDate"),
       on: {
-        ...listener.on,
         Welcome: ({ slot, token }) =>
           this.become({ role: "player", token, ...(this.leaving && { leaving: true }) }, slot),
         Dismissed: ({ reason }) => this.halt(reason),
