@@ -21,4 +21,4 @@ const module = { exports: /** @type {typeof import("../generator/cli/main.ts")} 
 const evaluate = compileFunction(String(bundle), ["require", "module"], { filename: "wirepact" });
 evaluate(createRequire(import.meta.url), module);
 
-export const { main } = module.exports;
+export const { main, vitePlugin } = module.exports;

@@ -4,6 +4,7 @@ import { addBundle } from "./commands/bundle.ts";
 import { addCall } from "./commands/call.ts";
 import { addCheck } from "./commands/check.ts";
 import { addDecode } from "./commands/decode.ts";
+import { addDev } from "./commands/dev.ts";
 import { addDiff } from "./commands/diff.ts";
 import { addEmbed } from "./commands/embed.ts";
 import { addEncode } from "./commands/encode.ts";
@@ -14,8 +15,11 @@ import { addRelease } from "./commands/release.ts";
 import { addRetire } from "./commands/retire.ts";
 import { EXIT, reportFailure } from "./report.ts";
 
+export { vitePlugin } from "./dev/vite.ts";
+
 const COMMANDS = [
   addInit,
+  addDev,
   addGenerate,
   addCheck,
   addDiff,

@@ -8,15 +8,15 @@ import { RELEASES_FOLDER, RETIRED_FILE } from "./releases/files.ts";
 import { reportFailure, WrongUse } from "./report.ts";
 
 /** Contents are polled, since file events are lost when an editor replaces a file, and on network and container mounts. */
-const POLL_MS = 200;
+export const POLL_MS = 200;
 
 /** Takes the files that were read, and the folders that releases were read from. */
 export type NoteInputs = (inputs: Inputs, schemas: string[]) => void;
 
-/** Runs an action now, and again whenever one of the inputs that it has noted changes. */
-export async function watch(action: (note: NoteInputs) => Promise<void>): Promise<never> {
+/** Runs an action now, and again whenever one of the inputs that it has noted changes, until the signal. */
+export async function watch(action: (note: NoteInputs) => Promise<unknown>, signal?: AbortSignal): Promise<void> {
   let sources: string[] = [];
-  for (let round = 0; ; round++) {
+  for (let round = 0; !signal?.aborted; round++) {
     // Until the action says what it read, the files of the last round stand in.
     const config = findConfig();
     const seen = statesOf(config ? [config, ...sources] : sources);
@@ -35,12 +35,12 @@ export async function watch(action: (note: NoteInputs) => Promise<void>): Promis
     }
     if (failed) for (const [folder, state] of statesOf(sources.flatMap(importedFolders))) seen.set(folder, state);
     console.log("Watching for changes.");
-    while ([...seen].every(([path, state]) => stateOf(path) === state)) await setTimeout(POLL_MS);
+    while (!signal?.aborted && [...seen].every(([path, state]) => stateOf(path) === state)) await setTimeout(POLL_MS);
   }
 }
 
 /** An import that does not resolve names no file to watch, so after a failure the folders where it may appear are watched. */
-function importedFolders(file: string): string[] {
+export function importedFolders(file: string): string[] {
   const text = isFile(file) ? readFileSync(file, "utf8") : "";
   const paths = [...text.matchAll(/["'](\.\.?\/[^"'\n]*)["']/g)].map(([, path]) => resolve(dirname(file), path!));
   return [dirname(file), ...paths.flatMap((path) => [path, dirname(path)])].filter((path) => !isFile(path));
@@ -50,7 +50,7 @@ function statesOf(paths: string[]): Map<string, string> {
   return new Map(paths.map((path) => [path, stateOf(path)]));
 }
 
-function stateOf(path: string): string {
+export function stateOf(path: string): string {
   try {
     if (isFile(path)) return digestOf(readFileSync(path));
     // An editor's swap files come and go, and so may a log of this very command.

@@ -1,5 +1,5 @@
 import { fromRaw, isBigint, rangeOf, toRaw } from "./integers.ts";
-import { childrenOf, type Json, perType, type StructType, type Type } from "./types.ts";
+import { childrenOf, type IntegerType, type Json, perType, type StructType, type Type } from "./types.ts";
 import type { Protocol } from "./protocol.ts";
 
 /** Why a value does not belong to a type. */
@@ -190,6 +190,45 @@ const derivedDefault: (type: Type) => Json | undefined = perType((type) => {
   if (type.kind === "array") return new Array<Json>(type.length).fill(inner[0]!);
   return Object.fromEntries(type.fields.map(({ name }, i) => [name, inner[i]!]).filter(([, value]) => value !== null));
 });
+
+/** A valid value of any type: its default, or else the emptiest, with numbers as near to zero as they can be. */
+export function plainValueOf(type: Type): Json {
+  if (type.default !== undefined) return type.default;
+  switch (type.kind) {
+    case "bool":
+      return false;
+    case "int":
+    case "uint":
+    case "sint":
+      return isBigint(type) ? "0" : nearestIn(type, 0);
+    case "scaled":
+      return fromRaw(type, nearestIn(type.raw, toRaw(type, 0)));
+    case "float":
+      return 0;
+    case "enum":
+      return type.members[0]!.name;
+    case "text":
+      return "";
+    case "bytes":
+    case "list":
+      return [];
+    case "array":
+      return new Array<Json>(type.length).fill(plainValueOf(type.item));
+    case "optional":
+      return null;
+    case "struct":
+      return Object.fromEntries(type.fields.map((field) => [field.name, plainValueOf(field.type)]));
+    case "union": {
+      const { name, type: inner } = type.arms[0]!;
+      return { kind: name, ...(inner && { value: plainValueOf(inner) }) };
+    }
+  }
+}
+
+function nearestIn(type: IntegerType, wanted: number): number {
+  const { min, max } = rangeOf(type);
+  return Math.min(Number(max), Math.max(Number(min), wanted));
+}
 
 /** The structs that have a whole default value. One that would merely be empty, such as a partial, has none. */
 export function structsWithDefaults({ types }: Protocol): { type: StructType; value: Json }[] {

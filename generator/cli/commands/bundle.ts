@@ -50,7 +50,7 @@ export async function bundled(script: string): Promise<string> {
   return outputFiles[0]!.text;
 }
 
-function asDiagnostic({ text, location }: Message): Diagnostic {
+export function asDiagnostic({ text, location }: Message): Diagnostic {
   const at = location && { file: resolve(location.file), line: location.line, column: location.column + 1 };
   return diagnostic("bundle-error", at ?? undefined, { reason: text });
 }

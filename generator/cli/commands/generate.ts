@@ -30,7 +30,7 @@ export function addGenerate(program: Command): void {
 }
 
 /** Writes the output of every protocol, or of none. */
-export async function generate(project: Project, noteInputs?: NoteInputs): Promise<void> {
+export async function generate(project: Project, noteInputs?: NoteInputs): Promise<Output[]> {
   const { outputs, diagnostics, inputs, schemas } = await planOutputs(project);
   noteInputs?.(inputs, schemas);
   const compared = outputs.map(compareWithDisk);
@@ -38,6 +38,7 @@ export async function generate(project: Project, noteInputs?: NoteInputs): Promi
   await applyChanges(compared.flatMap((result) => result.changes));
   console.log(outputs.map((output, index) => summary(output, compared[index]!.changes)).join("\n\n"));
   for (const { compiled } of outputs) warnOfNvsRoom(compiled);
+  return outputs;
 }
 
 /** docs/records.md has the measurements. One page of a partition always stays free. */

@@ -13,11 +13,15 @@ Examples:
   wirepact init --types`;
 
 const NEXT_STEPS = `
-  lamp.ts  the declaration: messages, stored settings, strings and a machine
-  main/    the firmware
-  web/     the page, which the firmware serves
+  lamp.ts      the declaration: messages, stored settings, strings and a machine
+  main/        the firmware
+  web/         the page, which the firmware serves
+  stand-in.ts  what runs in place of the firmware while you work on the page
 
-In ESP-IDF's shell, in that folder, run it on this computer (Linux only):
+In that folder, this runs the page with no board and no ESP-IDF:
+  wirepact dev
+
+In ESP-IDF's shell, run the firmware on this computer (Linux only):
   idf.py --preview set-target linux
   idf.py build
   build/lamp.elf

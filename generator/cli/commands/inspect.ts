@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Version } from "../../../web/inspector/served.ts";
+import { portOf, serve } from "../inspect/server.ts";
 import { CONFIG_FILE, findProject } from "../project.ts";
 import { WrongUse } from "../report.ts";
 import { watch } from "../watch.ts";
@@ -22,10 +23,9 @@ export function addInspect(program: Command): void {
     .action(run);
 }
 
-async function run(entry: string | undefined, { port }: { port: string }): Promise<void> {
-  if (!/^\d+$/.test(port) || Number(port) > 65535) throw new WrongUse(`--port takes 0 to 65535, not "${port}".`);
+async function run(entry: string | undefined, options: { port: string }): Promise<void> {
+  const port = portOf(options.port);
   const { publish, siteOf } = await import("../inspect/site.ts");
-  const { serve } = await import("../inspect/server.ts");
   const { loadVersions } = await import("../inspect/versions.ts");
   let seen = { inputs: new Map<string, string>(), schemas: [] };
   const loadAll = async (): Promise<Version[][]> => {
@@ -40,7 +40,7 @@ async function run(entry: string | undefined, { port }: { port: string }): Promi
 
   let protocols = await loadAll();
   const site = await siteOf(protocols);
-  const { url } = await serve(site, Number(port));
+  const { url } = await serve(site, port);
   const names = protocols.map(([current]) => current!.protocol.name);
   console.log(`Inspecting ${names.join(", ")} at ${url}\nCtrl-C stops it.`);
 
