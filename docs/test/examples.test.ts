@@ -36,21 +36,14 @@ test("every whole declaration in the manual loads with no diagnostic", async () 
   for (const code of declarations) await outputOf(code);
 });
 
-test("the README's C writes the bytes that its TypeScript reads", async () => {
-  const [declaration, reader] = examples("README.md", "ts");
+test("the README's page and firmware compile against its declaration", async () => {
+  const [declaration, page] = examples("README.md", "ts");
   const output = await outputOf(declaration);
-  const written = runC(
+  compiles(
     output,
-    `${examples("README.md", "c")[0]} for (size_t i = 0; i < len; i++) printf("0x%02x, ", buf[i]);`,
+    `#include "lamp.h"\n#include "lamp_link_httpd.h"\nvoid set_led(int);\n${examples("README.md", "c")[0]}`,
   );
-  assert.match(reader, `(${written.slice(0, -2)})`);
-
-  await assertTypes(output, reader);
-  const module = await importGenerated(output);
-  const logged = [];
-  const console = { log: (...values) => logged.push(values.join(" ")) };
-  new Function("console", ...Object.keys(module), reader)(console, ...Object.values(module));
-  assert.equal(logged, [/\/\/ (.*)/.exec(reader)[1]]);
+  await assertTypes(output, `declare const button: { onclick: unknown };\n${page}`);
 });
 
 test("the C of docs/records.md compiles, and its prototypes are the generated ones", async () => {

@@ -13,7 +13,7 @@ Examples:
   wirepact init --types`;
 
 const NEXT_STEPS = `
-  lamp.ts      the declaration: messages, stored settings, strings and a machine
+  lamp.ts      the declaration: stored settings, strings and synced state
   main/        the firmware
   web/         the page, which the firmware serves
   stand-in.ts  what runs in place of the firmware while you work on the page

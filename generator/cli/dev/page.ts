@@ -1,6 +1,6 @@
 // Serves a folder as the page, bundles its TypeScript, and notices when anything that it has served changes.
 import { readFileSync, statSync } from "node:fs";
-import { dirname, extname, join, relative, sep } from "node:path";
+import { extname, join, relative, sep } from "node:path";
 import { isFile, realPath, shownPath } from "../paths.ts";
 import { Findings } from "../report.ts";
 import { importedFolders } from "../watch.ts";
@@ -92,8 +92,7 @@ export class Page {
 
   private async bundled(script: string): Promise<string> {
     try {
-      const outdir = dirname(script);
-      const files = await bundleWatched({ entryPoints: [script], outdir, target: "es2020" }, (file) => this.note(file));
+      const files = await bundleWatched({ entryPoints: [script], target: "es2020" }, (file) => this.note(file));
       return files[0]!.text;
     } catch (error) {
       if (!(error instanceof Findings)) throw error;

@@ -104,13 +104,16 @@ test("it refuses another host, another origin, and files that are not the page's
   symlinkSync(join(root, "sdkconfig.defaults"), join(root, "web", "linked.txt"));
   const { port } = new URL(dev.url);
   const status = (path, headers) =>
-    new Promise((resolve) => get({ host: "127.0.0.1", port, path, headers }, (got) => resolve(got.resume().statusCode)));
+    new Promise((resolve) =>
+      get({ host: "127.0.0.1", port, path, headers }, (got) => resolve(got.resume().statusCode)),
+    );
   for (const path of ["/", "/__wirepact/protocols.json"]) {
     assert.is(await status(path), 200);
     assert.is(await status(path, { host: "example.com" }), 403);
     assert.is(await status(path, { origin: "http://example.com" }), 403);
   }
-  for (const path of ["/../lamp.ts", "/%2e%2e/lamp.js", "/.env", "/linked.txt", "/%00"]) assert.is(await status(path), 404, path);
+  for (const path of ["/../lamp.ts", "/%2e%2e/lamp.js", "/.env", "/linked.txt", "/%00"])
+    assert.is(await status(path), 404, path);
   assert.is(await status("/%"), 400);
   for (const path of ["ws", "__wirepact/panel", "__wirepact/page"]) {
     for (const origin of ["http://example.com", "http://127.0.0.1:1", "null"]) {
@@ -121,7 +124,12 @@ test("it refuses another host, another origin, and files that are not the page's
 });
 
 test("wrong use is named", () => {
-  for (const args of [["--port", "x"], ["--page", "nowhere"], ["--device", "ftp://lamp"], ["--port", new URL(dev.url).port]]) {
+  for (const args of [
+    ["--port", "x"],
+    ["--page", "nowhere"],
+    ["--device", "ftp://lamp"],
+    ["--port", new URL(dev.url).port],
+  ]) {
     const { status, stderr } = wirepact(root, "dev", ...args);
     assert.is(status, 2);
     assert.match(stderr, args[1]);

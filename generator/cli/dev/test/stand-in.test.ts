@@ -11,7 +11,9 @@ import { blocksOf } from "../../../../testing/manual.ts";
 import { scratch } from "../../../../testing/scratch.ts";
 import { holds, serving, shows, tabAt } from "./support.ts";
 
-const [declaration, handlers] = blocksOf("docs/dev.md").flatMap(({ language, code }) => (language === "ts" ? code : []));
+const [declaration, handlers] = blocksOf("docs/dev.md").flatMap(({ language, code }) =>
+  language === "ts" ? code : [],
+);
 const MORE = `
 export const Mode = enumeration(["Slow", "Fast"]);
 export const Step = struct({ mode: Mode, seconds: int(5, 60) });
@@ -69,7 +71,6 @@ test("a form sends a value of every kind, and names one that does not fit", asyn
   await input("pair[1]").check();
   await input("gain").fill("-Infinity");
   const [plan] = await Promise.all([next("Plan"), form.getByText("Send").click()]);
-  if (process.env.SHOT) await panel.screenshot({ path: process.env.SHOT }); // SHOT
   assert.equal(plan, {
     name: "<b>",
     steps: [{ mode: "Fast", seconds: 5 }],

@@ -6,7 +6,7 @@ import { launchChromium } from "../../../../testing/browser.ts";
 import { runIn } from "../../../../testing/cli.ts";
 import { installedPackage, linkModules } from "../../../../testing/installed.ts";
 import { blocksOf } from "../../../../testing/manual.ts";
-import { scratch, writeFiles } from "../../../../testing/scratch.ts";
+import { scratch } from "../../../../testing/scratch.ts";
 import { packagePath } from "../../../package-root.ts";
 import { edit, serving, shows, tabAt } from "./support.ts";
 
@@ -17,7 +17,8 @@ const MOUNTS = {
   svelte: `import { mount } from "svelte"; import Lamp from "./src/Lamp.svelte"; mount(Lamp, { target: app });`,
   vue: `import { createApp } from "vue"; import Lamp from "./src/Lamp.vue"; createApp(Lamp).mount(app);`,
 };
-const html = (script) => `<!doctype html><link rel="icon" href="data:,"><div id="app"></div><script type="module">${script}</script>`;
+const html = (script) =>
+  `<!doctype html><link rel="icon" href="data:,"><div id="app"></div><script type="module">${script}</script>`;
 const root = scratch({
   ...Object.fromEntries(blocksOf("docs/vite.md").map(({ code }) => [/^\S+ (\S+)/.exec(code)[1], code])),
   ...Object.fromEntries(Object.entries(MOUNTS).map(([name, script]) => [`${name}.html`, html(script)])),
