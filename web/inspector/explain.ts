@@ -2,6 +2,7 @@ import { decodeAny } from "../../generator/codec/identify.ts";
 import { trace, wholeBytes, type Span } from "../../generator/codec/trace.ts";
 import { wireRead } from "../../generator/runtime/typescript/control.ts";
 import { startOf, type Finding } from "./log.ts";
+import type { Reading } from "./subject.ts";
 import { valueText } from "./text.ts";
 
 export interface Explanation {
@@ -52,7 +53,14 @@ export function summaryOf(finding: Finding): string {
   // Noise is often a boot log.
   if (kind === "skipped") return valueText(bytes.every(isText) ? String.fromCharCode(...bytes) : bytes);
   if (!readings) return explain(finding).words;
-  return readings.map(({ value }) => valueText(value).replace(/^\{ ?| ?\}$/g, "")).join(" — or — ");
+  return readings.map((reading) => valueText(gistOf(reading)).replace(/^\{ ?| ?\}$/g, "")).join(" — or — ");
+}
+
+/** Of synced state, the fields that it brings, without the wrapping that every such packet has. */
+function gistOf({ known: { message }, value }: Reading): unknown {
+  const { update, change } = value as { update: { value: object }; change: object };
+  const fields = message.kind === "synced" ? update.value : message.kind === "write" ? change : undefined;
+  return fields ? Object.fromEntries(Object.entries(fields).filter(([, field]) => field !== undefined)) : value;
 }
 
 const isText = (byte: number): boolean => (byte >= 0x20 && byte < 0x7f) || byte === 0x0a || byte === 0x0d;

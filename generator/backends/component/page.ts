@@ -36,7 +36,7 @@ const EXTENSIONS = {
   "video/webm": "webm",
 };
 
-function typeOf(path: string): string {
+export function typeOf(path: string): string {
   const extension = posix.extname(path).slice(1).toLowerCase();
   const known = Object.entries(EXTENSIONS).find(([, extensions]) => extensions.split(" ").includes(extension));
   return known?.[0] ?? "application/octet-stream";

@@ -9,7 +9,7 @@ import { bundled } from "./bundle.ts";
 
 /** No ESP32 maps more flash than this. */
 const MOST_BYTES = 32 * 2 ** 20;
-const SOURCE = /\.([cm]?ts|[jt]sx)$/;
+export const SOURCE = /\.([cm]?ts|[jt]sx)$/;
 const SCRIPT = /<!--.*?-->|<script\b[^>]*?\ssrc\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gis;
 
 export function addEmbed(program: Command): void {

@@ -1,30 +1,15 @@
 // Serves a folder as the page, bundles its TypeScript, and notices when anything that it has served changes.
 import { readFileSync, statSync } from "node:fs";
-import { extname, join, relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
+import { typeOf } from "../../backends/component/page.ts";
+import { SOURCE } from "../commands/embed.ts";
 import { isFile, realPath, shownPath } from "../paths.ts";
 import { Findings } from "../report.ts";
 import { importedFolders } from "../watch.ts";
 import { bundleWatched } from "./bundles.ts";
 import { problemText } from "./problems.ts";
 
-const TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
-  ".css": "text/css; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".mjs": "text/javascript; charset=utf-8",
-  ".txt": "text/plain; charset=utf-8",
-  ".json": "application/json",
-  ".webmanifest": "application/manifest+json",
-  ".wasm": "application/wasm",
-  ".svg": "image/svg+xml",
-  ".png": "image/png",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".gif": "image/gif",
-  ".webp": "image/webp",
-  ".ico": "image/x-icon",
-  ".woff2": "font/woff2",
-};
+const HTML = typeOf("index.html");
 
 export interface Answer {
   status: number;
@@ -61,17 +46,18 @@ export class Page {
   /** `tag` goes into each HTML file. */
   async answer(urlPath: string, tag: string): Promise<Answer> {
     const path = join(this.folder, decodeURIComponent(urlPath), urlPath.endsWith("/") ? "index.html" : "");
-    const scripts = /\.(js|tsx?)$/.test(path) ? [".ts", ".tsx"].map((end) => path.replace(/\.\w+$/, end)) : [];
-    const file = [...scripts, path].find((each) => this.note(each) && isFile(each) && this.isPublic(each));
-    const html = (status: number, text: string): Answer => ({ status, type: TYPES[".html"]!, body: `${text}\n${tag}` });
+    // The same names as in the firmware, which `embed` serves.
+    const file = [path.replace(/\.js$/, ".ts"), path, `${path}.html`].find(
+      (each) => this.note(each) && isFile(each) && this.isPublic(each),
+    );
+    const html = (status: number, text: string): Answer => ({ status, type: HTML, body: `${text}\n${tag}` });
     if (!file) {
       const name = shownPath(path).replace(/[&<]/g, (sign) => `&#${sign.charCodeAt(0)};`);
       return html(404, `<!doctype html><title>Not found</title><p>There is no file to serve at ${name}.</p>`);
     }
-    if (scripts.includes(file)) return { status: 200, type: TYPES[".js"]!, body: await this.bundled(file) };
-    const extension = extname(file).toLowerCase();
-    if (extension === ".html") return html(200, readFileSync(file, "utf8"));
-    return { status: 200, type: TYPES[extension] ?? "application/octet-stream", body: readFileSync(file) };
+    const type = typeOf(file);
+    if (type === HTML) return html(200, readFileSync(file, "utf8"));
+    return { status: 200, type, body: SOURCE.test(file) ? await this.bundled(file) : readFileSync(file) };
   }
 
   /** Nothing outside the folder, also by way of a link, and no hidden file. */

@@ -137,7 +137,8 @@ test("failures, synced state and transfers are named and shown", async () => {
   assert.equal(namesOf(found), Object.keys(packets));
   assert.equal(kindsOf(found), [...Array(4).fill("message"), ...Array(7).fill("link")]);
   for (const [row, text] of [
-    [1, "level: 9"],
+    [0, /^level: 7$/],
+    [1, /^level: 9$/],
     [2, "detail: 42"],
     [5, "Lights"],
     [6, "1 of 3"],
