@@ -13,8 +13,11 @@
 
 static const char TAG[] = "wp_link_ota";
 
-/* Set from the start of an upload until it has failed. An image that is installed must not be overwritten. */
-static bool s_is_busy;
+/*
+ * Set from the start of an upload until it has failed. An image that is installed must not be overwritten.
+ * It is a word, since gcc 12 for RISC-V needs libatomic to exchange a byte.
+ */
+static uint32_t s_is_busy;
 static const esp_partition_t *s_partition;
 static esp_ota_handle_t s_handle;
 static void (*s_installed)(void);
