@@ -1,5 +1,6 @@
 // Brings a link up over a WebSocket, a serial port, or a serial line behind TCP.
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { constants, existsSync, openSync } from "node:fs";
 import { connect as connectTcp, type Socket } from "node:net";
 import { isatty, ReadStream } from "node:tty";
@@ -11,6 +12,8 @@ import type { connectStream } from "../../runtime/typescript/serial-adapters.ts"
 import type { connectWebSocket } from "../../runtime/typescript/websocket-adapters.ts";
 import { Failed, WrongUse } from "../report.ts";
 
+const CLOSING_MS = 3000;
+
 export interface LinkExports {
   createLink: typeof createLink;
   connectStream: typeof connectStream;
@@ -20,7 +23,7 @@ export interface LinkExports {
 export interface Line {
   transport: "websocket" | "serial";
   /** `lose` hears why the line failed. The result lets go of it. */
-  attach(module: LinkExports, link: WireLink<WireRole>, lose: (reason: string) => void): () => void;
+  attach(module: LinkExports, link: WireLink<WireRole>, lose: (reason: string) => void): () => Promise<void>;
 }
 
 export function lineTo(address: string, protocol: Protocol, options: { baud: number; header: string[] }): Line {
@@ -63,8 +66,12 @@ function socketLine(url: URL, lines: string[]): Line {
         }
       }
       module.connectWebSocket(link, url, { WebSocket: Watched as never });
-      // A peer that has gone would otherwise be given 30 s to answer the close.
-      return () => void setTimeout(() => socket.terminate(), 1000).unref();
+      // The peer's answer to the close shows that it has read all before it.
+      return async () => {
+        if (socket.readyState === WebSocket.CLOSING)
+          await once(socket, "close", { signal: AbortSignal.timeout(CLOSING_MS) }).catch(() => undefined);
+        socket.terminate();
+      };
     },
   };
 }
@@ -78,7 +85,7 @@ function serialLine(open: () => Socket): Line {
         () => lose("the line was closed"),
         (error: NodeJS.ErrnoException) => lose(error.message || error.code!),
       );
-      return () => void stream.destroy();
+      return async () => void stream.destroy();
     },
   };
 }

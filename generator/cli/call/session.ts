@@ -118,7 +118,7 @@ async function take({ message: { name }, roles, run }: Step, { link, within }: S
 
 function sessionOn(
   link: AnyLink,
-  attach: (lose: (reason: string) => void) => () => void,
+  attach: (lose: (reason: string) => void) => () => Promise<void>,
   address: string,
   seconds: number,
 ): Session {
@@ -148,7 +148,7 @@ function sessionOn(
       link.close();
       if (wasUp) await Promise.race([lost, sleep(seconds * 1000, undefined, { ref: false })]);
       await sleep(0);
-      release();
+      await release();
     },
   };
 }

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { Duplex } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -53,8 +54,8 @@ async function run(...args) {
   }
 }
 
-const withDevice = (name, body) =>
-  test(name, async () => {
+const withDevice = (name, body, declare = test) =>
+  declare(name, async () => {
     const heard = [];
     const zones = [10, 20].map((level) => ({ level, name: "z" }));
     const device = pump.createServer(pump.deviceRole, {
@@ -107,6 +108,32 @@ withDevice("a file crosses each way, on either transport", async ({ host, serial
   assert.is((await call(serial, "Note", '{"line": "wired"}')).status, 0);
   assert.equal(heard, ["wired"]);
 });
+
+// A new terminal echoes and edits lines, as a port does until it is set up.
+const TERMINAL = `import os, pty, select
+main, port = pty.openpty()
+os.write(2, os.ttyname(port).encode())
+while True:
+    source = select.select([0, main], [], [])[0][0]
+    os.write(main if source == 0 else 1, os.read(source, 256))`;
+
+withDevice(
+  "every byte crosses a terminal's port",
+  async ({ device, call, heard }) => {
+    const cable = spawn("python3", ["-c", TERMINAL]);
+    try {
+      const port = String(await once(cable.stderr, "data"));
+      const stream = Duplex.from({ readable: cable.stdout, writable: cable.stdin }).on("error", () => {});
+      pump.connectStream(device.createLink(), stream).catch(() => {});
+      const outcome = await call(port, "Image", "--file", "image.bin", "Note", '{"line": "last"}', "--baud", "921600");
+      assert.equal(outcome, { status: 0, stderr: "", printed: [] });
+      assert.equal([IMAGE.equals(heard[0]), heard[1]], [true, "last"]);
+    } finally {
+      cable.kill();
+    }
+  },
+  spawnSync("python3", ["-c", "import pty"]).status === 0 ? test : test.skip,
+);
 
 withDevice("--listen prints states and messages, and fails when the device goes", async ({ host, device }) => {
   const child = spawn(process.execPath, [
