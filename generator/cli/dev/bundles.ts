@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { build, type BuildFailure, type BuildOptions, type OutputFile } from "esbuild";
 import { asDiagnostic } from "../commands/bundle.ts";
 import { Findings } from "../report.ts";
+import { importedFolders } from "../watch.ts";
 
-/** Bundles in memory, with a source map. `onInput` hears of each file to watch, also when there is a mistake. */
+/** Bundles in memory, with a source map. `onInput` hears of each file or folder to watch, also when there is a mistake. */
 export async function bundleWatched(options: BuildOptions, onInput: (file: string) => void): Promise<OutputFile[]> {
   const { outputFiles } = await build({
     ...options,
@@ -21,7 +22,10 @@ export async function bundleWatched(options: BuildOptions, onInput: (file: strin
       },
     ],
   }).catch((error: Partial<BuildFailure>) => {
-    throw error.errors ? new Findings(error.errors.map(asDiagnostic)) : error;
+    if (!error.errors) throw error;
+    const diagnostics = error.errors.map(asDiagnostic);
+    for (const { at } of diagnostics) for (const folder of at ? importedFolders(at.file) : []) onInput(folder);
+    throw new Findings(diagnostics);
   });
   return outputFiles;
 }

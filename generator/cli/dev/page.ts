@@ -5,7 +5,6 @@ import { typeOf } from "../../backends/component/page.ts";
 import { SOURCE } from "../commands/embed.ts";
 import { isFile, realPath, shownPath } from "../paths.ts";
 import { Findings } from "../report.ts";
-import { importedFolders } from "../watch.ts";
 import { bundleWatched } from "./bundles.ts";
 import { problemText } from "./problems.ts";
 
@@ -82,8 +81,6 @@ export class Page {
       return files[0]!.text;
     } catch (error) {
       if (!(error instanceof Findings)) throw error;
-      for (const { at } of error.diagnostics)
-        for (const folder of at ? importedFolders(at.file) : []) this.note(folder);
       this.onProblem(problemText(error));
       return "";
     }

@@ -8,7 +8,7 @@ import { Findings, formatDiagnostic, shownPosition } from "../report.ts";
 
 const MOST_SHOWN = 20;
 /** How much of a long line shows on each side of the position. */
-const MARGIN = 80;
+const MARGIN = 160;
 
 export function problemText(error: unknown): string {
   if (!(error instanceof Findings)) return error instanceof Error ? error.message : String(error);

@@ -29,8 +29,8 @@ function list(passage: Passage): void {
   const { line, time } = passage;
   if ("ended" in passage) {
     lines.delete(line);
-    const remark = { text: passage.ended };
-    return traffic.add({ kind: "gap", name: `${line} ended`, bytes: new Uint8Array(), candidates: [], remark }, time);
+    const remark = { text: `${line}: ${passage.ended}` };
+    return traffic.add({ kind: "gap", name: "Gap", bytes: new Uint8Array(), candidates: [], remark }, time);
   }
   const direction = (): NonNullable<ReturnType<typeof lines.get>>[number] => {
     const listener = {

@@ -8,7 +8,7 @@ import { launchChromium } from "../../../../testing/browser.ts";
 import { BIN } from "../../../../testing/cli.ts";
 import { IMPORT_ALL } from "../../../../testing/declare.ts";
 import { blocksOf } from "../../../../testing/manual.ts";
-import { scratch } from "../../../../testing/scratch.ts";
+import { scratch, writeFiles } from "../../../../testing/scratch.ts";
 import { holds, serving, shows, tabAt } from "./support.ts";
 
 const [declaration, handlers] = blocksOf("docs/dev.md").flatMap(({ language, code }) =>
@@ -21,9 +21,14 @@ export const Cue = union({ Never: null, After: Step });
 export const Plan = message({ id: 5, from: "device", to: "page", fields: {
   name: text(4), steps: list(Step, 3), cue: Cue, limit: optional(int(-9, -2)), key: bytes(4), serial: u64, pair: array(bool, 2), gain: f32 } });
 export const Ask = message({ id: 6, from: "page", to: "device", fields: {}, reply: Plan });
+export const Wiped = message({ id: 9, from: "device", to: "admin", fields: { count: u8 } });
+export const Wipe = message({ id: 8, from: "admin", to: "device", fields: {}, reply: Wiped });
 export const Image = transfer({ id: 7, from: "page", to: "device", header: {}, maxBytes: 1_000_000 });
 `;
-const root = scratch({ "kettle.ts": IMPORT_ALL + MORE + declaration, "stand-in.ts": handlers });
+const root = scratch({
+  "kettle.ts": IMPORT_ALL + declaration.replace('"page"]', '"page", "admin"]') + MORE,
+  "stand-in.ts": handlers,
+});
 let browser, dev, link, panel;
 
 const next = (name) => new Promise((resolve) => link.on(name, resolve));
@@ -35,7 +40,7 @@ async function formOf(name) {
 test.before(async () => {
   [browser, dev] = await Promise.all([launchChromium(), serving(root, [BIN, "dev", "kettle.ts", "--port", "0"])]);
   const kettle = await import(pathToFileURL(join(root, "generated/kettle/ts/index.ts")).href);
-  link = kettle.createLink(kettle.pageRole);
+  link = kettle.createLink([kettle.pageRole, kettle.adminRole]);
   kettle.connectWebSocket(link, `${dev.url}ws`, { WebSocket });
   await link.whenUp();
   panel = await tabAt(browser, `${dev.url}__wirepact/`);
@@ -90,6 +95,19 @@ test("a client's request is sent from the panel, which follows the record that i
   await holds(panel, "[aria-label='Usage record'] input", "value", "2");
 });
 
+test("the panel gives pages another role", async () => {
+  const hasRole = (wanted) =>
+    new Promise((resolve) =>
+      link.status.subscribe(({ phase, role }) => phase === "up" && role === wanted && resolve()),
+    );
+  assert.not.ok(link.supports("Wipe"));
+  await panel.getByLabel("Pages' role").selectOption("admin");
+  await hasRole("admin");
+  assert.equal(await link.send.Wipe({}), { count: 0 });
+  await panel.getByLabel("Pages' role").selectOption("page");
+  await hasRole("page");
+});
+
 test("a delay holds each direction back", async () => {
   await panel.getByLabel("Delay").fill("150");
   await panel.getByLabel("Delay").press("Enter");
@@ -107,6 +125,15 @@ test("without its file, the stand-in restarts with the defaults, and with the st
   await link.whenUp();
   assert.equal(await link.send.Boil({}), { boils: 0 });
   assert.equal(link.synced.Heat.get(), { target: 60 });
+});
+
+test("handlers start once a file that they import appears", async () => {
+  writeFiles(root, { "stand-in.ts": 'export { default } from "./later.ts";' });
+  await shows(panel, /stand-in\.ts:1:\d+: error bundle-error/);
+  writeFiles(root, { "later.ts": "export default () => ({ on: { Boil: () => ({ boils: 77 }) } });" });
+  await panel.locator("#problem").waitFor({ state: "hidden" });
+  await link.whenUp();
+  assert.equal(await link.send.Boil({}), { boils: 77 });
 });
 
 test.run();

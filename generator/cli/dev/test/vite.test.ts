@@ -66,6 +66,17 @@ test("a mistake shows in the page, and a changed declaration reloads it", async 
   await shows(await tabAt(browser, `${vite.url}__wirepact/`), "1 to 200");
 });
 
+test("after Vite restarts, the stand-in is back with its record", async () => {
+  await Promise.all(tabs.splice(1).map((tab) => tab.close()));
+  await tabs[0].getByText("Turn on").click();
+  await shows(tabs[0], "Turn off");
+  const load = tabs[0].waitForEvent("load");
+  edit(root, "all.config.js", "export default", "// Edited.\nexport default");
+  await load;
+  await tabs[0].getByText("Turn off").click();
+  await shows(tabs[0], "Turn on");
+});
+
 test("a build generates first", async () => {
   await Promise.all([browser.close(), vite.stop()]);
   rmSync(join(root, "generated"), { recursive: true });
