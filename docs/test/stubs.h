@@ -28,8 +28,10 @@ typedef struct httpd_req httpd_req_t;
 typedef struct {
     int server_port, ctrl_port;
     bool lru_purge_enable;
+    bool (*uri_match_fn)(const char *pattern, const char *uri, size_t length);
 } httpd_config_t;
 
+bool httpd_uri_match_wildcard(const char *pattern, const char *uri, size_t length);
 const char *esp_err_to_name(esp_err_t err);
 esp_err_t esp_event_loop_create_default(void);
 esp_err_t nvs_flash_init(void);

@@ -28,6 +28,7 @@ test("the tutorial's edits apply, its commands print what it shows, and the page
 
   assert.is(wirepact(root, "generate").status, 0);
   succeedIn(root, [process.execPath, packagePath("node_modules", "typescript", "bin", "tsc")]);
+  assert.is(wirepact(root, "embed", "web", "--out", "main/page.c").status, 0);
   assertCompiles(join(root, "generated", "lamp"), join(root, "main", "main.c"));
 });
 
