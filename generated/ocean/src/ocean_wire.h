@@ -235,14 +235,16 @@ static inline bool wire_is_text(const uint8_t *p, size_t count)
 /* As `wire_text_length`, or WIRE_BAD_TEXT. Most text is ASCII, and needs no second look. */
 static inline size_t wire_text_size(const char *text, size_t size)
 {
-    size_t length = 0;
-    while (length < size && ((const signed char *)text)[length] > 0) {
-        length++;
+    const signed char *p = (const signed char *)text, *const end = p + size;
+    while (*p > 0) {
+        if (++p == end) {
+            return size;
+        }
     }
-    if (length == size || text[length] == '\0') {
-        return length;
+    if (*p == 0) {
+        return (size_t)((const char *)p - text);
     }
-    length = wire_text_length(text, size);
+    const size_t length = wire_text_length(text, size);
     return length == size || wire_is_text((const uint8_t *)text, length) ? length : WIRE_BAD_TEXT;
 }
 
@@ -252,14 +254,15 @@ static inline bool wire_get_text(char *text, const uint8_t *p, size_t count)
     const signed char *from = (const signed char *)p;
     char *const end = text + count;
     *end = '\0';
-    for (; text != end && *from > 0; from++) {
-        *text++ = (char)*from;
+    while (text != end) {
+        const signed char next = *from++;
+        *text++ = (char)next;
+        if (next <= 0) {
+            memcpy(text, from, (size_t)(end - text));
+            return wire_is_text(p, count);
+        }
     }
-    if (text == end) {
-        return true;
-    }
-    memcpy(text, from, (size_t)(end - text));
-    return wire_is_text(p, count);
+    return true;
 }
 
 /* Rounds with ties away from zero, if the result is from `min` to `max`. Both are within 2^53. */
