@@ -40,8 +40,8 @@ export interface CompiledRecord {
   /** The table that the reader and the writer walk. */
   stored: StoredMember;
   size: Extent;
-  /** Only if firmware has stored it in version 1. */
-  packed?: PackedRecord;
+  /** Firmware may have stored the current layout in version 1, though no snapshot says so. */
+  packed: PackedRecord;
 }
 
 /** The reader of a record's layouts in version 1. */
@@ -102,7 +102,6 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
       layoutOf(old as typeof definition, oldDigest, holders),
     ),
   ];
-  const packed = protocol.records.filter((record) => byDefinition.has(record));
   const entries = messageEntries(protocol, "encode");
   const encoders = lower(
     entries.map((entry, index) => withBridges(entry, protocol.messages[index]!, "write")),
@@ -113,7 +112,7 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
       ...messageEntries(protocol, "decode").map((entry, index) =>
         withBridges(entry, protocol.messages[index]!, "read"),
       ),
-      ...packed.map((record) => {
+      ...protocol.records.map((record) => {
         const { name, type } = record;
         return withBridges({ name, type, layouts: new Map([[0, shapeOf(type)]]) }, record, "read");
       }),
@@ -125,16 +124,15 @@ export function compile(protocol: Protocol, releases: Release[]): { compiled: Co
     const [encode, decode] = [encoders.entries[index]!, decoders.entries[index]!];
     return { definition, shape: entries[index]!.layouts.get(0)!, current, bridges, encode, decode };
   });
-  const records = protocol.records.map((definition): CompiledRecord => {
+  const records = protocol.records.map((definition, at): CompiledRecord => {
     const stored = storedRecord(definition);
     const record = { definition, stored, size: storedSize(stored) };
-    if (!packed.includes(definition)) return record;
     const olds = [definition, ...bridgesOf(definition).map(({ comparison }) => comparison.old as StoredRecord)];
     const layouts = layoutsOf(definition).map((layout, index) => {
       const shared = sharedFields(olds[index]!.type, definition.type);
       return { ...layout, shared, stored: storedRecord({ ...definition, type: shared }) };
     });
-    return { ...record, packed: { decode: decoders.entries[messages.length + packed.indexOf(definition)]!, layouts } };
+    return { ...record, packed: { decode: decoders.entries[messages.length + at]!, layouts } };
   });
 
   const tables = protocol.tables.filter((table) => !table.cosmetic);

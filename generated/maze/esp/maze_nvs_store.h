@@ -41,7 +41,6 @@ typedef struct {
     maze_err_t (*update)(const void *value, const uint8_t *stored, size_t stored_len, uint8_t *buf, size_t cap,
                        size_t *len);
     maze_err_t (*decode)(void *value, const uint8_t *buf, size_t len, wire_unread_fn unread, void *context);
-    /* NULL if no firmware has stored this record in version 1. */
     maze_err_t (*upgrade)(void *scratch, const uint8_t *old, size_t old_len, const uint8_t *stored, size_t stored_len,
                         uint8_t *buf, size_t cap, size_t *len);
 } wire_nvs_record_t;
@@ -172,7 +171,7 @@ static esp_err_t wire_nvs_upgrade(const wire_nvs_record_t *record, wire_nvs_stat
         memcpy(state->seen, state->old.bytes + state->old.len - WIRE_SEEN_SIZE, WIRE_SEEN_SIZE);
     }
     state->refusal = MAZE_ERR_UNKNOWN_LAYOUT;
-    if (!record->upgrade || (state->len > 0 && memcmp(state->seen, state->blob.bytes, WIRE_SEEN_SIZE) == 0)) {
+    if (state->len > 0 && memcmp(state->seen, state->blob.bytes, WIRE_SEEN_SIZE) == 0) {
         return ESP_OK;
     }
     const size_t cap = state->len + record->max_size;

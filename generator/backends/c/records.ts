@@ -46,7 +46,7 @@ export function recordDefinitions(records: CompiledRecord[], symbols: Symbols): 
   const functions = records.flatMap((record) => {
     const { definition, stored, packed } = record;
     const table = tables.root(stored, definition.type, definition.formerly);
-    const readers = packed?.layouts.map((layout, index) => {
+    const readers = packed.layouts.map((layout, index) => {
       const fields = tables.root(layout.stored, layout.shared, definition.formerly);
       return {
         fingerprint: hexWord(layout.fingerprint),
@@ -56,7 +56,6 @@ export function recordDefinitions(records: CompiledRecord[], symbols: Symbols): 
       };
     });
     const exported = template("c", "record.c", { ...described(record, names), table, readers }).trimEnd();
-    if (!packed) return exported;
     const signature = `static ${codecSignature(packed.decode, symbols.functionOf(packed.decode), names)}`;
     return [documented(new CPrinter(packed.decode, symbols).print(signature), packedSummary(packed)), exported];
   });
@@ -91,7 +90,7 @@ function described({ definition, size, packed }: CompiledRecord, names: CNames):
     sizeMacro: names.macro(name, "MaxSize"),
     size: size.max,
     storedMacro: names.extraMacro(name, "MaxStoredSize"),
-    stored: Math.max(size.max, ...(packed?.layouts ?? []).map((layout) => layout.size.max)),
+    stored: Math.max(size.max, ...packed.layouts.map((layout) => layout.size.max)),
     key: nvsKey(name),
     keys: keys.map((pair) => `{${pair.join(", ")}}`).join(", "),
     keyCount: keys.length,
@@ -103,9 +102,7 @@ function described({ definition, size, packed }: CompiledRecord, names: CNames):
     update: `${errorType} ${own("update")}(const ${type} *msg, ${stored}, ${output})`,
     decode: `${errorType} ${names.codec(name, "decode")}(${input})`,
     report: `${errorType} ${own("decode_reporting")}(${input}, ${listening})`,
-    upgrade:
-      packed &&
-      `${errorType} ${own("upgrade")}(${type} *scratch, const uint8_t *old, size_t old_len, ${stored}, ${output})`,
+    upgrade: `${errorType} ${own("upgrade")}(${type} *scratch, const uint8_t *old, size_t old_len, ${stored}, ${output})`,
     load: `esp_err_t ${own("load")}(${type} *value)`,
     loadReporting: `esp_err_t ${own("load_reporting")}(${type} *value, ${listening})`,
     save: `esp_err_t ${own("save")}(const ${type} *value)`,

@@ -22,7 +22,7 @@ export function recordsSection({ protocol, records }: Compiled): string {
 }
 
 function recordSection({ definition, packed }: CompiledRecord): string {
-  const layouts = (packed?.layouts ?? []).map(({ fingerprint, size, releases }) => [
+  const layouts = packed.layouts.map(({ fingerprint, size, releases }) => [
     code(hexWord(fingerprint)),
     sizeText(size),
     cell(releases.join(", ")),
@@ -30,9 +30,8 @@ function recordSection({ definition, packed }: CompiledRecord): string {
   return section(3, definition.name, [
     definition.doc && plain(definition.doc),
     fieldTable(definition.type),
-    packed &&
-      `It also reads these layouts of version 1, which are under the NVS key ${code(nvsName(definition.name))}.`,
-    packed && table(["Fingerprint", "Size", "Releases"], layouts),
+    `It also reads these layouts of version 1, which are under the NVS key ${code(nvsName(definition.name))}.`,
+    table(["Fingerprint", "Size", "Releases"], layouts),
   ]);
 }
 

@@ -16,7 +16,7 @@ import { arrayLiteral } from "./types.ts";
 export function codecBlocks(context: TsContext): string[] {
   const { compiled, codecs } = context;
   // Each function is named before any variable is, so that no variable hides one.
-  for (const routine of [...compiled.shared, ...compiled.records.flatMap(({ packed }) => packed?.decode ?? [])])
+  for (const routine of [...compiled.shared, ...compiled.records.map(({ packed }) => packed.decode)])
     codecs.nameOf(routine);
   const shared = compiled.shared.map((routine) => new TsPrinter(routine, context).print());
   const scratch = (): string =>

@@ -32,16 +32,13 @@ function codecs(record: CompiledRecord, tables: StoredTables, context: TsContext
     encode: names.codec(name, "encode"),
     into: names.codec(name, "encodeInto"),
     decode: names.codec(name, "decode"),
-    readers: packed?.layouts.map(({ fingerprint }, index) => ({
+    readers: packed.layouts.map(({ fingerprint }, index) => ({
       fingerprint: hexWord(fingerprint),
       read: context.codecs.nameOf(packed.decode),
       layout: packed.decode.versions ? `, ${index}` : "",
     })),
   });
-  return [
-    exported.trimEnd(),
-    packed ? documented(new TsPrinter(packed.decode, context).print(), packedSummary(packed)) : "",
-  ];
+  return [exported.trimEnd(), documented(new TsPrinter(packed.decode, context).print(), packedSummary(packed))];
 }
 
 /** Prints the tables of support/stored.ts. Each list of members is defined once, before those that refer to it. */

@@ -47,7 +47,10 @@ const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64, pref
 /** Not a diagnostic, since the partition table is the project's, and a record may be stored elsewhere. */
 function warnOfNvsRoom({ records }: Compiled): void {
   const sizes = records.map(({ size }) => size.max);
-  const olds = records.flatMap(({ packed }) => (packed ? Math.max(...packed.layouts.map(({ size }) => size.max)) : []));
+  const olds = records.flatMap(({ packed }) => {
+    const known = packed.layouts.filter(({ releases }) => releases.length > 0);
+    return known.length > 0 ? Math.max(...known.map(({ size }) => size.max)) : [];
+  });
   const aliases = records.flatMap(({ definition: { formerly = [] } }) => formerly.map(() => NVS.alias));
   const largest = Math.max(0, ...sizes);
   const needed = [...sizes, ...olds, ...aliases, largest].reduce(

@@ -57,6 +57,23 @@ test("records of version 1 open under a release's layout and under the last curr
   );
 });
 
+test("a record of version 1 opens under the current layout, in a project that has kept no snapshot", async () => {
+  const root = scratch({ "app.ts": source("") });
+  assert.is(wirepact(root, "generate", "app.ts").status, 0);
+  const folder = join(root, "generated/app");
+  assert.equal((await importGenerated({ folder })).decodeSettings(RELEASED), {
+    level: 20,
+    mode: "On",
+    password: "hunter2",
+  });
+  runC(
+    { folder, protocol: { name: "app" } },
+    `static const uint8_t old[] = {${RELEASED}};
+    app_settings_t value;
+    assert(!app_settings_decode(&value, old, sizeof old) && value.level == 20 && !strcmp(value.password.value, "hunter2"));`,
+  );
+});
+
 test("decode reads records of both versions, by a declaration, a release or a snapshot, and also as NVS holds them", async () => {
   const root = project("scenes: list(struct({ hue: u8 }), 3).default([])");
   const hex = (bytes) => Buffer.from(bytes).toString("hex");
