@@ -134,6 +134,17 @@ for (const owner of LANGUAGES) {
     assert.equal([updates().length, page.get("Lights").segments[2].speed], [2, 49]);
   });
 
+  test(`an owner in ${owner}: a writer cannot tell a right guess at a secret from a wrong one`, async () => {
+    const { device, page, wire } = await controller(owner, "TypeScript");
+    for (const guess of ["secret of home", "wrong"]) {
+      wire.log[0].length = 0;
+      page.update("Networks", ({ networks }) => void (networks[0].password = guess));
+      await wire.run();
+      assert.equal(wire.log[0].map(([zero, type]) => [zero, type]), [[0, 10]]);
+    }
+    assert.is(passwords(device)[0], "home: wrong");
+  });
+
   test(`an owner in ${owner}: a role gets only what it may read, also when it changes`, async () => {
     const device = newer.boot(owner, "device", STATES);
     const { guestRole, adminRole, createLink, WireWebSocket } = newer.module;

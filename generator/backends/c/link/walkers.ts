@@ -284,11 +284,12 @@ export class Walkers {
   }
 
   private differs(a: At, b: At): string {
+    const shown = (test: string): string => (a.type.writeOnly ? `(!walk->hides && (${test}))` : test);
     switch (a.type.kind) {
       case "text":
-        return `memcmp(${a}, ${b}, wire_text_length(${a}, ${a.type.max}) + 1) != 0`;
+        return shown(`memcmp(${a}, ${b}, wire_text_length(${a}, ${a.type.max}) + 1) != 0`);
       case "bytes":
-        return `${a.count} != ${b.count} || memcmp(${a.dot("items")}, ${b.dot("items")}, ${a.count}) != 0`;
+        return shown(`${a.count} != ${b.count} || memcmp(${a.dot("items")}, ${b.dot("items")}, ${a.count}) != 0`);
       case "float":
         return `wire_f${a.type.bits}_bits(${a}) != wire_f${a.type.bits}_bits(${b})`;
       default:
@@ -351,11 +352,10 @@ export class Walkers {
       code.line(`${action.dot("kind")} = ${action.kind("Edit")};`),
       action.part("Edit")
     );
-    const shown = (inner: Type, test: string): string => (inner.writeOnly ? `!walk->hides && ${test}` : test);
     const parts = (edits: At): void =>
       this.parts(after, at, (name, bit, inner) => {
         const present = edits.part(name).dot("present");
-        code.line(`${present} = ${shown(inner, this.isMarked(bit, bitsOf(inner)))};`);
+        code.line(`${present} = ${this.isMarked(bit, bitsOf(inner))};`);
         code.block(`if (${present})`, () =>
           this.collect(before.part(name), after.part(name), edits.part(name).value, bit),
         );

@@ -75,20 +75,24 @@ static void commit(wp_link_server_core_t *server, const wp_link_service_entry_t 
 {
     const wp_link_owner_config_t *synced = synced_of(service);
     wp_link_owned_state_t *owned = owned_of(server, service);
-    wp_link_state_walk_t walk = {owned->bits, NULL, false, false};
+    /* Readers must not learn that a secret has changed, or a writer could test its guesses. */
+    wp_link_state_walk_t walk = {owned->bits, NULL, true, false};
     synced->mark(owned->state, next, &walk);
-    if (!wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8)) {
-        return;
-    }
-    memcpy(owned->state, next, synced->size);
-    owned->revision++;
     for (size_t i = 0; i < server->client_count; i++) {
         wp_link_state_feed_t *feed = feed_of(wp_link_client_at(server, i), service);
         uint8_t *unsent = (uint8_t *)(feed + 1);
         for (size_t at = 0; at < synced->bit_bytes; at++) {
             unsent[at] |= owned->bits[at];
         }
-        feed->is_withheld = false;
+        feed->is_withheld = feed->is_withheld && !wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8);
+    }
+    if (synced->has_secrets) {
+        walk.hides = false;
+        synced->mark(owned->state, next, &walk);
+    }
+    if (wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8)) {
+        memcpy(owned->state, next, synced->size);
+        owned->revision++;
     }
 }
 
