@@ -88,10 +88,10 @@ test("the UART example of docs/link.md takes no pin of a chip's flash, console o
   for (const [chip, pins] of Object.entries(taken)) assert.not.ok(pins.includes(tx) || pins.includes(rx), chip);
 });
 
-test("the parsers of docs/existing-formats.md compile", async () => {
-  const [declaration, reader] = examples("docs/existing-formats.md", "ts");
+test("the parsers of docs/external-formats.md compile", async () => {
+  const [declaration, reader] = examples("docs/external-formats.md", "ts");
   const output = await outputOf(declaration);
-  const [definitions, calls] = examples("docs/existing-formats.md", "c")[0].split("\n\n");
+  const [definitions, calls] = examples("docs/external-formats.md", "c")[0].split("\n\n");
   compiles(output, `#include "plc.h"\n${definitions}\nvoid feed(const uint8_t *bytes, size_t len) { ${calls} }`);
   await assertTypes(output, `declare const chunk: Uint8Array;\n${reader}`);
 });

@@ -24,7 +24,7 @@ test("fuzzed decoders and bridges accept only what encodes back", () => assertSu
 
 test("a fuzzed record loads as a value that can be saved, and a save over it loads as what was saved", () =>
   assertSurvives("records", 5000));
-test("fuzzed decoders of existing formats accept only what encodes back", () => assertSurvives("formats", 5000));
+test("fuzzed decoders of external formats accept only what encodes back", () => assertSurvives("formats", 5000));
 test("fuzzed stream parsers account for each byte, however it is cut", () => assertSurvives("parsers", 2000));
 test("fuzzed links keep to their roles, end each request once, and recover", () => assertSurvives("links", 5000));
 test("a fuzzed server keeps its state, secrets and buffers, and ends each transfer once", () =>

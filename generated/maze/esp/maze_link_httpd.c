@@ -253,8 +253,10 @@ esp_err_t maze_link_clients_start(maze_link_httpd_t *httpd)
     if (err == ESP_OK) {
         maze_link_clients_lock(httpd);
         httpd->stopping = false;
-        httpd->running =
-            maze_link_task_create(maze_link_clients_run, httpd, httpd->options.stack_size, httpd->options.priority);
+        httpd->running = maze_link_task_create(
+            maze_link_clients_run, httpd,
+            maze_link_task_stack(httpd->clients[0].core, httpd->options.stack_size, httpd->tls != NULL),
+            httpd->options.priority);
         err = httpd->running ? ESP_OK : ESP_ERR_NO_MEM;
         maze_link_clients_unlock(httpd);
     }

@@ -23,7 +23,6 @@
 
 /* mbedtls reads on for as long as records come that hold no data. A record takes two reads. */
 #define READS_PER_TURN 8
-#define STACK_SIZE 6144
 
 typedef struct maze_link_tls_session {
     esp_tls_t *tls;
@@ -165,7 +164,6 @@ esp_err_t maze_link_https_start(maze_link_httpd_t *httpd, const httpd_ssl_config
         return err;
     }
     httpd->tls = &calls;
-    httpd->options.stack_size = httpd->options.stack_size ? httpd->options.stack_size : STACK_SIZE;
     s_httpd = httpd;
     s_user_cb = config.user_cb;
     config.user_cb = note_session;

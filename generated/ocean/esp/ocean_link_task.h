@@ -10,6 +10,8 @@
 #include "freertos/semphr.h"
 #include "freertos/task.h"
 
+#include "ocean_link_private.h"
+
 #define OCEAN_LINK_POLL_MS 10
 #define OCEAN_LINK_POLL_TICKS ((OCEAN_LINK_POLL_MS + portTICK_PERIOD_MS - 1) / portTICK_PERIOD_MS)
 #define OCEAN_LINK_BUSY_ROUNDS 16
@@ -19,10 +21,15 @@ static inline uint32_t ocean_link_task_now(void)
     return (uint32_t)(xTaskGetTickCount() * portTICK_PERIOD_MS);
 }
 
+/** Synced state and transfers write flash on this task, and ESP-IDF verifies a new image on it. */
+static inline uint32_t ocean_link_task_stack(const ocean_link_core_t *core, uint32_t given, bool has_tls)
+{
+    return given ? given : 4096u + (has_tls ? 2048u : 0u) + (core->binding->service_count > 0 ? 4096u : 0u);
+}
+
 static inline bool ocean_link_task_create(TaskFunction_t run, void *adapter, uint32_t stack_size, UBaseType_t priority)
 {
-    return xTaskCreate(run, "ocean_link", stack_size ? stack_size : 4096, adapter, priority ? priority : 5, NULL) ==
-           pdPASS;
+    return xTaskCreate(run, "ocean_link", stack_size, adapter, priority ? priority : 5, NULL) == pdPASS;
 }
 
 /** Sleeps now and then while input never runs dry, so that a flood cannot starve the tasks below. */

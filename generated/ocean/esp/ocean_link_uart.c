@@ -101,7 +101,9 @@ esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core
         uart->options = *options;
         uart->stopping = false;
         ocean_link_serial_start(&uart->serial, core, esp_random(), ocean_link_task_now());
-        uart->running = ocean_link_task_create(run, uart, options->stack_size, options->priority);
+        uart->running =
+            ocean_link_task_create(run, uart, ocean_link_task_stack(core, options->stack_size, false),
+                    options->priority);
         err = uart->running ? ESP_OK : ESP_ERR_NO_MEM;
         guard(uart, false);
     }

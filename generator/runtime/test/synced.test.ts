@@ -140,7 +140,10 @@ for (const owner of LANGUAGES) {
       wire.log[0].length = 0;
       page.update("Networks", ({ networks }) => void (networks[0].password = guess));
       await wire.run();
-      assert.equal(wire.log[0].map(([zero, type]) => [zero, type]), [[0, 10]]);
+      assert.equal(
+        wire.log[0].map(([zero, type]) => [zero, type]),
+        [[0, 10]],
+      );
     }
     assert.is(passwords(device)[0], "home: wrong");
   });

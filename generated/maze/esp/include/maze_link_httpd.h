@@ -40,7 +40,8 @@ typedef struct {
      * "http://localhost:5173", "http://lamp.example.com" or "*".
      */
     const char *const *origins;
-    uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0, or 6144 with TLS. */
+    /** Of the adapter's task. If 0: 4096, plus 2048 with TLS, plus 4096 with synced state or a transfer. */
+    uint32_t stack_size;
     UBaseType_t priority; /**< 5 if 0. */
     /** Optional. Runs on the adapter's task every 10 ms and on traffic, so code that lives there needs no lock. */
     void (*on_tick)(void *context, uint32_t now);

@@ -252,8 +252,10 @@ esp_err_t wp_link_clients_start(wp_link_httpd_t *httpd)
     if (err == ESP_OK) {
         wp_link_clients_lock(httpd);
         httpd->stopping = false;
-        httpd->running =
-            wp_link_task_create(wp_link_clients_run, httpd, httpd->options.stack_size, httpd->options.priority);
+        httpd->running = wp_link_task_create(
+            wp_link_clients_run, httpd,
+            wp_link_task_stack(httpd->clients[0].core, httpd->options.stack_size, httpd->tls != NULL),
+            httpd->options.priority);
         err = httpd->running ? ESP_OK : ESP_ERR_NO_MEM;
         wp_link_clients_unlock(httpd);
     }

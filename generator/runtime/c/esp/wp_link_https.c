@@ -22,7 +22,6 @@
 
 /* mbedtls reads on for as long as records come that hold no data. A record takes two reads. */
 #define READS_PER_TURN 8
-#define STACK_SIZE 6144
 
 typedef struct wp_link_tls_session {
     esp_tls_t *tls;
@@ -163,7 +162,6 @@ esp_err_t wp_link_https_start(wp_link_httpd_t *httpd, const httpd_ssl_config_t *
         return err;
     }
     httpd->tls = &calls;
-    httpd->options.stack_size = httpd->options.stack_size ? httpd->options.stack_size : STACK_SIZE;
     s_httpd = httpd;
     s_user_cb = config.user_cb;
     config.user_cb = note_session;

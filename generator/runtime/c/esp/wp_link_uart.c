@@ -98,7 +98,8 @@ esp_err_t wp_link_uart_start(wp_link_uart_t *uart, wp_link_core_t *core, const w
         uart->options = *options;
         uart->stopping = false;
         wp_link_serial_start(&uart->serial, core, esp_random(), wp_link_task_now());
-        uart->running = wp_link_task_create(run, uart, options->stack_size, options->priority);
+        uart->running =
+            wp_link_task_create(run, uart, wp_link_task_stack(core, options->stack_size, false), options->priority);
         err = uart->running ? ESP_OK : ESP_ERR_NO_MEM;
         guard(uart, false);
     }

@@ -39,8 +39,7 @@ void app_main(void)
     http.ctrl_port = CONFIG_LAMP_HTTP_PORT; /* UDP. On the linux target, no two programs can share one. */
     http.lru_purge_enable = true;
     http.uri_match_fn = httpd_uri_match_wildcard;
-    /* The handlers log, and the server writes NVS, on this stack. */
-    const lamp_link_httpd_options_t options = {.http = &http, .stack_size = 6144};
+    const lamp_link_httpd_options_t options = {.http = &http};
 
     ESP_ERROR_CHECK(esp_event_loop_create_default());
     board_start();

@@ -18,7 +18,7 @@ typedef struct {
     int tx_pin;
     int rx_pin;
     int baud_rate;        /**< 115200 if 0. The cable is 8N1, without flow control. */
-    uint32_t stack_size;  /**< Of the adapter's task: 4096 if 0. */
+    uint32_t stack_size;  /**< Of the adapter's task. If 0: 4096, or 8192 with synced state or a transfer. */
     UBaseType_t priority; /**< 5 if 0. */
     /** Optional. Runs on the adapter's task every 10 ms and on traffic, so code that lives there needs no lock. */
     void (*on_tick)(void *context, uint32_t now);
