@@ -12,7 +12,7 @@ const workspace = new Workspace();
 async function closuresOf(source) {
   const folder = scratch({ "protocol.ts": source, "limits.ts": "export const MAX = 9; export type T = number;" });
   const trace = new Trace(workspace.project);
-  const { exports } = await run(workspace.open(join(folder, "protocol.ts")).files, trace);
+  const { exports } = await run(workspace.open(join(folder, "protocol.ts")).files, trace, 600);
   return exports.default.map((value) => trace.closureOf(value));
 }
 
