@@ -8,7 +8,7 @@ const TARGET = ["-march=rv32imac", "-mabi=ilp32", "-ffreestanding", "-fbuiltin",
 const SMALL = ["-Os", "-ffunction-sections", "-fdata-sections"];
 
 /** An ESP32 has these functions in ROM, so their flash counts for nobody. */
-const ROM = ["memcpy", "memset", "memchr", "memcmp", "strlen"];
+const ROM = ["memcpy", "memset", "memmove", "memchr", "memcmp", "strlen"];
 
 export function gcc(args: string[], cwd: string): void {
   run("riscv64-unknown-elf-gcc", [...TARGET, ...args], { cwd });

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../generator/package-root.ts";
 import { run } from "../../testing/compilers.ts";
@@ -26,7 +26,10 @@ function startsGeneratorWhenUnchanged(): boolean {
   const spy = scratch({ "spy.js": 'require("node:fs").writeFileSync(`${__dirname}/started`, "");' });
   const options = { cwd, env: { ...process.env, WIREPACT: join(spy, "spy.js") } };
   run("cmake", ["-G", "Ninja", "-S", "generated/ocean", "-B", "build"], options);
-  for (let build = 0; build < 2; build++) run("cmake", ["--build", "build"], options);
+  run("cmake", ["--build", "build"], options);
+  // A new build folder runs the tool once, since it may be another version.
+  rmSync(join(spy, "started"), { force: true });
+  run("cmake", ["--build", "build"], options);
   return existsSync(join(spy, "started"));
 }
 
