@@ -30,8 +30,9 @@ const SESSION = [
   ["generate", /up to date/],
   ["check", /up to date/],
   ["bundle web/page.ts --out build/page.js", /bytes written/],
-  ['encode lamp.ts SetLight {"patch":{"level":2}}', /^04 03$/m],
-  ["decode lamp.ts 0403", /"level": 2/],
+  ['encode lamp.ts Light {"update":{"kind":"Change","value":{"level":2}}}', /^01 0d 00$/im],
+  ["decode lamp.ts 010d00", /"level": 2/],
+  ["embed web --out build/page.c", /page\.c/],
   ["release 1.0", /froze release 1\.0/],
   ["diff schemas/lamp/releases/1.0.json lamp.ts", /^lamp: compatible/],
   ["retire 1.0", /retired/],
@@ -65,7 +66,9 @@ for (const [way, source] of Object.entries(WAYS)) {
     const printedBy = (line) => succeedIn(project, [program, ...line.split(" ")]).stdout;
 
     const commands = /^Commands:\n([^]*?)\n\n/m.exec(printedBy("--help"))[1].match(/(?<=^ {2})(?!help)\w+/gm);
-    assert.equal(commands.toSorted(), [...SESSION.map(([line]) => line.split(" ")[0]), "inspect"].sort());
+    // Those that need a server, or are one, have tests of their own.
+    const others = ["call", "dev", "inspect"];
+    assert.equal(commands.toSorted(), [...SESSION.map(([line]) => line.split(" ")[0]), ...others].sort());
     for (const command of commands) {
       assert.match(printedBy(`${command} --help`), new RegExp(`^Examples?:\n  wirepact ${command}\\b`, "m"));
     }

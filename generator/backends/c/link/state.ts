@@ -1,18 +1,7 @@
-// Synced state as C holds it: its first value, its parts, and the bits that say which have changed.
+// Synced state as C holds it: its parts, and the bits that say which have changed.
 import { isLeaf } from "../../../model/changes.ts";
-import { fromRaw } from "../../../model/integers.ts";
 import { childrenOf, perType } from "../../../model/types.ts";
-import type {
-  Arm,
-  ArrayType,
-  Json,
-  ListType,
-  OptionalType,
-  StructType,
-  Type,
-  UnionType,
-} from "../../../model/types.ts";
-import { defaultOf } from "../../../model/values.ts";
+import type { Arm, ArrayType, ListType, OptionalType, StructType, Type, UnionType } from "../../../model/types.ts";
 import type { CNames } from "../../../naming/c.ts";
 
 /** A list's own bit says that its items have moved. Each item that is a container has one that says it is new. */
@@ -31,28 +20,6 @@ const containsSecret = perType((type) => childrenOf(type).some(holdsSecret));
 
 export function holdsSecret(type: Type): boolean {
   return type.writeOnly === true || containsSecret(type);
-}
-
-/** A state before anything sets it: its defaults, and else what is empty, first, or nearest to zero. */
-export function initialOf(type: Type): Json {
-  const declared = defaultOf(type);
-  if (declared !== undefined) return declared;
-  switch (type.kind) {
-    case "struct":
-      return Object.fromEntries(type.fields.map((field) => [field.name, initialOf(field.type)]));
-    case "union":
-      return { kind: type.arms[0]!.name, ...(type.arms[0]!.type && { value: initialOf(type.arms[0]!.type) }) };
-    case "array":
-      return new Array<Json>(type.length).fill(initialOf(type.item));
-    case "enum":
-      return type.members[0]!.name;
-    case "scaled":
-      return fromRaw(type, initialOf(type.raw) as number);
-    case "int":
-      return Math.min(Math.max(0, type.min), type.max);
-    default:
-      return { bool: false, text: "", list: [], bytes: [] }[type.kind as string] ?? 0;
-  }
 }
 
 /** A value in C. */

@@ -4,6 +4,7 @@ import { isLeaf } from "../../../model/changes.ts";
 import { rangeOf } from "../../../model/integers.ts";
 import { snakeCase } from "../../../model/names.ts";
 import type { ArrayType, ListType, Type } from "../../../model/types.ts";
+import { plainValueOf } from "../../../model/values.ts";
 import type { CNames } from "../../../naming/c.ts";
 import { avoiding } from "../../../naming/claim.ts";
 import { Code, sum } from "../../shared/code.ts";
@@ -13,7 +14,7 @@ import { definition, INDENT, type CContext } from "../context.ts";
 import { countType, storageRange } from "../declarations.ts";
 import { switchOn, type Case } from "../lines.ts";
 import { integerLiteral } from "../literals.ts";
-import { At, bitsOf, capacityOf, holdsSecret, initialOf, strideOf } from "./state.ts";
+import { At, bitsOf, capacityOf, holdsSecret, strideOf } from "./state.ts";
 
 type Verb = "check" | "hide" | "mark" | "collect" | "apply";
 
@@ -41,7 +42,7 @@ export class Walkers {
 
   /** The statements that give `*value` its first state. */
   initial(state: Type): string {
-    return CPrinter.assignment(state, exactValue(state, initialOf(state)), symbolsOf(this.context));
+    return CPrinter.assignment(state, exactValue(state, plainValueOf(state)), symbolsOf(this.context));
   }
 
   functionOf(verb: Verb, type: Type, change?: Type): string {
