@@ -1,5 +1,6 @@
 // A change to synced state is a value of a type that follows from the state's. So it is encoded, bridged and judged
 // like any message. docs/link-protocol.md specifies these types, and releases hold them, so they can never change.
+import { upperFirst } from "./names.ts";
 import {
   childrenOf,
   perType,
@@ -54,7 +55,7 @@ export class ChangeTypes {
     };
     const union = (name: string, arms: Arm[]): UnionType => this.define({ kind: "union", name, arms, at });
     const optional = (member: Field, formerly: string[] | undefined, ignorable: boolean | undefined): Field => {
-      const value = this.of(member.type, stem + member.name.charAt(0).toUpperCase() + member.name.slice(1));
+      const value = this.of(member.type, stem + upperFirst(member.name));
       const stated = { ...(formerly && formerly.length > 0 && { formerly }), ...(ignorable && { ignorable }) };
       return { name: member.name, at: member.at, type: { kind: "optional", value, ...stated } };
     };

@@ -1,3 +1,4 @@
+import { upperFirst } from "./names.ts";
 import type { Length, Orders, WireField, WireNumber } from "./wire-forms.ts";
 import type { Wording } from "./wording.ts";
 
@@ -99,7 +100,7 @@ export interface StructType extends Base {
 
 /** The field by which a partial makes an optional field absent. To leave that field out would only keep its value. */
 export function clearingName(field: string): string {
-  return `clear${field.charAt(0).toUpperCase()}${field.slice(1)}`;
+  return `clear${upperFirst(field)}`;
 }
 
 export interface ArrayType extends Base {

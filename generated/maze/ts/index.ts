@@ -7542,8 +7542,9 @@ class WireFeed implements WireService {
     if (this.owed !== undefined) return "BUSY";
     if (this.seen === undefined || !wireStillMeans(shape, change, this.seen, owner.visible)) return "STALE";
     // Such a writer cannot tell a move from edits, which would misplace what it does not see.
-    const isBlind = core.connection!.layouts!.get(this.definition) !== 0 || JSON.stringify(shape).includes(':"secret"');
-    if (byPosition && isBlind && wireMayMove(shape, change)) return "UNSUPPORTED";
+    const isBlind = (): boolean =>
+      core.connection!.layouts!.get(this.definition) !== 0 || JSON.stringify(shape).includes(':"secret"');
+    if (byPosition && isBlind() && wireMayMove(shape, change)) return "UNSUPPORTED";
     let next: unknown;
     try {
       next = wireApplied(shape, face.get(), change, false);

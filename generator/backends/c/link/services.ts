@@ -28,29 +28,23 @@ export function servicesView(end: End, context: LinkContext, walkers: Walkers): 
   });
   const stateView = (message: LinkMessage, side: string): { state: string; edit: string } => {
     const { state, change, update } = stateOf(message.definition);
-    const [isOwner, writes] = [
-      side === "feed",
-      side === "feed" ? message.write : role.writes.includes(message) && message.write,
-    ];
-    const changeOf = (verb: string): Type | undefined =>
-      verb === (isOwner ? "collect" : "apply")
-        ? change
-        : verb === "collect" || verb === "apply"
-          ? message.write!.definition.type.fields[1]!.type
-          : undefined;
-    const walk = (verb: Parameters<Walkers["functionOf"]>[0], isUsed: unknown): string =>
-      isUsed ? walkers.functionOf(verb, state, changeOf(verb)) : "";
+    const isOwner = side === "feed";
+    const writes = isOwner || role.writes.includes(message) ? message.write : undefined;
+    const written = writes?.definition.type.fields[1]!.type;
+    const walk = (verb: Parameters<Walkers["functionOf"]>[0], isUsed: unknown, of?: Type): string =>
+      isUsed ? walkers.functionOf(verb, state, of) : "";
     const view = {
       bitBytes: Math.max(1, Math.ceil(bitsOf(state) / 8)),
       whole: names.c.macro(update.name, "Whole"),
       changed: names.c.macro(update.name, "Change"),
       write: writes && messageView(writes, context),
       walkers: {
-        ...Object.fromEntries(
-          (["check", "mark", "collect"] as const).map((verb) => [verb, walk(verb, isOwner || writes)]),
-        ),
+        check: walk("check", isOwner || writes),
+        mark: walk("mark", isOwner || writes),
+        // An owner makes updates and takes writes, and a reader the other way round.
+        collect: walk("collect", isOwner || writes, isOwner ? change : written),
         hide: walk("hide", isOwner && holdsSecret(state)),
-        apply: walk("apply", !isOwner || writes),
+        apply: walk("apply", !isOwner || writes, isOwner ? written : change),
       },
     };
     const type = names.c.type(state.name);

@@ -1,5 +1,5 @@
 // What the link's templates say of messages, and the words in which they say it for one end.
-import { COMPANIONS } from "../../../model/protocol.ts";
+import { isCompanion } from "../../../model/protocol.ts";
 import { LINE_WIDTH } from "../../shared/code.ts";
 import type { LinkMessage, LinkRole } from "../../shared/link-plan.ts";
 import { messageFunction } from "../codecs.ts";
@@ -24,7 +24,7 @@ export function messageView({ definition, encode, decode }: LinkMessage, { proto
   return {
     name: definition.name,
     id,
-    key: (definition.kind ?? "") in COMPANIONS ? `${id} + ${offset}` : id,
+    key: isCompanion(definition) ? `${id} + ${offset}` : id,
     type: names.c.type(definition.name),
     member: names.c.member(definition.name),
     handler: names.handler(definition.name),

@@ -78,13 +78,14 @@ static void commit(wp_link_server_core_t *server, const wp_link_service_entry_t 
     /* Readers must not learn that a secret has changed, or a writer could test its guesses. */
     wp_link_state_walk_t walk = {owned->bits, NULL, true, false};
     synced->mark(owned->state, next, &walk);
+    const bool shows = wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8);
     for (size_t i = 0; i < server->client_count; i++) {
         wp_link_state_feed_t *feed = feed_of(wp_link_client_at(server, i), service);
         uint8_t *unsent = (uint8_t *)(feed + 1);
         for (size_t at = 0; at < synced->bit_bytes; at++) {
             unsent[at] |= owned->bits[at];
         }
-        feed->is_withheld = feed->is_withheld && !wp_link_any_marked(owned->bits, 0, synced->bit_bytes * 8);
+        feed->is_withheld = feed->is_withheld && !shows;
     }
     if (synced->has_secrets) {
         walk.hides = false;
