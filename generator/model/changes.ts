@@ -1,5 +1,6 @@
 // A change to synced state is a value of a type that follows from the state's. So it is encoded, bridged and judged
 // like any message. docs/link-protocol.md specifies these types, and releases hold them, so they can never change.
+import { formerNamesOf } from "./members.ts";
 import { upperFirst } from "./names.ts";
 import {
   childrenOf,
@@ -54,9 +55,9 @@ export class ChangeTypes {
       return this.define({ kind: "struct", name, fields, ...gone, at });
     };
     const union = (name: string, arms: Arm[]): UnionType => this.define({ kind: "union", name, arms, at });
-    const optional = (member: Field, formerly: string[] | undefined, ignorable: boolean | undefined): Field => {
+    const optional = (member: Field, formerly: string[], ignorable: boolean | undefined): Field => {
       const value = this.of(member.type, stem + upperFirst(member.name));
-      const stated = { ...(formerly && formerly.length > 0 && { formerly }), ...(ignorable && { ignorable }) };
+      const stated = { ...(formerly.length > 0 && { formerly }), ...(ignorable && { ignorable }) };
       return { name: member.name, at: member.at, type: { kind: "optional", value, ...stated } };
     };
     const ways = (inner: Type, label: string): Arm[] => [
@@ -68,7 +69,7 @@ export class ChangeTypes {
         const fields = type.fields.map(({ type: field, ...rest }) =>
           optional(
             { ...rest, type: field },
-            field.formerly,
+            formerNamesOf(type, { ...rest, type: field }),
             !this.updates && (field.ignorable ?? (field.kind === "optional" && field.value.ignorable)),
           ),
         );
@@ -82,13 +83,9 @@ export class ChangeTypes {
         ]);
       case "union": {
         // An older side never sees an arm that it lacks, so it needs no edit of one.
-        const edits = type.arms.flatMap(({ type: arm, ...rest }) => {
-          const formerly = [
-            ...(arm?.formerly ?? []),
-            ...(Object.hasOwn(type.formerMembers ?? {}, rest.name) ? type.formerMembers![rest.name]! : []),
-          ];
-          return arm ? optional({ ...rest, type: arm }, formerly, true) : [];
-        });
+        const edits = type.arms.flatMap((arm) =>
+          arm.type ? optional({ ...arm, type: arm.type }, formerNamesOf(type, arm), true) : [],
+        );
         const edit = struct(`${stem}Edit`, edits, type.removedMembers);
         return union(`${stem}Change`, [
           { name: "Put", type: asValue(type) },

@@ -141,4 +141,13 @@ for (const [owner, reader] of PAIRS) {
   });
 }
 
+test("a state's field may be renamed inside its optional, as a message's may", async () => {
+  const source = (field) => `export const State = struct({ ${field} });
+    export const Zoo = synced({ id: 1, state: State, owner: "device", writers: "page" }); ${PROTOCOL}`;
+  const { protocol } = await generate(source("old: optional(u8)"));
+  const { compiled } = await generate(source('fresh: optional(u8.formerly("old"))'), [{ label: "1", protocol }]);
+  const { change } = stateOf(compiled.protocol.messages[0]);
+  assert.equal(change.fields[0].type.formerly, ["old"]);
+});
+
 test.run();
