@@ -1,4 +1,5 @@
 import type { Compiled } from "../compile.ts";
+import { renderArduino } from "./arduino/index.ts";
 import type { Adapter } from "./c/context.ts";
 import { renderC } from "./c/index.ts";
 import { renderReference } from "./docs/index.ts";
@@ -15,4 +16,26 @@ export function render(compiled: Compiled): Output {
   const { files, adapters } = renderC(compiled);
   const all = { ...files, "ts/index.ts": renderTypeScript(compiled), "README.md": renderReference(compiled) };
   return { files: new Map(Object.entries(all)), adapters };
+}
+
+interface Target {
+  /** Its folder in `generated/<name>/`. */
+  folder: string;
+  /** Its files, by path within that folder. */
+  render: (compiled: Compiled, code: Output) => Map<string, string>;
+}
+
+/** What is written only on request. `schemas/config.schema.json` lists the names for users. */
+export const TARGETS: Record<string, Target> = {
+  arduino: { folder: "arduino", render: renderArduino },
+};
+
+/** The files of some targets, by path within `generated/<name>/`. */
+export function renderTargets(names: string[], compiled: Compiled, code: Output): Map<string, string> {
+  const chosen = Object.entries(TARGETS).filter(([name]) => names.includes(name));
+  return new Map(
+    chosen.flatMap(([, { folder, render }]) =>
+      [...render(compiled, code)].map(([path, text]) => [`${folder}/${path}`, text] as const),
+    ),
+  );
 }

@@ -82,8 +82,8 @@ export async function loadWithReleases(path: string, release?: string): Promise<
     if (release !== undefined) throw new WrongUse("--release goes with a declaration, and not with a snapshot.");
     return loadSnapshot(path);
   }
-  const { root, targets } = findProject(path);
-  const { result, diagnostics, schemas } = await load(targets[0]!.entry, root);
+  const { root, declarations } = findProject(path);
+  const { result, diagnostics, schemas } = await load(declarations[0]!.entry, root);
   if (release === undefined || release === "current" || !schemas) return (stopOn(diagnostics), result!);
   const labels = labelsIn(readFrozenFiles(schemas));
   if (!labels.includes(release)) throw noSuch("release", release, labels);

@@ -11,10 +11,12 @@ import { nearest } from "../model/names.ts";
 export const CONFIG_FILE = "wirepact.config.json";
 
 /** One declaration to work on. Paths are absolute. */
-export interface Target {
+export interface Declaration {
   entry: string;
   /** The folder that takes the place of generated/<name>. */
   out: string | undefined;
+  /** The targets that the config file and the command line ask for. */
+  targets: string[];
   /** Where it was asked for: its place in the config file, or else the entry itself. */
   at: Position;
 }
@@ -22,7 +24,7 @@ export interface Target {
 export interface Project {
   /** The folder that holds generated/ and schemas/. */
   root: string;
-  targets: Target[];
+  declarations: Declaration[];
 }
 
 /** What a command works on: the entry that it names, or else all that the nearest config file lists. */
@@ -32,25 +34,48 @@ export function findProject(entry: string | undefined, out?: string): Project {
   if (entry !== undefined) {
     const file = entryFile(entry);
     const above = projectAbove(file);
-    if (above) return { ...above, targets: above.targets.map((target) => ({ ...target, out: folder ?? target.out })) };
-    return { root: realPath("."), targets: [{ entry: file, out: folder, at: startOf(file) }] };
+    if (above)
+      return {
+        ...above,
+        declarations: above.declarations.map((declaration) => ({ ...declaration, out: folder ?? declaration.out })),
+      };
+    return { root: realPath("."), declarations: [{ entry: file, out: folder, targets: [], at: startOf(file) }] };
   }
 
   const config = findConfig();
   if (!config) throw new WrongUse(`name an entry file, such as protocol.ts, or list it in a ${CONFIG_FILE}.`);
-  const targets = readConfig(config);
-  if (folder && targets.length > 1) {
-    throw new WrongUse(`--out takes one protocol, and ${shownPath(config)} lists ${targets.length}. Name its entry.`);
+  const declarations = readConfig(config);
+  if (folder && declarations.length > 1) {
+    throw new WrongUse(
+      `--out takes one protocol, and ${shownPath(config)} lists ${declarations.length}. Name its entry.`,
+    );
   }
-  return { root: dirname(config), targets: targets.map((target) => ({ ...target, out: folder ?? target.out })) };
+  return {
+    root: dirname(config),
+    declarations: declarations.map((declaration) => ({ ...declaration, out: folder ?? declaration.out })),
+  };
+}
+
+export const TARGET_NAMES = SCHEMA.$defs.targets.items.enum;
+
+/** Collects the values of `--target`. */
+export function addTarget(name: string, earlier: string[] = []): string[] {
+  if (TARGET_NAMES.includes(name)) return [...earlier, name];
+  throw new WrongUse(
+    `there is no target named ${name}. The targets are ${TARGET_NAMES.join(" and ")}. C and TypeScript are always written.`,
+  );
+}
+
+export function withTargets({ root, declarations }: Project, more: string[] = []): Project {
+  return { root, declarations: declarations.map((each) => ({ ...each, targets: [...each.targets, ...more] })) };
 }
 
 /** The project that lists an entry, if this is a subfolder of it. A release frozen here would never get a bridge. */
 function projectAbove(entry: string): Project | undefined {
   const config = findConfig();
   if (!config || dirname(config) === realPath(".") || existsSync("schemas")) return undefined;
-  const target = readConfig(config).find((listed) => listed.entry === entry);
-  return target && { root: dirname(config), targets: [target] };
+  const declaration = readConfig(config).find((listed) => listed.entry === entry);
+  return declaration && { root: dirname(config), declarations: [declaration] };
 }
 
 /** The entry that the command line names. */
@@ -76,9 +101,14 @@ export function findConfig(folder = realPath(".")): string | undefined {
   return dirname(folder) === folder ? undefined : findConfig(dirname(folder));
 }
 
+interface Config {
+  protocols: (string | { entry: string; out?: string; targets?: string[] })[];
+  targets?: string[];
+}
+
 const validate = validator(SCHEMA, "all");
 
-function readConfig(file: string): Target[] {
+function readConfig(file: string): Declaration[] {
   const json = parseJson(readFileSync(file, "utf8"), file);
   if ("problem" in json) {
     throw new Findings([diagnostic("json-syntax", json.at, json)]);
@@ -93,11 +123,17 @@ function readConfig(file: string): Target[] {
 
   // A config written on Windows serves everywhere.
   const locate = (path: string): string => resolve(dirname(file), path.replaceAll("\\", "/"));
-  const { protocols } = json.value as { protocols: (string | { entry: string; out?: string })[] };
+  const { protocols, targets: common = [] } = json.value as Config;
   const listed = protocols.map((item, index) => {
-    const { entry, out } = typeof item === "string" ? { entry: item, out: undefined } : item;
-    return { entry, found: asEntry(locate(entry)), out: out && realPath(locate(out)), at: at(["protocols", index]) };
+    const { entry, out, targets = [] } = typeof item === "string" ? { entry: item } : item;
+    return {
+      entry,
+      found: asEntry(locate(entry)),
+      out: out && realPath(locate(out)),
+      targets: [...common, ...targets],
+      at: at(["protocols", index]),
+    };
   });
   stopOn(listed.filter(({ found }) => !found).map(({ entry, at }) => diagnostic("no-such-entry", at, { entry })));
-  return listed.map(({ found, out, at }) => ({ entry: found!, out, at }));
+  return listed.map(({ found, ...rest }) => ({ ...rest, entry: found! }));
 }

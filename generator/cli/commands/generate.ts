@@ -5,7 +5,7 @@ import { applyChanges } from "../output/apply.ts";
 import { compareWithDisk, type Change } from "../output/compare.ts";
 import { planOutputs, type Output } from "../output/plan.ts";
 import { shownPath } from "../paths.ts";
-import { CONFIG_FILE, findProject, type Project } from "../project.ts";
+import { addTarget, CONFIG_FILE, findProject, TARGET_NAMES, withTargets, type Project } from "../project.ts";
 import { shownPosition, stopOn } from "../report.ts";
 import { watch, type NoteInputs } from "../watch.ts";
 
@@ -13,6 +13,7 @@ const EXAMPLES = `
 Examples:
   wirepact generate protocol.ts
   wirepact generate protocol.ts --out components/thermostat
+  wirepact generate protocol.ts --target arduino --target python
   wirepact generate --watch`;
 
 export function addGenerate(program: Command): void {
@@ -21,11 +22,13 @@ export function addGenerate(program: Command): void {
     .description("write the C, the TypeScript, the reference and the snapshot of a protocol")
     .argument("[entry]", `the declaration (default: each one in ${CONFIG_FILE})`)
     .option("--out <dir>", "the folder to write, in place of generated/<name>")
+    .option("--target <name>", `also write ${TARGET_NAMES.join(" or ")}; later runs keep it up to date`, addTarget)
     .option("--watch", "generate again whenever the declaration or one of its imports changes")
     .addHelpText("after", EXAMPLES)
-    .action(async (entry: string | undefined, options: { out?: string; watch?: true }) => {
-      if (options.watch) await watch((note) => generate(findProject(entry, options.out), note));
-      else await generate(findProject(entry, options.out));
+    .action(async (entry: string | undefined, options: { out?: string; target?: string[]; watch?: true }) => {
+      const project = (): Project => withTargets(findProject(entry, options.out), options.target);
+      if (options.watch) await watch((note) => generate(project(), note));
+      else await generate(project());
     });
 }
 
@@ -67,7 +70,7 @@ function warnOfNvsRoom({ records }: Compiled): void {
   );
 }
 
-function summary({ protocol, compiled, folder }: Output, changes: Change[]): string {
+function summary({ protocol, compiled, folder, targets }: Output, changes: Change[]): string {
   const removed = changes.filter(({ state }) => state === "left over").length;
   const written = changes.length - removed;
   const outcome =
@@ -81,5 +84,6 @@ function summary({ protocol, compiled, folder }: Output, changes: Change[]): str
     const bytes = size.min === size.max ? `${size.max}` : `${size.min} to ${size.max}`;
     return `  ${String(definition.id).padStart(idWidth)}  ${definition.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
   });
-  return [`${protocol.name}: ${shownPath(folder)} (${outcome})`, ...rows].join("\n");
+  const also = targets.length > 0 ? `, with ${targets.join(" and ")}` : "";
+  return [`${protocol.name}: ${shownPath(folder)}${also} (${outcome})`, ...rows].join("\n");
 }

@@ -30,9 +30,9 @@ async function run(entry: string | undefined, options: { port: string }): Promis
   let seen = { inputs: new Map<string, string>(), schemas: [] };
   const loadAll = async (): Promise<Version[][]> => {
     seen = { inputs: new Map(), schemas: [] };
-    const { root, targets } = findProject(entry);
+    const { root, declarations } = findProject(entry);
     const all = [];
-    for (const target of targets) all.push(await loadVersions(target.entry, root, seen));
+    for (const declaration of declarations) all.push(await loadVersions(declaration.entry, root, seen));
     const declaring = all.filter(([current]) => current!.protocol.messages.length > 0);
     if (declaring.length === 0) throw new WrongUse("there is nothing to inspect: no message is declared.");
     return declaring;

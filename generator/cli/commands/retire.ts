@@ -97,10 +97,10 @@ function costsOf(names: string[], { protocol, current, others }: Found): string[
 }
 
 /** Of the declaration only its name is needed, and of the releases only this one, so other faults do not stand in the way. */
-async function findReleases({ root, targets }: Project, label: string): Promise<Found[]> {
+async function findReleases({ root, declarations }: Project, label: string): Promise<Found[]> {
   const found: Found[] = [];
   const labels = new Set<string>();
-  for (const { entry } of targets) {
+  for (const { entry } of declarations) {
     const { protocol, diagnostics } = await declared(entry);
     if (!protocol || checkProtocolName(protocol).length > 0) stopOn(diagnostics);
     const folder = schemasOf(root, identityOf(protocol!));

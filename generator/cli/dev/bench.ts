@@ -194,7 +194,7 @@ export class Bench extends EventEmitter {
     const { root, output, releases } = this.subject;
     const folder = join(root, STORE_FOLDER, identityOf(output.protocol));
     const at = releases.findIndex(({ label }) => label === this.state.conditions.release);
-    const handlers = join(dirname(output.target.entry), HANDLERS_FILE);
+    const handlers = join(dirname(output.declaration.entry), HANDLERS_FILE);
     let generated = join(output.folder, "ts", "index.ts");
     onInput(handlers);
     try {

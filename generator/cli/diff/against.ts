@@ -63,15 +63,17 @@ class Past {
 
 /** `diff --against <ref> [entry]`. The older side is read from snapshots alone. */
 export async function diffAgainst(ref: string, entry: string | undefined): Promise<ProtocolReport[]> {
-  const { root, targets } = findProject(entry);
+  const { root, declarations } = findProject(entry);
   const commit = new Commit(ref, root);
   const loaded = [];
-  for (const target of targets) loaded.push(await declared(target.entry));
+  for (const declaration of declarations) loaded.push(await declared(declaration.entry));
   stopOn(loaded.flatMap(({ diagnostics }) => diagnostics));
   const currents = loaded.map(({ protocol }) => protocol!);
 
   const past =
-    entry === undefined ? new Past(commit, root) : nearestPast(commit, identityOf(currents[0]!), targets[0]!.entry);
+    entry === undefined
+      ? new Past(commit, root)
+      : nearestPast(commit, identityOf(currents[0]!), declarations[0]!.entry);
   const names = past.names();
   const isKept = (protocol: Protocol): boolean => names.includes(identityOf(protocol));
   // A snapshot that no entry gives may be of a protocol outside the config file, so it counts only if one is missing.

@@ -22,7 +22,7 @@ export async function projectFiles(): Promise<Files> {
   const entry = join(root, "lamp.ts");
   const { outputs, diagnostics } = await planOutputs({
     root,
-    targets: [{ entry, out: undefined, at: startOf(entry) }],
+    declarations: [{ entry, out: undefined, targets: [], at: startOf(entry) }],
   });
   stopOn(diagnostics);
 

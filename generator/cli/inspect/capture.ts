@@ -35,7 +35,7 @@ export async function decodeCapture(entry: string, options: CaptureOptions): Pro
   const project = isSource(entry) ? findProject(entry) : undefined;
   const file = await blobOf(options.capture);
   const versions = project
-    ? await loadVersions(project.targets[0]!.entry, project.root)
+    ? await loadVersions(project.declarations[0]!.entry, project.root)
     : versionsOf((await loadSnapshot(entry)).protocol);
   const { protocol } = versions[0]!;
   try {

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { isFile, realPath, shownPath } from "../paths.ts";
@@ -26,6 +26,12 @@ export function ownedFiles(folder: string): Set<string> {
   return new Set([manifest, ...inside]);
 }
 
+/** Whether a subfolder that earlier runs wrote is still there. */
+export function stillHolds(folder: string, subfolder: string): boolean {
+  const path = join(folder, subfolder);
+  return existsSync(path) && [...ownedFiles(folder)].some((file) => file.startsWith(path + sep));
+}
+
 const ORIGIN = "cmake/origin.cmake";
 
 function readOrigin(origin: string): { root: string | undefined; releases: string[] } {
@@ -34,11 +40,13 @@ function readOrigin(origin: string): { root: string | undefined; releases: strin
 }
 
 /** Releases are found under the current folder, so a run from another one would drop their bridges without a word. */
-export function lostReleases({ target, folder, files }: Output): Diagnostic[] {
+export function lostReleases({ declaration, folder, files }: Output): Diagnostic[] {
   const path = join(folder, ORIGIN);
   if (!isFile(path)) return [];
   const [before, after] = [readOrigin(readFileSync(path, "utf8")), readOrigin(files.get(ORIGIN)!)];
   const lost = before.releases.filter((label) => !after.releases.includes(label));
   if (lost.length === 0 || before.root === undefined || before.root === after.root) return [];
-  return [diagnostic("other-root", target.at, { folder: shownPath(folder), root: resolve(folder, before.root), lost })];
+  return [
+    diagnostic("other-root", declaration.at, { folder: shownPath(folder), root: resolve(folder, before.root), lost }),
+  ];
 }

@@ -5,17 +5,19 @@ import { identityOf, type Protocol } from "../../model/protocol.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 import { load, type Inputs } from "../load.ts";
 import { portablePath, realPath, shownPath } from "../paths.ts";
-import type { Project, Target } from "../project.ts";
+import type { Project, Declaration } from "../project.ts";
 import { CURRENT_FILE } from "../releases/files.ts";
 import { releasesLeftBehind } from "../releases/renamed.ts";
-import { lostReleases, MANIFEST_FILE, manifestOf } from "./manifest.ts";
+import { lostReleases, MANIFEST_FILE, manifestOf, stillHolds } from "./manifest.ts";
 
 /** All that one protocol should have on disk. */
 export interface Output {
-  target: Target;
+  declaration: Declaration;
   protocol: Protocol;
   compiled: Compiled;
   folder: string;
+  /** Those asked for, and those that the folder already holds. */
+  targets: string[];
   /** By path inside the folder, in the order in which to write them. */
   files: Map<string, string>;
   snapshot: { path: string; text: string };
@@ -32,42 +34,47 @@ export interface Planned {
 }
 
 /** Works out the output of each protocol in memory. A faulty protocol gives diagnostics, and the others go on. */
-export async function planOutputs({ root, targets }: Project, releasing?: string): Promise<Planned> {
+export async function planOutputs({ root, declarations }: Project, releasing?: string): Promise<Planned> {
   const planned: Planned = { outputs: [], diagnostics: [], inputs: new Map(), schemas: [] };
-  for (const target of targets) {
-    const { result, diagnostics, inputs, schemas, kept } = await load(target.entry, root, releasing);
+  for (const declaration of declarations) {
+    const { result, diagnostics, inputs, schemas, kept } = await load(declaration.entry, root, releasing);
     if (schemas) planned.schemas.push(schemas);
     for (const [file, digest] of inputs) planned.inputs.set(file, digest);
     planned.diagnostics = planned.diagnostics.concat(diagnostics);
     if (!result) continue;
 
     const { protocol, compiled } = result;
-    const folder = target.out ?? realPath(join(root, "generated", protocol.name));
-    const clash = clashOf({ target, protocol, folder }, planned.outputs);
+    const folder = declaration.out ?? realPath(join(root, "generated", protocol.name));
+    const clash = clashOf({ declaration, protocol, folder }, planned.outputs);
     if (clash) {
       planned.diagnostics.push(clash);
       continue;
     }
-    const { render } = await import("../../backends/index.ts");
+    const { render, renderTargets, TARGETS } = await import("../../backends/index.ts");
     const { renderComponent } = await import("../../backends/component/index.ts");
     const code = render(compiled);
     const component = renderComponent(protocol.name, code, {
       root: portablePath(folder, root),
-      entry: portablePath(root, target.entry),
+      entry: portablePath(root, declaration.entry),
       schemas: portablePath(root, schemas!),
       inputs: [...inputs]
         .map(([file, digest]) => ({ path: portablePath(root, file), digest }))
         .sort((a, b) => (a.path < b.path ? -1 : 1)),
     });
+    // A build regenerates without `--target`, and must neither remove a target nor leave it stale.
+    const targets = Object.keys(TARGETS).filter(
+      (name) => declaration.targets.includes(name) || stillHolds(folder, TARGETS[name]!.folder),
+    );
     // If the process is killed part way, the manifest already owns each new file, and the origin still reads as stale.
-    const written = [...code.files, ...component];
+    const written = [...code.files, ...renderTargets(targets, compiled, code), ...component];
     const files = new Map([[MANIFEST_FILE, manifestOf(written.map(([path]) => path))], ...written]);
     const snapshot = { path: join(schemas!, CURRENT_FILE), text: writeSnapshot(protocol) };
     const output = {
-      target,
+      declaration,
       protocol,
       compiled,
       folder,
+      targets,
       files,
       snapshot,
       kept: kept && { ...kept, path: join(schemas!, kept.path) },
@@ -86,8 +93,8 @@ export async function planOutputs({ root, targets }: Project, releasing?: string
   };
 }
 
-function clashOf(next: Pick<Output, "target" | "protocol" | "folder">, earlier: Output[]): Diagnostic | undefined {
-  const { target, protocol, folder } = next;
+function clashOf(next: Pick<Output, "declaration" | "protocol" | "folder">, earlier: Output[]): Diagnostic | undefined {
+  const { declaration, protocol, folder } = next;
   const sharedName = ({ protocol: other }: Output): string | undefined =>
     other.name === protocol.name
       ? other.name
@@ -96,8 +103,8 @@ function clashOf(next: Pick<Output, "target" | "protocol" | "folder">, earlier: 
         : undefined;
   const other = earlier.find((output) => sharedName(output) || output.folder === folder);
   if (!other) return undefined;
-  const entries = { first: shownPath(other.target.entry), second: shownPath(target.entry) };
+  const entries = { first: shownPath(other.declaration.entry), second: shownPath(declaration.entry) };
   return sharedName(other)
-    ? diagnostic("same-protocol-name", target.at, { name: sharedName(other)!, ...entries })
-    : diagnostic("same-output-folder", target.at, { folder: shownPath(folder), ...entries });
+    ? diagnostic("same-protocol-name", declaration.at, { name: sharedName(other)!, ...entries })
+    : diagnostic("same-output-folder", declaration.at, { folder: shownPath(folder), ...entries });
 }
