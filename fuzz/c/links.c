@@ -125,14 +125,13 @@ static void take_step(uint8_t action, fuzz_bytes_t step)
 static void check_recovery(void)
 {
     lab_link_core_t *core = &s_link.core;
-    const lab_link_spec_t *spec = core->binding->spec;
     uint8_t hello[21] = {0, LAB_LINK_TYPE_HELLO}, command[4 + LAB_COMMAND_MAX_SIZE];
     size_t len;
-    lab_link_put32(hello + 2, spec->key);
-    lab_link_put32(hello + 6, spec->digest);
-    lab_link_put32(hello + 13, spec->roles[LAB_LINK_ROLE_PAGE - 1].key);
-    lab_link_put32(hello + 17, spec->roles[LAB_LINK_ROLE_DEVICE - 1].key);
-    lab_link_put32(command, lab_link_find_definition(core, 0, LAB_COMMAND_ID)->fingerprints[0]);
+    lab_link_put32(hello + 2, LAB_LINK_SPEC_KEY);
+    lab_link_put32(hello + 6, LAB_LINK_SPEC_DIGEST);
+    lab_link_put32(hello + 13, lab_link_spec_roles[LAB_LINK_ROLE_PAGE - 1].key);
+    lab_link_put32(hello + 17, lab_link_spec_roles[LAB_LINK_ROLE_DEVICE - 1].key);
+    lab_link_put32(command, lab_link_find_message(LAB_COMMAND_ID)->fingerprints[0]);
     CHECK(lab_command_encode(&(lab_command_t){.level = 1}, command + 4, sizeof command - 4, &len) == LAB_OK);
     const size_t skipped = s_run.transport == &packet_transport ? 0 : 4;
     s_run.commands = 0;

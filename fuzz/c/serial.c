@@ -21,13 +21,15 @@ static void seal(uint8_t frame[LONGEST + 4], size_t len, uint32_t now)
 {
     uint8_t cable[LONGEST + 8] = {0};
     lab_link_put32(frame + len, wire_crc32(frame, len));
-    lab_link_serial_receive(&s_serial, cable, lab_link_cobs_encode(frame, len + 4, cable + 1) + 2, now);
+    memcpy(cable + 2, frame, len + 4);
+    lab_link_cobs_encode(cable + 1, len + 5);
+    lab_link_serial_receive(&s_serial, cable, len + 7, now);
 }
 
 static void put_header(uint8_t *frame, uint8_t flags)
 {
     frame[0] = flags;
-    lab_link_put32(frame + 1, s_serial.seal_in);
+    lab_link_put32(frame + 1, wire_crc32((const uint8_t *)s_serial.nonces + 4, 8));
     lab_link_put16(frame + 5, s_serial.expected);
     lab_link_put16(frame + 7, s_serial.highest);
 }
@@ -39,8 +41,7 @@ static void forge(lab_link_core_t *core, fuzz_bytes_t bytes, uint32_t now)
     const size_t len = bytes.len < LONGEST ? bytes.len : LONGEST;
     put_header(frame, 0);
     if (len > 0 && (bytes.at[0] & 0x80)) {
-        lab_link_put32(frame + 1, s_serial.peer_nonce);
-        lab_link_put32(frame + 5, s_serial.nonce);
+        memcpy(frame + 1, (const uint8_t *)s_serial.nonces + 4, 8);
     }
     for (size_t i = 0; i < len; i++) {
         frame[i] ^= bytes.at[i];
@@ -67,8 +68,8 @@ static void connect(lab_link_core_t *core, uint32_t now)
     }
     for (size_t len = 5; len <= 9; len += 4) {
         uint8_t call[LONGEST + 4] = {0x80};
-        lab_link_put32(call + 1, ~s_serial.nonce);
-        lab_link_put32(call + 5, s_serial.nonce);
+        lab_link_put32(call + 1, ~lab_link_get32(s_serial.nonces[0]));
+        memcpy(call + 5, s_serial.nonces[0], 4);
         seal(call, len, now);
     }
 }
@@ -80,8 +81,8 @@ static void hear(uint8_t byte)
         CHECK(s_heard_len < sizeof s_heard - 2);
         s_heard[s_heard_len++] = byte;
     } else if (s_heard_len > 0) {
-        CHECK(lab_link_cobs_decode(s_heard, &s_heard_len) && s_heard_len >= 9);
-        CHECK(wire_crc32(s_heard, s_heard_len - 4) == lab_link_get32(s_heard + s_heard_len - 4));
+        CHECK(lab_link_cobs_decode(s_heard, s_heard_len) && s_heard_len >= 10);
+        CHECK(wire_crc32(s_heard + 1, s_heard_len - 5) == lab_link_get32(s_heard + s_heard_len - 4));
         s_heard_len = 0;
     }
 }

@@ -91,7 +91,7 @@ static bool on_write_lights(lab_client_t *client, lab_state_t *next, lab_link_re
     encoded(next, NULL);
     REACHED("a write that moves items", next->items.count == 2 && next->items.items[0].level == 2);
     REACHED("a write in an earlier layout",
-            *lab_link_definition_entry(&client->core, lab_link_find_definition(&client->core, 0, LAB_LIGHTS_ID)) &
+            *lab_link_definition_entry(&client->core, lab_link_find_definition(0, LAB_LIGHTS_ID)) &
                 LAB_LINK_LAYOUT_MASK);
     if (next->pair[0].level == 9) {
         (void)lab_link_device_fail_lights(request, &(lab_denial_t){LAB_DENIAL_NEVER});
@@ -284,7 +284,7 @@ static void check_server(void)
     for (size_t i = 0; i < PAGE; i++) {
         lab_link_core_t *core = &s_clients[i].core;
         end_t *end = &s_run.ends[i];
-        const uint16_t entry = *lab_link_definition_entry(core, lab_link_find_definition(core, 0, LAB_KEYS_ID));
+        const uint16_t entry = *lab_link_definition_entry(core, lab_link_find_definition(0, LAB_KEYS_ID));
         const uint8_t *packet;
         end->has_been_page = core->mode != LAB_LINK_MODE_CLOSED && (end->has_been_page || is_page(&s_clients[i]));
         for (size_t at = 0; (packet = lab_link_peek(core, at, &len)); at++) {

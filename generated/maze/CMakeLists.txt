@@ -89,6 +89,7 @@ set(srcs
     src/maze_codecs.c
     src/maze_json.c
     src/maze_link.c
+    src/maze_link_ask.c
     src/maze_link_core.c
     src/maze_link_handshake.c
     src/maze_link_queue.c

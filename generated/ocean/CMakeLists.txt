@@ -90,7 +90,6 @@ set(srcs
     src/ocean_json.c
     src/ocean_link.c
     src/ocean_link_core.c
-    src/ocean_link_framing.c
     src/ocean_link_handshake.c
     src/ocean_link_queue.c
     src/ocean_link_receive.c

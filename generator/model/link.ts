@@ -6,6 +6,8 @@ import type { Message, Protocol } from "./protocol.ts";
 export const LINK = {
   /** In front of each message of the packet transport. */
   fingerprintBytes: 4,
+  /** In front of each packet in a C link's queue, at most. */
+  lengthBytes: 4,
   /** In front of a request or a reply. */
   tagBytes: 4,
   /** The same on the packet transport, whose tag has 32 bits. */

@@ -108,7 +108,7 @@ static void connect(size_t link, bool is_deaf)
     s_run.is_deaf[link] = is_deaf;
     hello[HELLO_MISSED_AT] = UINT8_MAX;
     receive(link, hello, len);
-    CHECK(core->timeout_ms == maze_link_own_timeout(core));
+    CHECK(core->timeout_ms == MAZE_LINK_OWN_TIMEOUT_MS);
     free(hello);
 }
 

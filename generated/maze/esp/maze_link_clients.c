@@ -122,7 +122,7 @@ static void serve(maze_link_httpd_client_t *client)
     }
     const uint32_t stall = client->blocked ? maze_link_task_now() - client->blocked_at : 0;
     if (!alive || client->stage == MAZE_LINK_STAGE_BROKEN ||
-        (stall > LEAST_STALL_MS && stall > maze_link_own_timeout(client->core))) {
+            (stall > LEAST_STALL_MS && stall > MAZE_LINK_OWN_TIMEOUT_MS)) {
         drop(client);
     }
 }

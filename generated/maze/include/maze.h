@@ -1169,7 +1169,7 @@ typedef struct {
 
 #define MAZE_LINK_SERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_SERVER_INBOX_SIZE 103 /* The longest packet that it takes. */
-#define MAZE_LINK_SERVER_QUEUE_SIZE 1448 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_SERVER_QUEUE_SIZE (sizeof(size_t) > 2 ? 1448 : 488) /* Bytes that may wait to be sent. */
 
 struct maze_link_server_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -1243,7 +1243,7 @@ typedef struct {
 #define MAZE_LINK_GUEST_MAX_PENDING 8 /* Requests that may await a reply. */
 #define MAZE_LINK_GUEST_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_GUEST_INBOX_SIZE 281 /* The longest packet that it takes. */
-#define MAZE_LINK_GUEST_QUEUE_SIZE 1121 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_GUEST_QUEUE_SIZE (sizeof(size_t) > 2 ? 1121 : 161) /* Bytes that may wait to be sent. */
 
 struct maze_link_guest_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -1317,7 +1317,7 @@ typedef struct {
 #define MAZE_LINK_PLAYER_MAX_PENDING 8 /* Requests that may await a reply. */
 #define MAZE_LINK_PLAYER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_PLAYER_INBOX_SIZE 357 /* The longest packet that it takes. */
-#define MAZE_LINK_PLAYER_QUEUE_SIZE 1042 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_PLAYER_QUEUE_SIZE (sizeof(size_t) > 2 ? 1042 : 82) /* Bytes that may wait to be sent. */
 
 struct maze_link_player_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -1398,7 +1398,7 @@ typedef struct {
 #define MAZE_LINK_OBSERVER_MAX_PENDING 8 /* Requests that may await a reply. */
 #define MAZE_LINK_OBSERVER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_OBSERVER_INBOX_SIZE 281 /* The longest packet that it takes. */
-#define MAZE_LINK_OBSERVER_QUEUE_SIZE 1039 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_OBSERVER_QUEUE_SIZE (sizeof(size_t) > 2 ? 1039 : 79) /* Bytes that may wait to be sent. */
 
 struct maze_link_observer_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -1454,7 +1454,7 @@ typedef struct {
 #define MAZE_LINK_INSTALLER_MAX_PENDING 8 /* Requests that may await a reply. */
 #define MAZE_LINK_INSTALLER_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_LINK_INSTALLER_INBOX_SIZE 414 /* The longest packet that it takes. */
-#define MAZE_LINK_INSTALLER_QUEUE_SIZE 1137 /* Bytes that may wait to be sent. */
+#define MAZE_LINK_INSTALLER_QUEUE_SIZE (sizeof(size_t) > 2 ? 1137 : 177) /* Bytes that may wait to be sent. */
 
 struct maze_link_installer_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -1530,7 +1530,7 @@ typedef struct {
 
 #define MAZE_CLIENT_DEFINITION_COUNT 24 /* Messages and tables, whose layouts the handshake settles. */
 #define MAZE_CLIENT_INBOX_SIZE 103 /* The longest packet that it takes without a large buffer. */
-#define MAZE_CLIENT_QUEUE_SIZE 600 /* Bytes that may wait to be sent. */
+#define MAZE_CLIENT_QUEUE_SIZE (sizeof(size_t) > 2 ? 600 : 488) /* Bytes that may wait to be sent. */
 
 struct maze_client_t {
     maze_link_core_t core; /**< Pass it to a transport or an adapter. */

@@ -3,7 +3,7 @@
 #include "maze_link_private.h"
 #include <string.h>
 
-static const uint32_t maze_link_fingerprints[] = {
+static const MAZE_LINK_IN_FLASH uint32_t maze_link_fingerprints[] = {
     0x47dae83a, /* Answer */
     0xae5e840f, /* Join */
     0x7b1d2c46, /* Resume */
@@ -31,7 +31,7 @@ static const uint32_t maze_link_fingerprints[] = {
 };
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
-static const maze_link_definition_t maze_link_definitions[] = {
+const maze_link_definition_t maze_link_spec_definitions[] = {
     {"Answer", 1, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[0], 0x1, 0x1e},
     {"Join", 2, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[1], 0x2, 0x1},
     {"Resume", 3, MAZE_LINK_DEFINITION_CURRENT, 1, 1, &maze_link_fingerprints[2], 0x2, 0x1},
@@ -58,20 +58,12 @@ static const maze_link_definition_t maze_link_definitions[] = {
     {"Networks", 44, MAZE_LINK_DEFINITION_CURRENT, 0, 1, &maze_link_fingerprints[23], 0x1, 0x10},
 };
 
-static const maze_link_named_t maze_link_roles[] = {
+const maze_link_named_t maze_link_spec_roles[] = {
     {"server", 0x5a6dd5f6},
     {"guest", 0xacb79a35},
     {"player", 0x98197a65},
     {"observer", 0x9b6f44e7},
     {"installer", 0xac75bf49},
-};
-
-static const maze_link_spec_t maze_link_spec = {
-    0x4915557e, /* the protocol's name */
-    0xf06a60ef, /* the current fingerprints */
-    1000, 4, /* the heartbeat */
-    5, 24, 0,
-    maze_link_roles, maze_link_definitions, NULL,
 };
 
 static maze_err_t maze_link_encode_answer(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
@@ -266,37 +258,37 @@ static maze_err_t maze_link_server_read(maze_link_core_t *core, unsigned key, un
     }
 }
 
-static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_link_server_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_link_server_t *link = (maze_link_server_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_JOIN_ID:
         if (!link->handlers->on_join) return false;
-        link->handlers->on_join(link, &link->message.join, request);
+        link->handlers->on_join(link, &link->message.join, *request);
         return true;
     case MAZE_RESUME_ID:
         if (!link->handlers->on_resume) return false;
-        link->handlers->on_resume(link, &link->message.resume, request);
+        link->handlers->on_resume(link, &link->message.resume, *request);
         return true;
     case MAZE_OBSERVE_ID:
         if (!link->handlers->on_observe) return false;
-        link->handlers->on_observe(link, &link->message.observe, request);
+        link->handlers->on_observe(link, &link->message.observe, *request);
         return true;
     case MAZE_CONFIGURE_ID:
         if (!link->handlers->on_configure) return false;
-        link->handlers->on_configure(link, &link->message.configure, request);
+        link->handlers->on_configure(link, &link->message.configure, *request);
         return true;
     case MAZE_START_ID:
         if (!link->handlers->on_start) return false;
-        link->handlers->on_start(link, &link->message.start, request);
+        link->handlers->on_start(link, &link->message.start, *request);
         return true;
     case MAZE_LEAVE_ID:
         if (!link->handlers->on_leave) return false;
-        link->handlers->on_leave(link, &link->message.leave, request);
+        link->handlers->on_leave(link, &link->message.leave, *request);
         return true;
     case MAZE_PLAY_AGAIN_ID:
         if (!link->handlers->on_play_again) return false;
-        link->handlers->on_play_again(link, &link->message.play_again, request);
+        link->handlers->on_play_again(link, &link->message.play_again, *request);
         return true;
     case MAZE_MOVE_ID:
         if (!link->handlers->on_move) return false;
@@ -308,15 +300,15 @@ static bool maze_link_server_deliver(maze_link_core_t *core, maze_link_request_t
         return true;
     case MAZE_BEGIN_SETUP_ID:
         if (!link->handlers->on_begin_setup) return false;
-        link->handlers->on_begin_setup(link, &link->message.begin_setup, request);
+        link->handlers->on_begin_setup(link, &link->message.begin_setup, *request);
         return true;
     case MAZE_SCAN_WIFI_ID:
         if (!link->handlers->on_scan_wifi) return false;
-        link->handlers->on_scan_wifi(link, &link->message.scan_wifi, request);
+        link->handlers->on_scan_wifi(link, &link->message.scan_wifi, *request);
         return true;
     case MAZE_SAVE_WIFI_ID:
         if (!link->handlers->on_save_wifi) return false;
-        link->handlers->on_save_wifi(link, &link->message.save_wifi, request);
+        link->handlers->on_save_wifi(link, &link->message.save_wifi, *request);
         return true;
     default:
         return false;
@@ -342,10 +334,8 @@ static void maze_link_server_tell_outdated(maze_link_core_t *core, uint8_t id, c
 }
 
 static const maze_link_binding_t maze_link_server_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_SERVER,
     MAZE_LINK_NO_ROLE, /* the only role that it talks to */
-    0, /* requests that may await a reply */
     103, /* the longest packet that it takes */
     MAZE_LINK_SERVER_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
@@ -371,7 +361,7 @@ maze_err_t maze_link_server_dispatch(maze_link_server_t *link, const uint8_t *bu
     const maze_err_t err = len > 0 ? maze_link_server_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)maze_link_server_deliver(&link->core, unanswerable);
+        (void)maze_link_server_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -476,10 +466,10 @@ static maze_err_t maze_link_guest_read(maze_link_core_t *core, unsigned key, uns
     }
 }
 
-static bool maze_link_guest_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_link_guest_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_link_guest_t *link = (maze_link_guest_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_ANSWER_ID:
         if (!link->handlers->on_answer) return false;
         link->handlers->on_answer(link, &link->message.answer);
@@ -530,6 +520,10 @@ static void maze_link_guest_answer(maze_link_core_t *core, const maze_link_pendi
     }
 }
 
+static const maze_link_asker_config_t maze_link_guest_asker = {
+    maze_link_take_answer, maze_link_expire_requests, maze_link_guest_answer, MAZE_LINK_GUEST_MAX_PENDING,
+};
+
 static void maze_link_guest_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
     maze_link_guest_t *link = (maze_link_guest_t *)core;
@@ -549,16 +543,14 @@ static void maze_link_guest_tell_outdated(maze_link_core_t *core, uint8_t id, co
 }
 
 static const maze_link_binding_t maze_link_guest_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_GUEST,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    MAZE_LINK_GUEST_MAX_PENDING,
     281, /* the longest packet that it takes */
     MAZE_LINK_GUEST_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
     maze_link_guest_read,
     maze_link_guest_deliver,
-    maze_link_guest_answer,
+    &maze_link_guest_asker,
     maze_link_guest_tell_phase,
     maze_link_guest_tell_role,
     maze_link_guest_tell_outdated,
@@ -578,7 +570,7 @@ maze_err_t maze_link_guest_dispatch(maze_link_guest_t *link, const uint8_t *buf,
     const maze_err_t err = len > 0 ? maze_link_guest_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)maze_link_guest_deliver(&link->core, unanswerable);
+        (void)maze_link_guest_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -654,10 +646,10 @@ static maze_err_t maze_link_player_read(maze_link_core_t *core, unsigned key, un
     }
 }
 
-static bool maze_link_player_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_link_player_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_link_player_t *link = (maze_link_player_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_ANSWER_ID:
         if (!link->handlers->on_answer) return false;
         link->handlers->on_answer(link, &link->message.answer);
@@ -720,6 +712,10 @@ static void maze_link_player_answer(maze_link_core_t *core, const maze_link_pend
     }
 }
 
+static const maze_link_asker_config_t maze_link_player_asker = {
+    maze_link_take_answer, maze_link_expire_requests, maze_link_player_answer, MAZE_LINK_PLAYER_MAX_PENDING,
+};
+
 static void maze_link_player_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
     maze_link_player_t *link = (maze_link_player_t *)core;
@@ -739,16 +735,14 @@ static void maze_link_player_tell_outdated(maze_link_core_t *core, uint8_t id, c
 }
 
 static const maze_link_binding_t maze_link_player_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_PLAYER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    MAZE_LINK_PLAYER_MAX_PENDING,
     357, /* the longest packet that it takes */
     MAZE_LINK_PLAYER_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
     maze_link_player_read,
     maze_link_player_deliver,
-    maze_link_player_answer,
+    &maze_link_player_asker,
     maze_link_player_tell_phase,
     maze_link_player_tell_role,
     maze_link_player_tell_outdated,
@@ -768,7 +762,7 @@ maze_err_t maze_link_player_dispatch(maze_link_player_t *link, const uint8_t *bu
     const maze_err_t err = len > 0 ? maze_link_player_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)maze_link_player_deliver(&link->core, unanswerable);
+        (void)maze_link_player_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -854,10 +848,10 @@ static maze_err_t maze_link_observer_read(maze_link_core_t *core, unsigned key, 
     }
 }
 
-static bool maze_link_observer_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_link_observer_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_link_observer_t *link = (maze_link_observer_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_ANSWER_ID:
         if (!link->handlers->on_answer) return false;
         link->handlers->on_answer(link, &link->message.answer);
@@ -905,6 +899,10 @@ static void maze_link_observer_answer(maze_link_core_t *core, const maze_link_pe
     }
 }
 
+static const maze_link_asker_config_t maze_link_observer_asker = {
+    maze_link_take_answer, maze_link_expire_requests, maze_link_observer_answer, MAZE_LINK_OBSERVER_MAX_PENDING,
+};
+
 static void maze_link_observer_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
     maze_link_observer_t *link = (maze_link_observer_t *)core;
@@ -924,16 +922,14 @@ static void maze_link_observer_tell_outdated(maze_link_core_t *core, uint8_t id,
 }
 
 static const maze_link_binding_t maze_link_observer_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_OBSERVER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    MAZE_LINK_OBSERVER_MAX_PENDING,
     281, /* the longest packet that it takes */
     MAZE_LINK_OBSERVER_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
     maze_link_observer_read,
     maze_link_observer_deliver,
-    maze_link_observer_answer,
+    &maze_link_observer_asker,
     maze_link_observer_tell_phase,
     maze_link_observer_tell_role,
     maze_link_observer_tell_outdated,
@@ -954,7 +950,7 @@ maze_err_t maze_link_observer_dispatch(maze_link_observer_t *link, const uint8_t
     const maze_err_t err = len > 0 ? maze_link_observer_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)maze_link_observer_deliver(&link->core, unanswerable);
+        (void)maze_link_observer_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -1008,10 +1004,10 @@ static maze_err_t maze_link_installer_read(maze_link_core_t *core, unsigned key,
     }
 }
 
-static bool maze_link_installer_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_link_installer_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_link_installer_t *link = (maze_link_installer_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_ANSWER_ID:
         if (!link->handlers->on_answer) return false;
         link->handlers->on_answer(link, &link->message.answer);
@@ -1065,6 +1061,10 @@ static void maze_link_installer_answer(maze_link_core_t *core, const maze_link_p
     }
 }
 
+static const maze_link_asker_config_t maze_link_installer_asker = {
+    maze_link_take_answer, maze_link_expire_requests, maze_link_installer_answer, MAZE_LINK_INSTALLER_MAX_PENDING,
+};
+
 static void maze_link_installer_tell_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
     maze_link_installer_t *link = (maze_link_installer_t *)core;
@@ -1084,16 +1084,14 @@ static void maze_link_installer_tell_outdated(maze_link_core_t *core, uint8_t id
 }
 
 static const maze_link_binding_t maze_link_installer_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_INSTALLER,
     MAZE_LINK_ROLE_SERVER, /* the only role that it talks to */
-    MAZE_LINK_INSTALLER_MAX_PENDING,
     414, /* the longest packet that it takes */
     MAZE_LINK_INSTALLER_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
     maze_link_installer_read,
     maze_link_installer_deliver,
-    maze_link_installer_answer,
+    &maze_link_installer_asker,
     maze_link_installer_tell_phase,
     maze_link_installer_tell_role,
     maze_link_installer_tell_outdated,
@@ -1114,7 +1112,7 @@ maze_err_t maze_link_installer_dispatch(maze_link_installer_t *link, const uint8
     const maze_err_t err = len > 0 ? maze_link_installer_read(&link->core, buf[0], 0, buf, len) : MAZE_ERR_TRUNCATED;
     if (err == MAZE_OK) {
         const maze_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)maze_link_installer_deliver(&link->core, unanswerable);
+        (void)maze_link_installer_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -1190,37 +1188,37 @@ static maze_err_t maze_client_read(maze_link_core_t *core, unsigned key, unsigne
     }
 }
 
-static bool maze_client_deliver(maze_link_core_t *core, maze_link_request_t request)
+static bool maze_client_deliver(maze_link_core_t *core, const maze_link_request_t *request)
 {
     maze_client_t *client = (maze_client_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case MAZE_JOIN_ID:
         if (!client->handlers->on_join) return false;
-        client->handlers->on_join(client, &client->server->message.join, request);
+        client->handlers->on_join(client, &client->server->message.join, *request);
         return true;
     case MAZE_RESUME_ID:
         if (!client->handlers->on_resume) return false;
-        client->handlers->on_resume(client, &client->server->message.resume, request);
+        client->handlers->on_resume(client, &client->server->message.resume, *request);
         return true;
     case MAZE_OBSERVE_ID:
         if (!client->handlers->on_observe) return false;
-        client->handlers->on_observe(client, &client->server->message.observe, request);
+        client->handlers->on_observe(client, &client->server->message.observe, *request);
         return true;
     case MAZE_CONFIGURE_ID:
         if (!client->handlers->on_configure) return false;
-        client->handlers->on_configure(client, &client->server->message.configure, request);
+        client->handlers->on_configure(client, &client->server->message.configure, *request);
         return true;
     case MAZE_START_ID:
         if (!client->handlers->on_start) return false;
-        client->handlers->on_start(client, &client->server->message.start, request);
+        client->handlers->on_start(client, &client->server->message.start, *request);
         return true;
     case MAZE_LEAVE_ID:
         if (!client->handlers->on_leave) return false;
-        client->handlers->on_leave(client, &client->server->message.leave, request);
+        client->handlers->on_leave(client, &client->server->message.leave, *request);
         return true;
     case MAZE_PLAY_AGAIN_ID:
         if (!client->handlers->on_play_again) return false;
-        client->handlers->on_play_again(client, &client->server->message.play_again, request);
+        client->handlers->on_play_again(client, &client->server->message.play_again, *request);
         return true;
     case MAZE_MOVE_ID:
         if (!client->handlers->on_move) return false;
@@ -1232,15 +1230,15 @@ static bool maze_client_deliver(maze_link_core_t *core, maze_link_request_t requ
         return true;
     case MAZE_BEGIN_SETUP_ID:
         if (!client->handlers->on_begin_setup) return false;
-        client->handlers->on_begin_setup(client, &client->server->message.begin_setup, request);
+        client->handlers->on_begin_setup(client, &client->server->message.begin_setup, *request);
         return true;
     case MAZE_SCAN_WIFI_ID:
         if (!client->handlers->on_scan_wifi) return false;
-        client->handlers->on_scan_wifi(client, &client->server->message.scan_wifi, request);
+        client->handlers->on_scan_wifi(client, &client->server->message.scan_wifi, *request);
         return true;
     case MAZE_SAVE_WIFI_ID:
         if (!client->handlers->on_save_wifi) return false;
-        client->handlers->on_save_wifi(client, &client->server->message.save_wifi, request);
+        client->handlers->on_save_wifi(client, &client->server->message.save_wifi, *request);
         return true;
     default:
         return false;
@@ -1260,10 +1258,8 @@ static void maze_client_tell_outdated(maze_link_core_t *core, uint8_t id, const 
 }
 
 static const maze_link_binding_t maze_client_binding = {
-    &maze_link_spec,
     MAZE_LINK_ROLE_SERVER,
     MAZE_LINK_NO_ROLE, /* the only role that it talks to */
-    0, /* requests that may await a reply */
     103, /* the longest packet that it takes */
     MAZE_CLIENT_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
@@ -1426,50 +1422,50 @@ maze_err_t maze_server_broadcast_networks(maze_server_t *server, const maze_netw
 
 maze_err_t maze_link_server_reply_join(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_JOIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_JOIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_resume(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_RESUME_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_RESUME_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_observe(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_OBSERVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_OBSERVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_configure(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_CONFIGURE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_CONFIGURE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_start(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_START_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_START_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_leave(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_LEAVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_LEAVE_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_play_again(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_PLAY_AGAIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_PLAY_AGAIN_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_begin_setup(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_BEGIN_SETUP_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_BEGIN_SETUP_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_scan_wifi(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_SCAN_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_SCAN_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }
 
 maze_err_t maze_link_server_reply_save_wifi(maze_link_request_t request, const maze_answer_t *reply)
 {
-    return maze_link_post_answer(request, MAZE_SAVE_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
+    return maze_link_post_answer(&request, MAZE_SAVE_WIFI_ID, MAZE_LINK_TYPE_REPLY, maze_link_encode_answer, reply);
 }

@@ -10,6 +10,33 @@
 /* A client loses its link if it keeps a large buffer for this long, and the server has run short of them. */
 #define LONGEST_LOAN_MS 2000u
 
+uint32_t maze_link_get32(const uint8_t *at)
+{
+    uint32_t value = 0;
+    for (const uint8_t *end = at + 4; end != at;) {
+        value = value << 8 | *--end;
+    }
+    return value;
+}
+
+void maze_link_put32(uint8_t *at, uint32_t value)
+{
+    maze_link_put16(at, (uint16_t)value);
+    maze_link_put16(at + 2, (uint16_t)(value >> 16));
+}
+
+void maze_link_count(uint32_t *counter)
+{
+    ++*counter;
+}
+
+void maze_link_guard(maze_link_core_t *core, bool enter)
+{
+    if (core->guard) {
+        core->guard(core->guard_owner, enter);
+    }
+}
+
 void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, void *message, uint16_t *definitions,
                   maze_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
@@ -23,41 +50,35 @@ void maze_link_bind(maze_link_core_t *core, const maze_link_binding_t *binding, 
     core->queue = queue;
     core->queue_size = queue_size;
     core->role = binding->role;
-    core->every_ms = binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = maze_link_own_timeout(core);
 }
 
 void maze_link_enter_phase(maze_link_core_t *core, maze_link_phase_t phase)
 {
-    core->phase = phase;
+    core->phase = (uint8_t)phase;
     maze_link_guard(core, false);
     core->binding->tell_phase(core, phase);
     maze_link_guard(core, true);
 }
 
-void maze_link_finish_request(maze_link_core_t *core, maze_link_pending_t *pending, maze_err_t err)
-{
-    const maze_link_pending_t finished = *pending;
-    pending->id = 0;
-    if (finished.callback) {
-        maze_link_guard(core, false);
-        core->binding->answer(core, &finished, err);
-        maze_link_guard(core, true);
-    }
-}
-
 void maze_link_advance_services(maze_link_core_t *core)
 {
     core->has_more = false;
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < MAZE_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->advance(core, &core->binding->services[i]);
     }
 }
 
 void maze_link_reset_services(maze_link_core_t *core)
 {
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < MAZE_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->reset(core, &core->binding->services[i]);
+    }
+}
+
+static void expire_requests(maze_link_core_t *core)
+{
+    if (core->binding->asker) {
+        core->binding->asker->expire(core);
     }
 }
 
@@ -69,17 +90,13 @@ void maze_link_end(maze_link_core_t *core)
     core->connection++;
     maze_link_empty_buffers(core);
     core->role_unsent = core->missed_unsent = core->closing = core->is_role_given = false;
-    core->every_ms = core->binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = maze_link_own_timeout(core);
+    core->every_ms = MAZE_LINK_SPEC_EVERY_MS;
+    core->timeout_ms = core->peer_timeout_ms = MAZE_LINK_OWN_TIMEOUT_MS;
     memset(&core->handshake, 0, sizeof core->handshake);
     maze_link_reset_services(core);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        if (core->pending[i].id != 0) {
-            maze_link_finish_request(core, &core->pending[i], MAZE_ERR_LINK_DOWN);
-        }
-    }
+    expire_requests(core);
     if (was_up) {
-        core->counters.downs++;
+        maze_link_count(&core->counters.downs);
         maze_link_enter_phase(core, MAZE_LINK_PHASE_DOWN);
     }
 }
@@ -87,11 +104,11 @@ void maze_link_end(maze_link_core_t *core)
 void maze_link_begin(maze_link_core_t *core, uint8_t mode, uint32_t now)
 {
     maze_link_end(core);
-    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
+    memset(core->definitions, 0, MAZE_LINK_SPEC_DEFINITIONS * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = MAZE_LINK_NO_ROLE;
-    core->now = core->begun_at = core->heard_at = core->sent_at = now;
+    core->now = core->heard_at = core->sent_at = now;
 }
 
 void maze_link_check_pause(maze_link_core_t *core, uint32_t now)
@@ -99,7 +116,7 @@ void maze_link_check_pause(maze_link_core_t *core, uint32_t now)
     /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
     const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
     /* A time that was read before the last one is no pause. */
-    if (core->phase != MAZE_LINK_PHASE_DOWN && core->mode != MAZE_LINK_MODE_PACKET && quiet >= core->peer_timeout_ms &&
+    if (core->phase != MAZE_LINK_PHASE_DOWN && !MAZE_LINK_IS_PACKET(core) && quiet >= core->peer_timeout_ms &&
         quiet <= INT32_MAX) {
         core->closing = true;
     }
@@ -114,45 +131,35 @@ void maze_link_set_time(maze_link_core_t *core, uint32_t now)
 bool maze_link_advance(maze_link_core_t *core, uint32_t now)
 {
     maze_link_set_time(core, now);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        maze_link_pending_t *pending = &core->pending[i];
-        if (!pending->timed) {
-            pending->timed = true;
-            pending->sent_at = now;
-        }
-        if (pending->id != 0 && now - pending->sent_at >= pending->timeout_ms) {
-            core->counters.timeouts++;
-            maze_link_finish_request(core, pending, MAZE_ERR_TIMEOUT);
-        }
-    }
+    expire_requests(core);
     maze_link_advance_services(core);
     if (core->mode == MAZE_LINK_MODE_CLOSED || (core->closing && core->queue_head == core->queue_tail) ||
-        (core->lent_count > 0 && core->server->is_short && now - core->lent_at >= LONGEST_LOAN_MS)) {
+        (MAZE_LINK_MAY_BORROW(core) && core->lent_count > 0 && core->server->is_short &&
+         core->now - core->lent_at >= LONGEST_LOAN_MS)) {
         return false;
     }
-    if (core->mode == MAZE_LINK_MODE_PACKET) {
+    if (MAZE_LINK_IS_PACKET(core)) {
         return true;
     }
     maze_link_settle(core);
-    if (core->phase == MAZE_LINK_PHASE_DOWN && core->mode != MAZE_LINK_MODE_SERIAL) {
-        return now - core->begun_at < HANDSHAKE_MS;
+    if (core->phase == MAZE_LINK_PHASE_DOWN && (MAZE_LINK_IS_SERVER(core) || MAZE_LINK_IS_CLIENT(core))) {
+        return core->now - core->begun_at < HANDSHAKE_MS;
     }
-    return now - core->heard_at < core->timeout_ms;
+    return core->now - core->heard_at < core->timeout_ms;
 }
 
-const maze_link_definition_t *maze_link_find_definition(const maze_link_core_t *core, unsigned flags, uint32_t key)
+const maze_link_definition_t *maze_link_find_definition(uint8_t flags, uint32_t key)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & MAZE_LINK_DEFINITION_TABLE;
-    size_t low = 0, high = spec->definition_count;
+    const bool is_table = flags & MAZE_LINK_DEFINITION_TABLE;
+    size_t low = is_table ? MAZE_LINK_SPEC_MESSAGES : 0,
+           high = is_table ? MAZE_LINK_SPEC_DEFINITIONS : MAZE_LINK_SPEC_MESSAGES;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const maze_link_definition_t *definition = &spec->definitions[middle];
-        const unsigned definition_table = definition->flags & MAZE_LINK_DEFINITION_TABLE;
-        if (definition_table == table && definition->key == key) {
+        const maze_link_definition_t *definition = &maze_link_spec_definitions[middle];
+        if (definition->key == key) {
             return definition;
         }
-        if (definition_table < table || (definition_table == table && definition->key < key)) {
+        if (definition->key < key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -161,14 +168,19 @@ const maze_link_definition_t *maze_link_find_definition(const maze_link_core_t *
     return NULL;
 }
 
-uint16_t *maze_link_definition_entry(const maze_link_core_t *core, const maze_link_definition_t *definition)
+const maze_link_definition_t *maze_link_find_message(unsigned key)
 {
-    return &core->definitions[definition - core->binding->spec->definitions];
+    return maze_link_find_definition(0, key);
 }
 
-static bool has_role(uint32_t roles, maze_link_role_t role)
+uint16_t *maze_link_definition_entry(const maze_link_core_t *core, const maze_link_definition_t *definition)
 {
-    return role != MAZE_LINK_NO_ROLE && (roles & MAZE_LINK_ROLE_BIT(role)) != 0;
+    return &core->definitions[definition - maze_link_spec_definitions];
+}
+
+static bool has_role(maze_link_role_bits_t roles, maze_link_role_t role)
+{
+    return role != MAZE_LINK_NO_ROLE && (roles >> (role - 1) & 1) != 0;
 }
 
 static maze_err_t check_layout(const maze_link_core_t *core, const maze_link_definition_t *definition)
@@ -187,7 +199,7 @@ maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_definit
         return MAZE_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
-    const bool anonymous = core->mode == MAZE_LINK_MODE_PACKET;
+    const bool anonymous = MAZE_LINK_IS_PACKET(core);
     if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
         !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return MAZE_ERR_WRONG_ROLE;
@@ -196,15 +208,13 @@ maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_definit
         return MAZE_OK;
     }
     const maze_err_t err = check_layout(core, definition);
-    return err == MAZE_OK && definition->reply ?
-            check_layout(core, maze_link_find_definition(core, 0, definition->reply))
-                                             : err;
+    return err == MAZE_OK && definition->reply ? check_layout(core, maze_link_find_message(definition->reply)) : err;
 }
 
 maze_link_phase_t maze_link_get_phase(maze_link_core_t *core)
 {
     maze_link_guard(core, true);
-    const maze_link_phase_t phase = core->phase;
+    const maze_link_phase_t phase = (maze_link_phase_t)core->phase;
     maze_link_guard(core, false);
     return phase;
 }
@@ -227,8 +237,8 @@ maze_link_role_t maze_link_get_peer_role(maze_link_core_t *core)
 
 const char *maze_link_role_label(const maze_link_core_t *core, maze_link_role_t role)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
-    return role == MAZE_LINK_NO_ROLE || role > spec->role_count ? "" : spec->roles[role - 1].name;
+    (void)core;
+    return role == MAZE_LINK_NO_ROLE || role > MAZE_LINK_SPEC_ROLES ? "" : maze_link_spec_roles[role - 1].name;
 }
 
 maze_err_t maze_link_assign_role(maze_link_core_t *core, maze_link_role_t role)
@@ -237,7 +247,7 @@ maze_err_t maze_link_assign_role(maze_link_core_t *core, maze_link_role_t role)
     maze_link_guard(core, true);
     if (core->mode == MAZE_LINK_MODE_CLOSED) {
         err = MAZE_ERR_LINK_DOWN;
-    } else if (core->mode != MAZE_LINK_MODE_SERVER || role > core->binding->spec->role_count) {
+    } else if (!MAZE_LINK_IS_SERVER(core) || role > MAZE_LINK_SPEC_ROLES) {
         err = MAZE_ERR_WRONG_ROLE;
     } else {
         core->role_unsent = core->role_unsent || role != core->peer_role;
@@ -252,7 +262,7 @@ maze_err_t maze_link_assign_role(maze_link_core_t *core, maze_link_role_t role)
 
 bool maze_link_supports(maze_link_core_t *core, uint8_t id)
 {
-    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, id);
+    const maze_link_definition_t *definition = maze_link_find_message(id);
     maze_link_guard(core, true);
     const bool supported = definition && maze_link_admit(core, definition, true) == MAZE_OK;
     maze_link_guard(core, false);
@@ -261,15 +271,14 @@ bool maze_link_supports(maze_link_core_t *core, uint8_t id)
 
 const char *maze_link_differing(maze_link_core_t *core, size_t index)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
     const char *name = NULL;
     maze_link_guard(core, true);
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == MAZE_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+        for (size_t i = 0; i < MAZE_LINK_SPEC_DEFINITIONS && !name; i++) {
             if ((core->definitions[i] & MAZE_LINK_DIFFERS) && index-- == 0) {
-                name = spec->definitions[i].name;
+                name = maze_link_spec_definitions[i].name;
             }
         }
     }

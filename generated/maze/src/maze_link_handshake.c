@@ -7,7 +7,7 @@
 #define ENTRY_SIZE 9u
 #define ENTRIES_PER_OFFER 6u
 /* Offers wait until the queue is this short, so that the application finds room in it when the link comes up. */
-#define OFFER_BACKLOG 128u
+#define OFFER_BACKLOG (sizeof(size_t) > 2 ? 128u : 8u)
 
 /* An entry of `core->definitions` while offers arrive. Its layout is the peer's current one, if KNOW_THEIRS is set. */
 #define LISTED 0x8000u
@@ -15,15 +15,15 @@
 #define KNOW_THEIRS 0x2000u
 #define KNOWS_MINE 0x1000u
 
-static uint32_t role_key(const maze_link_core_t *core, maze_link_role_t role)
+static uint32_t role_key(maze_link_role_t role)
 {
-    return role == MAZE_LINK_NO_ROLE ? 0 : core->binding->spec->roles[role - 1].key;
+    return role == MAZE_LINK_NO_ROLE ? 0 : maze_link_spec_roles[role - 1].key;
 }
 
-static maze_link_role_t role_at(const maze_link_core_t *core, const uint8_t *key)
+static maze_link_role_t role_at(const uint8_t *key)
 {
-    maze_link_role_t role = core->binding->spec->role_count;
-    while (role != MAZE_LINK_NO_ROLE && role_key(core, role) != maze_link_get32(key)) {
+    maze_link_role_t role = MAZE_LINK_SPEC_ROLES;
+    while (role != MAZE_LINK_NO_ROLE && role_key(role) != maze_link_get32(key)) {
         role--;
     }
     return role;
@@ -31,25 +31,23 @@ static maze_link_role_t role_at(const maze_link_core_t *core, const uint8_t *key
 
 void maze_link_greet(maze_link_core_t *core)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
     uint8_t hello[HELLO_SIZE] = {0, MAZE_LINK_TYPE_HELLO};
-    maze_link_put32(hello + 2, spec->key);
-    maze_link_put32(hello + 6, spec->digest);
-    maze_link_put16(hello + 10, spec->every_ms);
-    hello[12] = spec->missed;
-    maze_link_put32(hello + 13, role_key(core, core->role));
-    maze_link_put32(hello + 17, role_key(core, core->peer_role));
+    maze_link_put32(hello + 2, MAZE_LINK_SPEC_KEY);
+    maze_link_put32(hello + 6, MAZE_LINK_SPEC_DIGEST);
+    maze_link_put16(hello + 10, MAZE_LINK_SPEC_EVERY_MS);
+    hello[12] = MAZE_LINK_SPEC_MISSED;
+    maze_link_put32(hello + 13, role_key(core->role));
+    maze_link_put32(hello + 17, role_key(core->peer_role));
     (void)maze_link_push(core, hello, sizeof hello);
 }
 
 static void push_offer(maze_link_core_t *core)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
     maze_link_handshake_t *handshake = &core->handshake;
     uint8_t offer[2 + ENTRIES_PER_OFFER * ENTRY_SIZE] = {0, MAZE_LINK_TYPE_OFFER};
     size_t len = 2;
-    for (; len < sizeof offer && handshake->next_definition < spec->definition_count; len += ENTRY_SIZE) {
-        const maze_link_definition_t *definition = &spec->definitions[handshake->next_definition];
+    for (; len < sizeof offer && handshake->next_definition < MAZE_LINK_SPEC_DEFINITIONS; len += ENTRY_SIZE) {
+        const maze_link_definition_t *definition = &maze_link_spec_definitions[handshake->next_definition];
         const unsigned current = handshake->next_layout == 0 ? MAZE_LINK_DEFINITION_CURRENT : 0;
         offer[len] = (uint8_t)(definition->flags & (MAZE_LINK_DEFINITION_TABLE | current));
         maze_link_put32(offer + len + 1, definition->key);
@@ -69,9 +67,8 @@ static void push_offer(maze_link_core_t *core)
 /* Returns false if the queue had no room for them all. */
 static bool push_missed(maze_link_core_t *core)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
-    for (size_t i = 0; i < spec->definition_count; i++) {
-        const uint8_t packet[] = {0, MAZE_LINK_TYPE_MISSED, (uint8_t)spec->definitions[i].key};
+    for (size_t i = 0; i < MAZE_LINK_SPEC_DEFINITIONS; i++) {
+        const uint8_t packet[] = {0, MAZE_LINK_TYPE_MISSED, (uint8_t)maze_link_spec_definitions[i].key};
         if ((core->definitions[i] & MAZE_LINK_MISSED_UNSENT) && !maze_link_push(core, packet, sizeof packet)) {
             return false;
         }
@@ -85,9 +82,9 @@ void maze_link_pump(maze_link_core_t *core)
     while (core->handshake.offering && core->queue_tail - core->queue_head < OFFER_BACKLOG) {
         push_offer(core);
     }
-    if (core->role_unsent) {
+    if (MAZE_LINK_IS_SERVER(core) && core->role_unsent) {
         uint8_t packet[ROLE_SIZE] = {0, MAZE_LINK_TYPE_ROLE};
-        maze_link_put32(packet + 2, role_key(core, core->peer_role));
+        maze_link_put32(packet + 2, role_key(core->peer_role));
         core->role_unsent = !maze_link_push(core, packet, sizeof packet);
     }
     core->missed_unsent = core->missed_unsent && !push_missed(core);
@@ -106,13 +103,12 @@ static uint32_t capped(const maze_link_core_t *core, uint32_t agreed, uint32_t s
 /* A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling. */
 static void adopt_heartbeat(maze_link_core_t *core, uint16_t every_ms, uint8_t missed)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
-    const uint32_t slower = larger(every_ms, spec->every_ms);
-    const uint32_t agreed = slower * larger(missed, spec->missed);
+    const uint32_t slower = larger(every_ms, MAZE_LINK_SPEC_EVERY_MS);
+    const uint32_t agreed = slower * larger(missed, MAZE_LINK_SPEC_MISSED);
     core->timeout_ms = core->peer_timeout_ms = agreed;
-    if (core->mode == MAZE_LINK_MODE_SERVER) {
-        core->timeout_ms = capped(core, agreed, maze_link_own_timeout(core));
-    } else if (core->mode == MAZE_LINK_MODE_CLIENT) {
+    if (MAZE_LINK_IS_SERVER(core)) {
+        core->timeout_ms = capped(core, agreed, MAZE_LINK_OWN_TIMEOUT_MS);
+    } else if (MAZE_LINK_IS_CLIENT(core)) {
         core->peer_timeout_ms = capped(core, agreed, (uint32_t)every_ms * missed);
         core->every_ms = (uint16_t)larger(every_ms, LEAST_EVERY_MS);
     } else {
@@ -122,29 +118,28 @@ static void adopt_heartbeat(maze_link_core_t *core, uint16_t every_ms, uint8_t m
 
 static void take_hello(maze_link_core_t *core, const uint8_t *hello)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
     maze_link_handshake_t *handshake = &core->handshake;
     adopt_heartbeat(core, maze_link_get16(hello + 10), hello[12]);
     handshake->greeted = true;
-    handshake->foreign = maze_link_get32(hello + 2) != spec->key;
+    handshake->foreign = maze_link_get32(hello + 2) != MAZE_LINK_SPEC_KEY;
     if (handshake->foreign) {
         return;
     }
-    if (core->mode != MAZE_LINK_MODE_SERVER) {
-        core->peer_role = role_at(core, hello + 13);
+    if (!MAZE_LINK_IS_SERVER(core)) {
+        core->peer_role = role_at(hello + 13);
     }
-    if (core->mode == MAZE_LINK_MODE_CLIENT) {
-        core->role = role_at(core, hello + 17);
+    if (MAZE_LINK_IS_CLIENT(core)) {
+        core->role = role_at(hello + 17);
     }
-    handshake->offering = handshake->awaiting_offers = maze_link_get32(hello + 6) != spec->digest;
-    for (size_t i = 0; i < spec->definition_count && !handshake->offering; i++) {
+    handshake->offering = handshake->awaiting_offers = maze_link_get32(hello + 6) != MAZE_LINK_SPEC_DIGEST;
+    for (size_t i = 0; i < MAZE_LINK_SPEC_DEFINITIONS && !handshake->offering; i++) {
         core->definitions[i] = LISTED | CURRENT_THERE | KNOWS_MINE;
     }
 }
 
 static void take_entry(maze_link_core_t *core, const uint8_t *entry)
 {
-    const maze_link_definition_t *definition = maze_link_find_definition(core, entry[0], maze_link_get32(entry + 1));
+    const maze_link_definition_t *definition = maze_link_find_definition(entry[0], maze_link_get32(entry + 1));
     if (!definition) {
         return;
     }
@@ -180,7 +175,6 @@ static uint16_t decide(const maze_link_definition_t *definition, uint16_t known)
 
 void maze_link_settle(maze_link_core_t *core)
 {
-    const maze_link_spec_t *spec = core->binding->spec;
     const maze_link_handshake_t *handshake = &core->handshake;
     maze_link_pump(core);
     if (core->phase != MAZE_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering || handshake->awaiting_offers)
@@ -188,8 +182,8 @@ void maze_link_settle(maze_link_core_t *core)
         return;
     }
     bool differs = handshake->foreign;
-    for (size_t i = 0; i < spec->definition_count; i++) {
-        core->definitions[i] = decide(&spec->definitions[i], core->definitions[i]);
+    for (size_t i = 0; i < MAZE_LINK_SPEC_DEFINITIONS; i++) {
+        core->definitions[i] = decide(&maze_link_spec_definitions[i], core->definitions[i]);
         differs = differs || core->definitions[i] == MAZE_LINK_DIFFERS;
     }
     maze_link_enter_phase(core, differs ? MAZE_LINK_PHASE_MISMATCH : MAZE_LINK_PHASE_UP);
@@ -206,9 +200,9 @@ bool maze_link_negotiate(maze_link_core_t *core, const uint8_t *packet, size_t l
         }
     } else if (packet[1] == MAZE_LINK_TYPE_OFFERS_END && handshake->awaiting_offers) {
         handshake->awaiting_offers = false;
-    } else if (packet[1] == MAZE_LINK_TYPE_ROLE && handshake->greeted && core->mode == MAZE_LINK_MODE_CLIENT &&
-               len >= ROLE_SIZE) {
-        core->role = role_at(core, packet + 2);
+    } else if (packet[1] == MAZE_LINK_TYPE_ROLE && handshake->greeted && MAZE_LINK_IS_CLIENT(core) && len >= ROLE_SIZE)
+            {
+        core->role = role_at(packet + 2);
         maze_link_reset_services(core);
         if (core->phase != MAZE_LINK_PHASE_DOWN) {
             maze_link_guard(core, false);

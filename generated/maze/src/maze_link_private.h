@@ -4,6 +4,7 @@
 #define MAZE_LINK_PRIVATE_H
 
 #include "maze_link_core.h"
+#include "maze_link_spec.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,7 +46,7 @@ enum {
 /** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
 #define MAZE_LINK_PACKET_TAG_SIZE 6u
 /** The bytes in front of each packet in the queue: its length. */
-#define MAZE_LINK_LENGTH_SIZE 4u
+#define MAZE_LINK_LENGTH_SIZE sizeof(unsigned)
 #define MAZE_LINK_FINGERPRINT_SIZE 4u
 /** The most bytes of a transfer in one packet. */
 #define MAZE_LINK_CHUNK_SIZE 384u
@@ -73,21 +74,27 @@ enum {
 #define MAZE_LINK_MISSED_UNSENT 0x1000u
 #define MAZE_LINK_LAYOUT_MASK 0x0FFFu
 
-#define MAZE_LINK_ROLE_BIT(role) ((uint32_t)1 << ((role)-1))
+/* An AVR copies constants to RAM, unless they are marked. Only GNU C can mark them. */
+#if defined(__FLASH) && !defined(__STRICT_ANSI__)
+#define MAZE_LINK_IN_FLASH __flash
+#else
+#define MAZE_LINK_IN_FLASH
+#endif
 
 /** A message or a table. */
-typedef struct {
+typedef MAZE_LINK_IN_FLASH struct {
     const char *name;
     uint32_t key; /**< A message's id, or the CRC of a table's name. */
     uint8_t flags;
     uint8_t reply;
     uint16_t layout_count;
-    const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
-    uint32_t from;
-    uint32_t to;
+    const MAZE_LINK_IN_FLASH uint32_t *fingerprints;
+            /**< The current one first, unless this is a table's former name. */
+    maze_link_role_bits_t from;
+    maze_link_role_bits_t to;
 } maze_link_definition_t;
 
-typedef struct {
+typedef MAZE_LINK_IN_FLASH struct {
     const char *name;
     uint32_t key;
 } maze_link_named_t;
@@ -97,25 +104,18 @@ typedef struct {
     const uint16_t *definitions; /**< What a handshake with that release would leave in `core->definitions`. */
 } maze_link_frozen_t;
 
-typedef struct {
-    uint32_t key;
-    uint32_t digest;
-    uint16_t every_ms;
-    uint8_t missed;
-    uint8_t role_count;
-    uint16_t definition_count;
-    uint16_t release_count;
-    const maze_link_named_t *roles;
-    const maze_link_definition_t *definitions; /**< Messages and then tables, each by rising key. */
-    const maze_link_frozen_t *releases;
-} maze_link_spec_t;
+/** Messages and then tables, each by rising key. */
+extern const maze_link_definition_t maze_link_spec_definitions[];
+extern const maze_link_named_t maze_link_spec_roles[];
+/** For the packet transport. The last has no label. */
+extern const maze_link_frozen_t maze_link_spec_releases[];
 
 typedef struct maze_link_service maze_link_service_entry_t;
 
 /** All run under the lock. The first two may be NULL. */
 typedef struct {
     /** Takes the decoded message, and says why if it refuses a request. */
-    maze_err_t (*deliver)(const maze_link_service_entry_t *service, maze_link_request_t request);
+    maze_err_t (*deliver)(const maze_link_service_entry_t *service, const maze_link_request_t *request);
     /** Returns false if a packet is not for it. */
     bool (*take)(maze_link_core_t *core, const maze_link_service_entry_t *service, const uint8_t *packet, size_t len);
     void (*advance)(maze_link_core_t *core, const maze_link_service_entry_t *service);
@@ -131,20 +131,27 @@ struct maze_link_service {
     uint8_t id;
 };
 
+/** The requests that a role makes. Only such a role names these functions, so that no other links them. */
+typedef struct {
+    maze_err_t (*take)(maze_link_core_t *core, const uint8_t *packet, size_t len);
+    /** Ends the requests that are late, or all of them if the connection has ended. */
+    void (*expire)(maze_link_core_t *core);
+    void (*answer)(maze_link_core_t *core, const maze_link_pending_t *pending, maze_err_t err);
+    uint8_t pending_count;
+} maze_link_asker_config_t;
+
 /** Ties the core to the types of one role. */
 typedef struct maze_link_binding {
-    const maze_link_spec_t *spec;
     maze_link_role_t role;
     maze_link_role_t only_partner;
-    uint8_t pending_count;
     size_t inbox_size;
     size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
     const maze_link_service_entry_t *services;
     uint8_t service_count;
-    /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
+    /** Decodes into the link's own storage, from where handlers and replies get it. */
     maze_err_t (*decode)(maze_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
-    bool (*deliver)(maze_link_core_t *core, maze_link_request_t request);
-    void (*answer)(maze_link_core_t *core, const maze_link_pending_t *pending, maze_err_t err);
+    bool (*deliver)(maze_link_core_t *core, const maze_link_request_t *request);
+    const maze_link_asker_config_t *asker; /**< NULL if the role makes no requests. */
     void (*tell_phase)(maze_link_core_t *core, maze_link_phase_t phase);
     void (*tell_role)(maze_link_core_t *core, maze_link_role_t role);
     void (*tell_outdated)(maze_link_core_t *core, uint8_t id, const char *name);
@@ -169,39 +176,35 @@ static inline uint16_t maze_link_get16(const uint8_t *at)
     return (uint16_t)(at[0] | (unsigned)at[1] << 8);
 }
 
-static inline uint32_t maze_link_get32(const uint8_t *at)
-{
-    return maze_link_get16(at) | (uint32_t)maze_link_get16(at + 2) << 16;
-}
-
 static inline void maze_link_put16(uint8_t *at, uint16_t value)
 {
     at[0] = (uint8_t)value;
     at[1] = (uint8_t)(value >> 8);
 }
 
-static inline void maze_link_put32(uint8_t *at, uint32_t value)
-{
-    maze_link_put16(at, (uint16_t)value);
-    maze_link_put16(at + 2, (uint16_t)(value >> 16));
-}
-
-static inline void maze_link_guard(maze_link_core_t *core, bool enter)
-{
-    if (core->guard) {
-        core->guard(core->guard_owner, enter);
-    }
-}
+uint32_t maze_link_get32(const uint8_t *at);
+void maze_link_put32(uint8_t *at, uint32_t value);
+void maze_link_count(uint32_t *counter);
+void maze_link_guard(maze_link_core_t *core, bool enter);
 
 /** The longest silence that this release declares, whatever the peer asks for. */
-static inline uint32_t maze_link_own_timeout(const maze_link_core_t *core)
-{
-    return (uint32_t)core->binding->spec->every_ms * core->binding->spec->missed;
-}
+#define MAZE_LINK_OWN_TIMEOUT_MS ((uint32_t)MAZE_LINK_SPEC_EVERY_MS * MAZE_LINK_SPEC_MISSED)
+
+/* Each of these is constant for a protocol without the feature, and then the compiler drops the code behind it. */
+#define MAZE_LINK_IS_PACKET(core) (MAZE_LINK_SPEC_HAS_PACKET && (core)->mode == MAZE_LINK_MODE_PACKET)
+#define MAZE_LINK_IS_SERVER(core) (MAZE_LINK_SPEC_HAS_WEBSOCKET && (core)->mode == MAZE_LINK_MODE_SERVER)
+#define MAZE_LINK_IS_CLIENT(core) (MAZE_LINK_SPEC_HAS_WEBSOCKET && (core)->mode == MAZE_LINK_MODE_CLIENT)
+#define MAZE_LINK_SERVICES_OF(core) (MAZE_LINK_SPEC_HAS_SERVICES ? (core)->binding->service_count : 0)
+#define MAZE_LINK_MAY_BORROW(core) (MAZE_LINK_SPEC_HAS_LARGE_BUFFERS && (core)->server)
 
 static inline size_t maze_link_tag_size(const maze_link_core_t *core)
 {
-    return core->mode == MAZE_LINK_MODE_PACKET ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
+    return MAZE_LINK_IS_PACKET(core) ? MAZE_LINK_PACKET_TAG_SIZE : MAZE_LINK_TAG_SIZE;
+}
+
+static inline uint32_t maze_link_tag_of(const maze_link_core_t *core, const uint8_t *packet)
+{
+    return MAZE_LINK_IS_PACKET(core) ? maze_link_get32(packet + 2) : maze_link_get16(packet + 2);
 }
 
 static inline void *maze_link_service_state(maze_link_core_t *core, const maze_link_service_entry_t *service)
@@ -244,8 +247,9 @@ void maze_link_set_time(maze_link_core_t *core, uint32_t now);
 /** Lets time pass. Returns false if the connection should end. */
 bool maze_link_advance(maze_link_core_t *core, uint32_t now);
 void maze_link_enter_phase(maze_link_core_t *core, maze_link_phase_t phase);
-void maze_link_finish_request(maze_link_core_t *core, maze_link_pending_t *pending, maze_err_t err);
-const maze_link_definition_t *maze_link_find_definition(const maze_link_core_t *core, unsigned flags, uint32_t key);
+const maze_link_definition_t *maze_link_find_definition(uint8_t flags, uint32_t key);
+/** `key` is an id, or that of its failure or its write. */
+const maze_link_definition_t *maze_link_find_message(unsigned key);
 uint16_t *maze_link_definition_entry(const maze_link_core_t *core, const maze_link_definition_t *definition);
 /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
 maze_err_t maze_link_admit(const maze_link_core_t *core, const maze_link_definition_t *definition, bool outgoing);
@@ -263,7 +267,7 @@ size_t maze_link_queue_room(maze_link_core_t *core, size_t wanted);
 /** Queues what has been written at maze_link_next_packet(). */
 void maze_link_commit(maze_link_core_t *core, size_t len);
 bool maze_link_push(maze_link_core_t *core, const uint8_t *packet, size_t len);
-/** A large buffer that has no user, or NULL. */
+/** A large buffer of this client's server that has no user, or NULL. */
 maze_link_large_buffer_t *maze_link_borrow(maze_link_core_t *core);
 bool maze_link_push_lent(maze_link_core_t *core, maze_link_large_buffer_t *buffer);
 void maze_link_add_buffer(maze_link_server_core_t *server, maze_link_large_buffer_t *buffer, uint8_t *bytes);
@@ -273,29 +277,41 @@ void maze_link_pop(maze_link_core_t *core);
 void maze_link_empty_buffers(maze_link_core_t *core);
 
 /** The errors that a refusal can give, by its reason. */
-extern const uint8_t maze_link_reasons[11];
+extern const MAZE_LINK_IN_FLASH uint8_t maze_link_reasons[11];
+/** Counts a send that found no room, and gives its error. */
+maze_err_t maze_link_queue_full(maze_link_core_t *core);
 /** Accepts a request with MAZE_OK, or refuses it. */
 maze_err_t maze_link_push_answer(maze_link_core_t *core, uint32_t tag, maze_err_t err);
 maze_err_t maze_link_push_message(maze_link_core_t *core, const maze_link_queued_message_t *packet);
-maze_err_t maze_link_push_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
-                              void (*callback)(void), void *context, maze_link_pending_t **pending);
 /** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
-void maze_link_begin_handler(maze_link_request_t request);
-bool maze_link_end_handler(maze_link_request_t request);
+void maze_link_begin_handler(const maze_link_request_t *request);
+bool maze_link_end_handler(const maze_link_request_t *request);
 maze_err_t maze_link_post(maze_link_core_t *core, uint8_t id, maze_link_encoder_t encode, const void *msg);
 maze_err_t maze_link_broadcast(maze_link_server_core_t *server, uint8_t id, maze_link_encoder_t encode,
         const void *msg);
-maze_err_t maze_link_post_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
-                              void (*callback)(void), void *context);
 /** `type` is that of a reply or of a failure. */
-maze_err_t maze_link_post_answer(maze_link_request_t request, uint8_t id, uint8_t type, maze_link_encoder_t encode,
+maze_err_t maze_link_post_answer(const maze_link_request_t *request, uint8_t id, uint8_t type,
+        maze_link_encoder_t encode,
                              const void *msg);
 
-/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
-maze_err_t maze_link_reject(maze_link_core_t *core, uint32_t *counter, maze_err_t err, unsigned id);
+maze_err_t maze_link_push_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, maze_link_pending_t **pending);
+maze_err_t maze_link_post_request(maze_link_core_t *core, unsigned key, maze_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context);
+maze_err_t maze_link_take_answer(maze_link_core_t *core, const uint8_t *packet, size_t len);
+void maze_link_expire_requests(maze_link_core_t *core);
+void maze_link_finish_request(maze_link_core_t *core, maze_link_pending_t *pending, maze_err_t err);
 
-/** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
-maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
+#define MAZE_LINK_COUNTER_AT(name) ((uint8_t)offsetof(maze_link_counters_t, name))
+/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
+maze_err_t maze_link_reject(maze_link_core_t *core, uint8_t counter, maze_err_t err, uint8_t id);
+/** Decodes the message that is `header` bytes into a packet, or rejects it. */
+maze_err_t maze_link_read_message(maze_link_core_t *core, const maze_link_definition_t *definition,
+        const uint8_t *packet,
+                              size_t len, size_t header);
+
+/** Takes one whole packet. On the packet transport, its fingerprint lies in front of it. */
+maze_err_t maze_link_take(maze_link_core_t *core, const uint8_t *packet, size_t len);
 /** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */
 size_t maze_link_inbox_room(maze_link_core_t *core, size_t wanted);
 /** Collects a packet that arrives in pieces. */

@@ -5,17 +5,15 @@
 #include "maze_link_private.h"
 
 /* In place of a packet's length: the address of a large buffer follows. */
-#define LENT 0xFFFFFFFFu
+#define LENT (~0u)
 
 maze_link_large_buffer_t *maze_link_borrow(maze_link_core_t *core)
 {
-    maze_link_large_buffer_t *buffer = core->server ? core->server->buffers : NULL;
+    maze_link_large_buffer_t *buffer = core->server->buffers;
     while (buffer && buffer->users > 0) {
         buffer = buffer->next;
     }
-    if (core->server) {
-        core->server->is_short = !buffer;
-    }
+    core->server->is_short = !buffer;
     return buffer;
 }
 
@@ -46,9 +44,14 @@ size_t maze_link_queue_room(maze_link_core_t *core, size_t wanted)
     return room < MAZE_LINK_LENGTH_SIZE ? 0 : room - MAZE_LINK_LENGTH_SIZE;
 }
 
+static void put_length(uint8_t *at, unsigned len)
+{
+    memcpy(at, &len, sizeof len);
+}
+
 void maze_link_commit(maze_link_core_t *core, size_t len)
 {
-    maze_link_put32(core->queue + core->queue_tail, (uint32_t)len);
+    put_length(core->queue + core->queue_tail, (unsigned)len);
     core->queue_tail += MAZE_LINK_LENGTH_SIZE + len;
 }
 
@@ -67,7 +70,7 @@ bool maze_link_push_lent(maze_link_core_t *core, maze_link_large_buffer_t *buffe
     if (!maze_link_push(core, (const uint8_t *)&buffer, sizeof buffer)) {
         return false;
     }
-    maze_link_put32(core->queue + core->queue_tail - sizeof buffer - MAZE_LINK_LENGTH_SIZE, LENT);
+    put_length(core->queue + core->queue_tail - sizeof buffer - MAZE_LINK_LENGTH_SIZE, LENT);
     hold(core, buffer);
     return true;
 }
@@ -75,12 +78,14 @@ bool maze_link_push_lent(maze_link_core_t *core, maze_link_large_buffer_t *buffe
 /* Gives the size of the entry at a position, and its large buffer if it has one. */
 static size_t entry_at(const maze_link_core_t *core, size_t at, maze_link_large_buffer_t **buffer)
 {
-    const uint32_t len = maze_link_get32(core->queue + at);
+    unsigned len;
+    memcpy(&len, core->queue + at, sizeof len);
     *buffer = NULL;
-    if (len == LENT) {
+    if (MAZE_LINK_MAY_BORROW(core) && len == LENT) {
         memcpy(buffer, core->queue + at + MAZE_LINK_LENGTH_SIZE, sizeof *buffer);
+        len = sizeof *buffer;
     }
-    return MAZE_LINK_LENGTH_SIZE + (len == LENT ? sizeof *buffer : (size_t)len);
+    return MAZE_LINK_LENGTH_SIZE + len;
 }
 
 const uint8_t *maze_link_peek(const maze_link_core_t *core, size_t index, size_t *len)
@@ -117,12 +122,22 @@ void maze_link_pop(maze_link_core_t *core)
     maze_link_pump(core);
 }
 
+static maze_link_large_buffer_t *large_inbox_of(const maze_link_core_t *core)
+{
+    return MAZE_LINK_MAY_BORROW(core) ? core->large_inbox : NULL;
+}
+
+static uint8_t *inbox_of(const maze_link_core_t *core)
+{
+    return large_inbox_of(core) ? core->large_inbox->bytes : core->inbox;
+}
+
 static void empty_inbox(maze_link_core_t *core)
 {
-    if (core->large_inbox) {
+    if (large_inbox_of(core)) {
         release(core, core->large_inbox);
+        core->large_inbox = NULL;
     }
-    core->large_inbox = NULL;
     core->inbox_len = 0;
 }
 
@@ -138,7 +153,8 @@ size_t maze_link_inbox_room(maze_link_core_t *core, size_t wanted)
 {
     const size_t own = core->binding->own_inbox_size;
     /* A packet that is too long is only counted, and so needs no room. */
-    if (own == core->binding->inbox_size || core->inbox_len > core->binding->inbox_size) {
+    if (!MAZE_LINK_MAY_BORROW(core) || own == core->binding->inbox_size || core->inbox_len > core->binding->inbox_size)
+            {
         return SIZE_MAX;
     }
     if (!core->large_inbox && own - core->inbox_len < wanted && (core->large_inbox = maze_link_borrow(core)) != NULL) {
@@ -151,12 +167,12 @@ size_t maze_link_inbox_room(maze_link_core_t *core, size_t wanted)
 
 void maze_link_collect(maze_link_core_t *core, const uint8_t *piece, size_t len)
 {
-    const size_t size = core->large_inbox ? core->binding->inbox_size : core->binding->own_inbox_size;
+    const size_t size = large_inbox_of(core) ? core->binding->inbox_size : core->binding->own_inbox_size;
     if (core->inbox_len > size || len > size - core->inbox_len) {
         empty_inbox(core);
         core->inbox_len = core->binding->inbox_size + 1;
     } else {
-        memcpy((core->large_inbox ? core->large_inbox->bytes : core->inbox) + core->inbox_len, piece, len);
+        memcpy(inbox_of(core) + core->inbox_len, piece, len);
         core->inbox_len += len;
     }
 }
@@ -164,9 +180,9 @@ void maze_link_collect(maze_link_core_t *core, const uint8_t *piece, size_t len)
 void maze_link_take_collected(maze_link_core_t *core)
 {
     if (core->inbox_len > core->binding->inbox_size) {
-        (void)maze_link_reject(core, &core->counters.oversized, MAZE_ERR_TOO_LONG, 0);
+        (void)maze_link_reject(core, MAZE_LINK_COUNTER_AT(oversized), MAZE_ERR_TOO_LONG, 0);
     } else {
-        (void)maze_link_take(core, core->large_inbox ? core->large_inbox->bytes : core->inbox, core->inbox_len, NULL);
+        (void)maze_link_take(core, inbox_of(core), core->inbox_len);
     }
     empty_inbox(core);
 }

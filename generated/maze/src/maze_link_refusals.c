@@ -682,7 +682,7 @@ static maze_err_t wire_locate_networks(maze_link_refusal_t *wire_fault, const ui
 static void maze_link_server_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 2:
@@ -739,7 +739,7 @@ void maze_link_server_watch_refusals(maze_link_server_t *link, maze_link_server_
 static void maze_link_guest_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 1:
@@ -772,7 +772,7 @@ void maze_link_guest_watch_refusals(maze_link_guest_t *link, maze_link_guest_ref
 static void maze_link_player_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 1:
@@ -814,7 +814,7 @@ void maze_link_player_watch_refusals(maze_link_player_t *link, maze_link_player_
 static void maze_link_observer_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 1:
@@ -856,7 +856,7 @@ void maze_link_observer_watch_refusals(maze_link_observer_t *link, maze_link_obs
 static void maze_link_installer_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 1:
@@ -895,7 +895,7 @@ void maze_link_installer_watch_refusals(maze_link_installer_t *link, maze_link_i
 static void maze_server_tell_refusal(maze_link_core_t *core, maze_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    maze_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    maze_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 2:

@@ -16,9 +16,9 @@ static inline void wire_watch(maze_link_core_t *core, maze_link_teller_t tell, v
     maze_link_guard(core, false);
 }
 
-static inline maze_link_refusal_t wire_refusal_of(const maze_link_core_t *core, maze_err_t err, unsigned key)
+static inline maze_link_refusal_t wire_refusal_of(maze_err_t err, unsigned key)
 {
-    const maze_link_definition_t *definition = maze_link_find_definition(core, 0, (uint8_t)key);
+    const maze_link_definition_t *definition = maze_link_find_message((uint8_t)key);
     const maze_link_refusal_t refusal = {definition ? definition->name : "", (uint8_t)key, err, 0, ""};
     return refusal;
 }

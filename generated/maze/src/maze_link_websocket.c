@@ -6,9 +6,10 @@
 void maze_link_websocket_accept(maze_link_core_t *core, maze_link_role_t client_role, uint32_t now)
 {
     maze_link_begin(core, MAZE_LINK_MODE_SERVER, now);
+    core->begun_at = now;
     if (client_role == MAZE_LINK_NO_ROLE) {
         core->peer_role = core->binding->only_partner;
-    } else if (client_role <= core->binding->spec->role_count) {
+    } else if (client_role <= MAZE_LINK_SPEC_ROLES) {
         core->peer_role = client_role;
         core->is_role_given = true;
     }
@@ -18,6 +19,7 @@ void maze_link_websocket_accept(maze_link_core_t *core, maze_link_role_t client_
 void maze_link_websocket_connect(maze_link_core_t *core, uint32_t now)
 {
     maze_link_begin(core, MAZE_LINK_MODE_CLIENT, now);
+    core->begun_at = now;
     maze_link_greet(core);
 }
 
@@ -28,9 +30,9 @@ void maze_link_websocket_receive(maze_link_core_t *core, const uint8_t *bytes, s
         core->heard_at = now;
     }
     if (len > core->binding->inbox_size) {
-        (void)maze_link_reject(core, &core->counters.oversized, MAZE_ERR_TOO_LONG, 0);
+        (void)maze_link_reject(core, MAZE_LINK_COUNTER_AT(oversized), MAZE_ERR_TOO_LONG, 0);
     } else {
-        (void)maze_link_take(core, bytes, len, NULL);
+        (void)maze_link_take(core, bytes, len);
     }
 }
 

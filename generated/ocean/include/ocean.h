@@ -1939,7 +1939,7 @@ typedef struct {
 
 #define OCEAN_LINK_BRAIN_DEFINITION_COUNT 20 /* Messages and tables, whose layouts the handshake settles. */
 #define OCEAN_LINK_BRAIN_INBOX_SIZE 64 /* The longest packet that it takes. */
-#define OCEAN_LINK_BRAIN_QUEUE_SIZE 1111 /* Bytes that may wait to be sent. */
+#define OCEAN_LINK_BRAIN_QUEUE_SIZE (sizeof(size_t) > 2 ? 1111 : 151) /* Bytes that may wait to be sent. */
 
 struct ocean_link_brain_t {
     ocean_link_core_t core; /**< Pass it to a transport or an adapter. */
@@ -2003,7 +2003,7 @@ typedef struct {
 
 #define OCEAN_LINK_CONSOLE_DEFINITION_COUNT 20 /* Messages and tables, whose layouts the handshake settles. */
 #define OCEAN_LINK_CONSOLE_INBOX_SIZE 77 /* The longest packet that it takes. */
-#define OCEAN_LINK_CONSOLE_QUEUE_SIZE 1052 /* Bytes that may wait to be sent. */
+#define OCEAN_LINK_CONSOLE_QUEUE_SIZE (sizeof(size_t) > 2 ? 1052 : 92) /* Bytes that may wait to be sent. */
 
 struct ocean_link_console_t {
     ocean_link_core_t core; /**< Pass it to a transport or an adapter. */

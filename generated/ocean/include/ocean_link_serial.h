@@ -14,26 +14,24 @@ extern "C" {
 
 /** The state of one cable. Its members are the link's own. */
 typedef struct {
-    ocean_link_core_t *core;
-    uint32_t nonce;
-    uint32_t peer_nonce;
-    uint32_t seal_out;
-    uint32_t seal_in;
+    /* These are cleared with each connection. */
     size_t head_acked;
     uint16_t acked;
     uint16_t next;
     uint16_t highest;
     uint16_t expected;
+    uint8_t rounds; /**< The two flags of the next frame. */
     bool heard;
     bool confirmed;
-    bool owes_call;
     bool owes_ack;
     bool probed;
-    bool round;
-    bool wanted_round;
+
+    bool owes_call;
     uint8_t in_len;
     uint8_t out_len;
     uint8_t out_at;
+    uint8_t nonces[3][4]; /**< This end's, the peer's and this end's again, so that each seal is of two in a row. */
+    ocean_link_core_t *core;
     uint8_t in[OCEAN_LINK_SERIAL_FRAME_SIZE - 2];
     uint8_t out[OCEAN_LINK_SERIAL_FRAME_SIZE];
 } ocean_link_serial_t;

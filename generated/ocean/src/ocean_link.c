@@ -3,7 +3,7 @@
 #include "ocean_link_private.h"
 #include <string.h>
 
-static const uint32_t ocean_link_fingerprints[] = {
+static const OCEAN_LINK_IN_FLASH uint32_t ocean_link_fingerprints[] = {
     0x1bc49f38, /* Fire */
     0x42f585a6, /* CellsDirty */
     0x8bfd470c, /* CellsAll */
@@ -27,7 +27,7 @@ static const uint32_t ocean_link_fingerprints[] = {
 };
 
 /* Name, key, flags, reply, layouts and their fingerprints, a bit for each role that sends it and that receives it. */
-static const ocean_link_definition_t ocean_link_definitions[] = {
+const ocean_link_definition_t ocean_link_spec_definitions[] = {
     {"Fire", 1, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[0], 0x2, 0x1},
     {"CellsDirty", 2, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[1], 0x1, 0x2},
     {"CellsAll", 3, OCEAN_LINK_DEFINITION_CURRENT, 0, 1, &ocean_link_fingerprints[2], 0x1, 0x2},
@@ -53,17 +53,9 @@ static const ocean_link_definition_t ocean_link_definitions[] = {
             &ocean_link_fingerprints[19], 0x0, 0x0},
 };
 
-static const ocean_link_named_t ocean_link_roles[] = {
+const ocean_link_named_t ocean_link_spec_roles[] = {
     {"brain", 0xb3c68681},
     {"console", 0x3603cfb6},
-};
-
-static const ocean_link_spec_t ocean_link_spec = {
-    0x6c23501e, /* the protocol's name */
-    0x3af01b57, /* the current fingerprints */
-    250, 4, /* the heartbeat */
-    2, 20, 0,
-    ocean_link_roles, ocean_link_definitions, NULL,
 };
 
 static ocean_err_t ocean_link_encode_fire(const void *msg, unsigned layout, uint8_t *buf, size_t cap, size_t *len)
@@ -212,10 +204,10 @@ static ocean_err_t ocean_link_brain_read(ocean_link_core_t *core, unsigned key, 
     }
 }
 
-static bool ocean_link_brain_deliver(ocean_link_core_t *core, ocean_link_request_t request)
+static bool ocean_link_brain_deliver(ocean_link_core_t *core, const ocean_link_request_t *request)
 {
     ocean_link_brain_t *link = (ocean_link_brain_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case OCEAN_FIRE_ID:
         if (!link->handlers->on_fire) return false;
         link->handlers->on_fire(link, &link->message.fire);
@@ -270,10 +262,8 @@ static void ocean_link_brain_tell_outdated(ocean_link_core_t *core, uint8_t id, 
 }
 
 static const ocean_link_binding_t ocean_link_brain_binding = {
-    &ocean_link_spec,
     OCEAN_LINK_ROLE_BRAIN,
     OCEAN_LINK_ROLE_CONSOLE, /* the only role that it talks to */
-    0, /* requests that may await a reply */
     64, /* the longest packet that it takes */
     OCEAN_LINK_BRAIN_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
@@ -299,7 +289,7 @@ ocean_err_t ocean_link_brain_dispatch(ocean_link_brain_t *link, const uint8_t *b
     const ocean_err_t err = len > 0 ? ocean_link_brain_read(&link->core, buf[0], 0, buf, len) : OCEAN_ERR_TRUNCATED;
     if (err == OCEAN_OK) {
         const ocean_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)ocean_link_brain_deliver(&link->core, unanswerable);
+        (void)ocean_link_brain_deliver(&link->core, &unanswerable);
     }
     return err;
 }
@@ -381,10 +371,10 @@ static ocean_err_t ocean_link_console_read(ocean_link_core_t *core, unsigned key
     }
 }
 
-static bool ocean_link_console_deliver(ocean_link_core_t *core, ocean_link_request_t request)
+static bool ocean_link_console_deliver(ocean_link_core_t *core, const ocean_link_request_t *request)
 {
     ocean_link_console_t *link = (ocean_link_console_t *)core;
-    switch (request.id) {
+    switch (request->id) {
     case OCEAN_CELLS_DIRTY_ID:
         if (!link->handlers->on_cells_dirty) return false;
         link->handlers->on_cells_dirty(link, &link->message.cells_dirty);
@@ -435,10 +425,8 @@ static void ocean_link_console_tell_outdated(ocean_link_core_t *core, uint8_t id
 }
 
 static const ocean_link_binding_t ocean_link_console_binding = {
-    &ocean_link_spec,
     OCEAN_LINK_ROLE_CONSOLE,
     OCEAN_LINK_ROLE_BRAIN, /* the only role that it talks to */
-    0, /* requests that may await a reply */
     77, /* the longest packet that it takes */
     OCEAN_LINK_CONSOLE_INBOX_SIZE,
     NULL, 0, /* synced state and transfers */
@@ -465,7 +453,7 @@ ocean_err_t ocean_link_console_dispatch(ocean_link_console_t *link, const uint8_
     const ocean_err_t err = len > 0 ? ocean_link_console_read(&link->core, buf[0], 0, buf, len) : OCEAN_ERR_TRUNCATED;
     if (err == OCEAN_OK) {
         const ocean_link_request_t unanswerable = {NULL, 0, 0, buf[0]};
-        (void)ocean_link_console_deliver(&link->core, unanswerable);
+        (void)ocean_link_console_deliver(&link->core, &unanswerable);
     }
     return err;
 }

@@ -10,6 +10,33 @@
 /* A client loses its link if it keeps a large buffer for this long, and the server has run short of them. */
 #define LONGEST_LOAN_MS 2000u
 
+uint32_t ocean_link_get32(const uint8_t *at)
+{
+    uint32_t value = 0;
+    for (const uint8_t *end = at + 4; end != at;) {
+        value = value << 8 | *--end;
+    }
+    return value;
+}
+
+void ocean_link_put32(uint8_t *at, uint32_t value)
+{
+    ocean_link_put16(at, (uint16_t)value);
+    ocean_link_put16(at + 2, (uint16_t)(value >> 16));
+}
+
+void ocean_link_count(uint32_t *counter)
+{
+    ++*counter;
+}
+
+void ocean_link_guard(ocean_link_core_t *core, bool enter)
+{
+    if (core->guard) {
+        core->guard(core->guard_owner, enter);
+    }
+}
+
 void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *binding, void *message, uint16_t *definitions,
                   ocean_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
@@ -23,41 +50,35 @@ void ocean_link_bind(ocean_link_core_t *core, const ocean_link_binding_t *bindin
     core->queue = queue;
     core->queue_size = queue_size;
     core->role = binding->role;
-    core->every_ms = binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = ocean_link_own_timeout(core);
 }
 
 void ocean_link_enter_phase(ocean_link_core_t *core, ocean_link_phase_t phase)
 {
-    core->phase = phase;
+    core->phase = (uint8_t)phase;
     ocean_link_guard(core, false);
     core->binding->tell_phase(core, phase);
     ocean_link_guard(core, true);
 }
 
-void ocean_link_finish_request(ocean_link_core_t *core, ocean_link_pending_t *pending, ocean_err_t err)
-{
-    const ocean_link_pending_t finished = *pending;
-    pending->id = 0;
-    if (finished.callback) {
-        ocean_link_guard(core, false);
-        core->binding->answer(core, &finished, err);
-        ocean_link_guard(core, true);
-    }
-}
-
 void ocean_link_advance_services(ocean_link_core_t *core)
 {
     core->has_more = false;
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < OCEAN_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->advance(core, &core->binding->services[i]);
     }
 }
 
 void ocean_link_reset_services(ocean_link_core_t *core)
 {
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < OCEAN_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->reset(core, &core->binding->services[i]);
+    }
+}
+
+static void expire_requests(ocean_link_core_t *core)
+{
+    if (core->binding->asker) {
+        core->binding->asker->expire(core);
     }
 }
 
@@ -69,17 +90,13 @@ void ocean_link_end(ocean_link_core_t *core)
     core->connection++;
     ocean_link_empty_buffers(core);
     core->role_unsent = core->missed_unsent = core->closing = core->is_role_given = false;
-    core->every_ms = core->binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = ocean_link_own_timeout(core);
+    core->every_ms = OCEAN_LINK_SPEC_EVERY_MS;
+    core->timeout_ms = core->peer_timeout_ms = OCEAN_LINK_OWN_TIMEOUT_MS;
     memset(&core->handshake, 0, sizeof core->handshake);
     ocean_link_reset_services(core);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        if (core->pending[i].id != 0) {
-            ocean_link_finish_request(core, &core->pending[i], OCEAN_ERR_LINK_DOWN);
-        }
-    }
+    expire_requests(core);
     if (was_up) {
-        core->counters.downs++;
+        ocean_link_count(&core->counters.downs);
         ocean_link_enter_phase(core, OCEAN_LINK_PHASE_DOWN);
     }
 }
@@ -87,11 +104,11 @@ void ocean_link_end(ocean_link_core_t *core)
 void ocean_link_begin(ocean_link_core_t *core, uint8_t mode, uint32_t now)
 {
     ocean_link_end(core);
-    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
+    memset(core->definitions, 0, OCEAN_LINK_SPEC_DEFINITIONS * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = OCEAN_LINK_NO_ROLE;
-    core->now = core->begun_at = core->heard_at = core->sent_at = now;
+    core->now = core->heard_at = core->sent_at = now;
 }
 
 void ocean_link_check_pause(ocean_link_core_t *core, uint32_t now)
@@ -99,8 +116,7 @@ void ocean_link_check_pause(ocean_link_core_t *core, uint32_t now)
     /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
     const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
     /* A time that was read before the last one is no pause. */
-    if (core->phase != OCEAN_LINK_PHASE_DOWN && core->mode != OCEAN_LINK_MODE_PACKET &&
-            quiet >= core->peer_timeout_ms &&
+    if (core->phase != OCEAN_LINK_PHASE_DOWN && !OCEAN_LINK_IS_PACKET(core) && quiet >= core->peer_timeout_ms &&
         quiet <= INT32_MAX) {
         core->closing = true;
     }
@@ -115,45 +131,35 @@ void ocean_link_set_time(ocean_link_core_t *core, uint32_t now)
 bool ocean_link_advance(ocean_link_core_t *core, uint32_t now)
 {
     ocean_link_set_time(core, now);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        ocean_link_pending_t *pending = &core->pending[i];
-        if (!pending->timed) {
-            pending->timed = true;
-            pending->sent_at = now;
-        }
-        if (pending->id != 0 && now - pending->sent_at >= pending->timeout_ms) {
-            core->counters.timeouts++;
-            ocean_link_finish_request(core, pending, OCEAN_ERR_TIMEOUT);
-        }
-    }
+    expire_requests(core);
     ocean_link_advance_services(core);
     if (core->mode == OCEAN_LINK_MODE_CLOSED || (core->closing && core->queue_head == core->queue_tail) ||
-        (core->lent_count > 0 && core->server->is_short && now - core->lent_at >= LONGEST_LOAN_MS)) {
+        (OCEAN_LINK_MAY_BORROW(core) && core->lent_count > 0 && core->server->is_short &&
+         core->now - core->lent_at >= LONGEST_LOAN_MS)) {
         return false;
     }
-    if (core->mode == OCEAN_LINK_MODE_PACKET) {
+    if (OCEAN_LINK_IS_PACKET(core)) {
         return true;
     }
     ocean_link_settle(core);
-    if (core->phase == OCEAN_LINK_PHASE_DOWN && core->mode != OCEAN_LINK_MODE_SERIAL) {
-        return now - core->begun_at < HANDSHAKE_MS;
+    if (core->phase == OCEAN_LINK_PHASE_DOWN && (OCEAN_LINK_IS_SERVER(core) || OCEAN_LINK_IS_CLIENT(core))) {
+        return core->now - core->begun_at < HANDSHAKE_MS;
     }
-    return now - core->heard_at < core->timeout_ms;
+    return core->now - core->heard_at < core->timeout_ms;
 }
 
-const ocean_link_definition_t *ocean_link_find_definition(const ocean_link_core_t *core, unsigned flags, uint32_t key)
+const ocean_link_definition_t *ocean_link_find_definition(uint8_t flags, uint32_t key)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & OCEAN_LINK_DEFINITION_TABLE;
-    size_t low = 0, high = spec->definition_count;
+    const bool is_table = flags & OCEAN_LINK_DEFINITION_TABLE;
+    size_t low = is_table ? OCEAN_LINK_SPEC_MESSAGES : 0,
+           high = is_table ? OCEAN_LINK_SPEC_DEFINITIONS : OCEAN_LINK_SPEC_MESSAGES;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const ocean_link_definition_t *definition = &spec->definitions[middle];
-        const unsigned definition_table = definition->flags & OCEAN_LINK_DEFINITION_TABLE;
-        if (definition_table == table && definition->key == key) {
+        const ocean_link_definition_t *definition = &ocean_link_spec_definitions[middle];
+        if (definition->key == key) {
             return definition;
         }
-        if (definition_table < table || (definition_table == table && definition->key < key)) {
+        if (definition->key < key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -162,14 +168,19 @@ const ocean_link_definition_t *ocean_link_find_definition(const ocean_link_core_
     return NULL;
 }
 
-uint16_t *ocean_link_definition_entry(const ocean_link_core_t *core, const ocean_link_definition_t *definition)
+const ocean_link_definition_t *ocean_link_find_message(unsigned key)
 {
-    return &core->definitions[definition - core->binding->spec->definitions];
+    return ocean_link_find_definition(0, key);
 }
 
-static bool has_role(uint32_t roles, ocean_link_role_t role)
+uint16_t *ocean_link_definition_entry(const ocean_link_core_t *core, const ocean_link_definition_t *definition)
 {
-    return role != OCEAN_LINK_NO_ROLE && (roles & OCEAN_LINK_ROLE_BIT(role)) != 0;
+    return &core->definitions[definition - ocean_link_spec_definitions];
+}
+
+static bool has_role(ocean_link_role_bits_t roles, ocean_link_role_t role)
+{
+    return role != OCEAN_LINK_NO_ROLE && (roles >> (role - 1) & 1) != 0;
 }
 
 static ocean_err_t check_layout(const ocean_link_core_t *core, const ocean_link_definition_t *definition)
@@ -189,7 +200,7 @@ ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_def
         return OCEAN_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
-    const bool anonymous = core->mode == OCEAN_LINK_MODE_PACKET;
+    const bool anonymous = OCEAN_LINK_IS_PACKET(core);
     if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
         !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return OCEAN_ERR_WRONG_ROLE;
@@ -198,15 +209,13 @@ ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_def
         return OCEAN_OK;
     }
     const ocean_err_t err = check_layout(core, definition);
-    return err == OCEAN_OK && definition->reply ?
-            check_layout(core, ocean_link_find_definition(core, 0, definition->reply))
-                                             : err;
+    return err == OCEAN_OK && definition->reply ? check_layout(core, ocean_link_find_message(definition->reply)) : err;
 }
 
 ocean_link_phase_t ocean_link_get_phase(ocean_link_core_t *core)
 {
     ocean_link_guard(core, true);
-    const ocean_link_phase_t phase = core->phase;
+    const ocean_link_phase_t phase = (ocean_link_phase_t)core->phase;
     ocean_link_guard(core, false);
     return phase;
 }
@@ -229,8 +238,8 @@ ocean_link_role_t ocean_link_get_peer_role(ocean_link_core_t *core)
 
 const char *ocean_link_role_label(const ocean_link_core_t *core, ocean_link_role_t role)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
-    return role == OCEAN_LINK_NO_ROLE || role > spec->role_count ? "" : spec->roles[role - 1].name;
+    (void)core;
+    return role == OCEAN_LINK_NO_ROLE || role > OCEAN_LINK_SPEC_ROLES ? "" : ocean_link_spec_roles[role - 1].name;
 }
 
 ocean_err_t ocean_link_assign_role(ocean_link_core_t *core, ocean_link_role_t role)
@@ -239,7 +248,7 @@ ocean_err_t ocean_link_assign_role(ocean_link_core_t *core, ocean_link_role_t ro
     ocean_link_guard(core, true);
     if (core->mode == OCEAN_LINK_MODE_CLOSED) {
         err = OCEAN_ERR_LINK_DOWN;
-    } else if (core->mode != OCEAN_LINK_MODE_SERVER || role > core->binding->spec->role_count) {
+    } else if (!OCEAN_LINK_IS_SERVER(core) || role > OCEAN_LINK_SPEC_ROLES) {
         err = OCEAN_ERR_WRONG_ROLE;
     } else {
         core->role_unsent = core->role_unsent || role != core->peer_role;
@@ -254,7 +263,7 @@ ocean_err_t ocean_link_assign_role(ocean_link_core_t *core, ocean_link_role_t ro
 
 bool ocean_link_supports(ocean_link_core_t *core, uint8_t id)
 {
-    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, id);
+    const ocean_link_definition_t *definition = ocean_link_find_message(id);
     ocean_link_guard(core, true);
     const bool supported = definition && ocean_link_admit(core, definition, true) == OCEAN_OK;
     ocean_link_guard(core, false);
@@ -263,15 +272,14 @@ bool ocean_link_supports(ocean_link_core_t *core, uint8_t id)
 
 const char *ocean_link_differing(ocean_link_core_t *core, size_t index)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
     const char *name = NULL;
     ocean_link_guard(core, true);
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == OCEAN_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+        for (size_t i = 0; i < OCEAN_LINK_SPEC_DEFINITIONS && !name; i++) {
             if ((core->definitions[i] & OCEAN_LINK_DIFFERS) && index-- == 0) {
-                name = spec->definitions[i].name;
+                name = ocean_link_spec_definitions[i].name;
             }
         }
     }

@@ -7,7 +7,7 @@
 #define ENTRY_SIZE 9u
 #define ENTRIES_PER_OFFER 6u
 /* Offers wait until the queue is this short, so that the application finds room in it when the link comes up. */
-#define OFFER_BACKLOG 128u
+#define OFFER_BACKLOG (sizeof(size_t) > 2 ? 128u : 8u)
 
 /* An entry of `core->definitions` while offers arrive. Its layout is the peer's current one, if KNOW_THEIRS is set. */
 #define LISTED 0x8000u
@@ -15,15 +15,15 @@
 #define KNOW_THEIRS 0x2000u
 #define KNOWS_MINE 0x1000u
 
-static uint32_t role_key(const ocean_link_core_t *core, ocean_link_role_t role)
+static uint32_t role_key(ocean_link_role_t role)
 {
-    return role == OCEAN_LINK_NO_ROLE ? 0 : core->binding->spec->roles[role - 1].key;
+    return role == OCEAN_LINK_NO_ROLE ? 0 : ocean_link_spec_roles[role - 1].key;
 }
 
-static ocean_link_role_t role_at(const ocean_link_core_t *core, const uint8_t *key)
+static ocean_link_role_t role_at(const uint8_t *key)
 {
-    ocean_link_role_t role = core->binding->spec->role_count;
-    while (role != OCEAN_LINK_NO_ROLE && role_key(core, role) != ocean_link_get32(key)) {
+    ocean_link_role_t role = OCEAN_LINK_SPEC_ROLES;
+    while (role != OCEAN_LINK_NO_ROLE && role_key(role) != ocean_link_get32(key)) {
         role--;
     }
     return role;
@@ -31,25 +31,23 @@ static ocean_link_role_t role_at(const ocean_link_core_t *core, const uint8_t *k
 
 void ocean_link_greet(ocean_link_core_t *core)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
     uint8_t hello[HELLO_SIZE] = {0, OCEAN_LINK_TYPE_HELLO};
-    ocean_link_put32(hello + 2, spec->key);
-    ocean_link_put32(hello + 6, spec->digest);
-    ocean_link_put16(hello + 10, spec->every_ms);
-    hello[12] = spec->missed;
-    ocean_link_put32(hello + 13, role_key(core, core->role));
-    ocean_link_put32(hello + 17, role_key(core, core->peer_role));
+    ocean_link_put32(hello + 2, OCEAN_LINK_SPEC_KEY);
+    ocean_link_put32(hello + 6, OCEAN_LINK_SPEC_DIGEST);
+    ocean_link_put16(hello + 10, OCEAN_LINK_SPEC_EVERY_MS);
+    hello[12] = OCEAN_LINK_SPEC_MISSED;
+    ocean_link_put32(hello + 13, role_key(core->role));
+    ocean_link_put32(hello + 17, role_key(core->peer_role));
     (void)ocean_link_push(core, hello, sizeof hello);
 }
 
 static void push_offer(ocean_link_core_t *core)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
     ocean_link_handshake_t *handshake = &core->handshake;
     uint8_t offer[2 + ENTRIES_PER_OFFER * ENTRY_SIZE] = {0, OCEAN_LINK_TYPE_OFFER};
     size_t len = 2;
-    for (; len < sizeof offer && handshake->next_definition < spec->definition_count; len += ENTRY_SIZE) {
-        const ocean_link_definition_t *definition = &spec->definitions[handshake->next_definition];
+    for (; len < sizeof offer && handshake->next_definition < OCEAN_LINK_SPEC_DEFINITIONS; len += ENTRY_SIZE) {
+        const ocean_link_definition_t *definition = &ocean_link_spec_definitions[handshake->next_definition];
         const unsigned current = handshake->next_layout == 0 ? OCEAN_LINK_DEFINITION_CURRENT : 0;
         offer[len] = (uint8_t)(definition->flags & (OCEAN_LINK_DEFINITION_TABLE | current));
         ocean_link_put32(offer + len + 1, definition->key);
@@ -69,9 +67,8 @@ static void push_offer(ocean_link_core_t *core)
 /* Returns false if the queue had no room for them all. */
 static bool push_missed(ocean_link_core_t *core)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
-    for (size_t i = 0; i < spec->definition_count; i++) {
-        const uint8_t packet[] = {0, OCEAN_LINK_TYPE_MISSED, (uint8_t)spec->definitions[i].key};
+    for (size_t i = 0; i < OCEAN_LINK_SPEC_DEFINITIONS; i++) {
+        const uint8_t packet[] = {0, OCEAN_LINK_TYPE_MISSED, (uint8_t)ocean_link_spec_definitions[i].key};
         if ((core->definitions[i] & OCEAN_LINK_MISSED_UNSENT) && !ocean_link_push(core, packet, sizeof packet)) {
             return false;
         }
@@ -85,9 +82,9 @@ void ocean_link_pump(ocean_link_core_t *core)
     while (core->handshake.offering && core->queue_tail - core->queue_head < OFFER_BACKLOG) {
         push_offer(core);
     }
-    if (core->role_unsent) {
+    if (OCEAN_LINK_IS_SERVER(core) && core->role_unsent) {
         uint8_t packet[ROLE_SIZE] = {0, OCEAN_LINK_TYPE_ROLE};
-        ocean_link_put32(packet + 2, role_key(core, core->peer_role));
+        ocean_link_put32(packet + 2, role_key(core->peer_role));
         core->role_unsent = !ocean_link_push(core, packet, sizeof packet);
     }
     core->missed_unsent = core->missed_unsent && !push_missed(core);
@@ -106,13 +103,12 @@ static uint32_t capped(const ocean_link_core_t *core, uint32_t agreed, uint32_t 
 /* A WebSocket beats at its server's pace, so an honest client never meets the server's ceiling. */
 static void adopt_heartbeat(ocean_link_core_t *core, uint16_t every_ms, uint8_t missed)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
-    const uint32_t slower = larger(every_ms, spec->every_ms);
-    const uint32_t agreed = slower * larger(missed, spec->missed);
+    const uint32_t slower = larger(every_ms, OCEAN_LINK_SPEC_EVERY_MS);
+    const uint32_t agreed = slower * larger(missed, OCEAN_LINK_SPEC_MISSED);
     core->timeout_ms = core->peer_timeout_ms = agreed;
-    if (core->mode == OCEAN_LINK_MODE_SERVER) {
-        core->timeout_ms = capped(core, agreed, ocean_link_own_timeout(core));
-    } else if (core->mode == OCEAN_LINK_MODE_CLIENT) {
+    if (OCEAN_LINK_IS_SERVER(core)) {
+        core->timeout_ms = capped(core, agreed, OCEAN_LINK_OWN_TIMEOUT_MS);
+    } else if (OCEAN_LINK_IS_CLIENT(core)) {
         core->peer_timeout_ms = capped(core, agreed, (uint32_t)every_ms * missed);
         core->every_ms = (uint16_t)larger(every_ms, LEAST_EVERY_MS);
     } else {
@@ -122,29 +118,28 @@ static void adopt_heartbeat(ocean_link_core_t *core, uint16_t every_ms, uint8_t 
 
 static void take_hello(ocean_link_core_t *core, const uint8_t *hello)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
     ocean_link_handshake_t *handshake = &core->handshake;
     adopt_heartbeat(core, ocean_link_get16(hello + 10), hello[12]);
     handshake->greeted = true;
-    handshake->foreign = ocean_link_get32(hello + 2) != spec->key;
+    handshake->foreign = ocean_link_get32(hello + 2) != OCEAN_LINK_SPEC_KEY;
     if (handshake->foreign) {
         return;
     }
-    if (core->mode != OCEAN_LINK_MODE_SERVER) {
-        core->peer_role = role_at(core, hello + 13);
+    if (!OCEAN_LINK_IS_SERVER(core)) {
+        core->peer_role = role_at(hello + 13);
     }
-    if (core->mode == OCEAN_LINK_MODE_CLIENT) {
-        core->role = role_at(core, hello + 17);
+    if (OCEAN_LINK_IS_CLIENT(core)) {
+        core->role = role_at(hello + 17);
     }
-    handshake->offering = handshake->awaiting_offers = ocean_link_get32(hello + 6) != spec->digest;
-    for (size_t i = 0; i < spec->definition_count && !handshake->offering; i++) {
+    handshake->offering = handshake->awaiting_offers = ocean_link_get32(hello + 6) != OCEAN_LINK_SPEC_DIGEST;
+    for (size_t i = 0; i < OCEAN_LINK_SPEC_DEFINITIONS && !handshake->offering; i++) {
         core->definitions[i] = LISTED | CURRENT_THERE | KNOWS_MINE;
     }
 }
 
 static void take_entry(ocean_link_core_t *core, const uint8_t *entry)
 {
-    const ocean_link_definition_t *definition = ocean_link_find_definition(core, entry[0], ocean_link_get32(entry + 1));
+    const ocean_link_definition_t *definition = ocean_link_find_definition(entry[0], ocean_link_get32(entry + 1));
     if (!definition) {
         return;
     }
@@ -180,7 +175,6 @@ static uint16_t decide(const ocean_link_definition_t *definition, uint16_t known
 
 void ocean_link_settle(ocean_link_core_t *core)
 {
-    const ocean_link_spec_t *spec = core->binding->spec;
     const ocean_link_handshake_t *handshake = &core->handshake;
     ocean_link_pump(core);
     if (core->phase != OCEAN_LINK_PHASE_DOWN || !handshake->greeted || handshake->offering ||
@@ -188,8 +182,8 @@ void ocean_link_settle(ocean_link_core_t *core)
         return;
     }
     bool differs = handshake->foreign;
-    for (size_t i = 0; i < spec->definition_count; i++) {
-        core->definitions[i] = decide(&spec->definitions[i], core->definitions[i]);
+    for (size_t i = 0; i < OCEAN_LINK_SPEC_DEFINITIONS; i++) {
+        core->definitions[i] = decide(&ocean_link_spec_definitions[i], core->definitions[i]);
         differs = differs || core->definitions[i] == OCEAN_LINK_DIFFERS;
     }
     ocean_link_enter_phase(core, differs ? OCEAN_LINK_PHASE_MISMATCH : OCEAN_LINK_PHASE_UP);
@@ -206,9 +200,9 @@ bool ocean_link_negotiate(ocean_link_core_t *core, const uint8_t *packet, size_t
         }
     } else if (packet[1] == OCEAN_LINK_TYPE_OFFERS_END && handshake->awaiting_offers) {
         handshake->awaiting_offers = false;
-    } else if (packet[1] == OCEAN_LINK_TYPE_ROLE && handshake->greeted && core->mode == OCEAN_LINK_MODE_CLIENT &&
-               len >= ROLE_SIZE) {
-        core->role = role_at(core, packet + 2);
+    } else if (packet[1] == OCEAN_LINK_TYPE_ROLE && handshake->greeted && OCEAN_LINK_IS_CLIENT(core) &&
+            len >= ROLE_SIZE) {
+        core->role = role_at(packet + 2);
         ocean_link_reset_services(core);
         if (core->phase != OCEAN_LINK_PHASE_DOWN) {
             ocean_link_guard(core, false);

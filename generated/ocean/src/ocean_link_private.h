@@ -4,6 +4,7 @@
 #define OCEAN_LINK_PRIVATE_H
 
 #include "ocean_link_core.h"
+#include "ocean_link_spec.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -45,7 +46,7 @@ enum {
 /** The packet transport's tag is longer, since it alone tells apart the clients of a shared topic. */
 #define OCEAN_LINK_PACKET_TAG_SIZE 6u
 /** The bytes in front of each packet in the queue: its length. */
-#define OCEAN_LINK_LENGTH_SIZE 4u
+#define OCEAN_LINK_LENGTH_SIZE sizeof(unsigned)
 #define OCEAN_LINK_FINGERPRINT_SIZE 4u
 /** The most bytes of a transfer in one packet. */
 #define OCEAN_LINK_CHUNK_SIZE 384u
@@ -74,21 +75,27 @@ enum {
 #define OCEAN_LINK_MISSED_UNSENT 0x1000u
 #define OCEAN_LINK_LAYOUT_MASK 0x0FFFu
 
-#define OCEAN_LINK_ROLE_BIT(role) ((uint32_t)1 << ((role)-1))
+/* An AVR copies constants to RAM, unless they are marked. Only GNU C can mark them. */
+#if defined(__FLASH) && !defined(__STRICT_ANSI__)
+#define OCEAN_LINK_IN_FLASH __flash
+#else
+#define OCEAN_LINK_IN_FLASH
+#endif
 
 /** A message or a table. */
-typedef struct {
+typedef OCEAN_LINK_IN_FLASH struct {
     const char *name;
     uint32_t key; /**< A message's id, or the CRC of a table's name. */
     uint8_t flags;
     uint8_t reply;
     uint16_t layout_count;
-    const uint32_t *fingerprints; /**< The current one first, unless this is a table's former name. */
-    uint32_t from;
-    uint32_t to;
+    const OCEAN_LINK_IN_FLASH uint32_t *fingerprints;
+            /**< The current one first, unless this is a table's former name. */
+    ocean_link_role_bits_t from;
+    ocean_link_role_bits_t to;
 } ocean_link_definition_t;
 
-typedef struct {
+typedef OCEAN_LINK_IN_FLASH struct {
     const char *name;
     uint32_t key;
 } ocean_link_named_t;
@@ -98,25 +105,18 @@ typedef struct {
     const uint16_t *definitions; /**< What a handshake with that release would leave in `core->definitions`. */
 } ocean_link_frozen_t;
 
-typedef struct {
-    uint32_t key;
-    uint32_t digest;
-    uint16_t every_ms;
-    uint8_t missed;
-    uint8_t role_count;
-    uint16_t definition_count;
-    uint16_t release_count;
-    const ocean_link_named_t *roles;
-    const ocean_link_definition_t *definitions; /**< Messages and then tables, each by rising key. */
-    const ocean_link_frozen_t *releases;
-} ocean_link_spec_t;
+/** Messages and then tables, each by rising key. */
+extern const ocean_link_definition_t ocean_link_spec_definitions[];
+extern const ocean_link_named_t ocean_link_spec_roles[];
+/** For the packet transport. The last has no label. */
+extern const ocean_link_frozen_t ocean_link_spec_releases[];
 
 typedef struct ocean_link_service ocean_link_service_entry_t;
 
 /** All run under the lock. The first two may be NULL. */
 typedef struct {
     /** Takes the decoded message, and says why if it refuses a request. */
-    ocean_err_t (*deliver)(const ocean_link_service_entry_t *service, ocean_link_request_t request);
+    ocean_err_t (*deliver)(const ocean_link_service_entry_t *service, const ocean_link_request_t *request);
     /** Returns false if a packet is not for it. */
     bool (*take)(ocean_link_core_t *core, const ocean_link_service_entry_t *service, const uint8_t *packet, size_t len);
     void (*advance)(ocean_link_core_t *core, const ocean_link_service_entry_t *service);
@@ -132,20 +132,27 @@ struct ocean_link_service {
     uint8_t id;
 };
 
+/** The requests that a role makes. Only such a role names these functions, so that no other links them. */
+typedef struct {
+    ocean_err_t (*take)(ocean_link_core_t *core, const uint8_t *packet, size_t len);
+    /** Ends the requests that are late, or all of them if the connection has ended. */
+    void (*expire)(ocean_link_core_t *core);
+    void (*answer)(ocean_link_core_t *core, const ocean_link_pending_t *pending, ocean_err_t err);
+    uint8_t pending_count;
+} ocean_link_asker_config_t;
+
 /** Ties the core to the types of one role. */
 typedef struct ocean_link_binding {
-    const ocean_link_spec_t *spec;
     ocean_link_role_t role;
     ocean_link_role_t only_partner;
-    uint8_t pending_count;
     size_t inbox_size;
     size_t own_inbox_size; /**< Less than that in a server's client, which borrows the rest. */
     const ocean_link_service_entry_t *services;
     uint8_t service_count;
-    /** Decodes into the link's own storage, which `deliver` and `answer` then pass on. */
+    /** Decodes into the link's own storage, from where handlers and replies get it. */
     ocean_err_t (*decode)(ocean_link_core_t *core, unsigned key, unsigned layout, const uint8_t *buf, size_t len);
-    bool (*deliver)(ocean_link_core_t *core, ocean_link_request_t request);
-    void (*answer)(ocean_link_core_t *core, const ocean_link_pending_t *pending, ocean_err_t err);
+    bool (*deliver)(ocean_link_core_t *core, const ocean_link_request_t *request);
+    const ocean_link_asker_config_t *asker; /**< NULL if the role makes no requests. */
     void (*tell_phase)(ocean_link_core_t *core, ocean_link_phase_t phase);
     void (*tell_role)(ocean_link_core_t *core, ocean_link_role_t role);
     void (*tell_outdated)(ocean_link_core_t *core, uint8_t id, const char *name);
@@ -170,39 +177,35 @@ static inline uint16_t ocean_link_get16(const uint8_t *at)
     return (uint16_t)(at[0] | (unsigned)at[1] << 8);
 }
 
-static inline uint32_t ocean_link_get32(const uint8_t *at)
-{
-    return ocean_link_get16(at) | (uint32_t)ocean_link_get16(at + 2) << 16;
-}
-
 static inline void ocean_link_put16(uint8_t *at, uint16_t value)
 {
     at[0] = (uint8_t)value;
     at[1] = (uint8_t)(value >> 8);
 }
 
-static inline void ocean_link_put32(uint8_t *at, uint32_t value)
-{
-    ocean_link_put16(at, (uint16_t)value);
-    ocean_link_put16(at + 2, (uint16_t)(value >> 16));
-}
-
-static inline void ocean_link_guard(ocean_link_core_t *core, bool enter)
-{
-    if (core->guard) {
-        core->guard(core->guard_owner, enter);
-    }
-}
+uint32_t ocean_link_get32(const uint8_t *at);
+void ocean_link_put32(uint8_t *at, uint32_t value);
+void ocean_link_count(uint32_t *counter);
+void ocean_link_guard(ocean_link_core_t *core, bool enter);
 
 /** The longest silence that this release declares, whatever the peer asks for. */
-static inline uint32_t ocean_link_own_timeout(const ocean_link_core_t *core)
-{
-    return (uint32_t)core->binding->spec->every_ms * core->binding->spec->missed;
-}
+#define OCEAN_LINK_OWN_TIMEOUT_MS ((uint32_t)OCEAN_LINK_SPEC_EVERY_MS * OCEAN_LINK_SPEC_MISSED)
+
+/* Each of these is constant for a protocol without the feature, and then the compiler drops the code behind it. */
+#define OCEAN_LINK_IS_PACKET(core) (OCEAN_LINK_SPEC_HAS_PACKET && (core)->mode == OCEAN_LINK_MODE_PACKET)
+#define OCEAN_LINK_IS_SERVER(core) (OCEAN_LINK_SPEC_HAS_WEBSOCKET && (core)->mode == OCEAN_LINK_MODE_SERVER)
+#define OCEAN_LINK_IS_CLIENT(core) (OCEAN_LINK_SPEC_HAS_WEBSOCKET && (core)->mode == OCEAN_LINK_MODE_CLIENT)
+#define OCEAN_LINK_SERVICES_OF(core) (OCEAN_LINK_SPEC_HAS_SERVICES ? (core)->binding->service_count : 0)
+#define OCEAN_LINK_MAY_BORROW(core) (OCEAN_LINK_SPEC_HAS_LARGE_BUFFERS && (core)->server)
 
 static inline size_t ocean_link_tag_size(const ocean_link_core_t *core)
 {
-    return core->mode == OCEAN_LINK_MODE_PACKET ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
+    return OCEAN_LINK_IS_PACKET(core) ? OCEAN_LINK_PACKET_TAG_SIZE : OCEAN_LINK_TAG_SIZE;
+}
+
+static inline uint32_t ocean_link_tag_of(const ocean_link_core_t *core, const uint8_t *packet)
+{
+    return OCEAN_LINK_IS_PACKET(core) ? ocean_link_get32(packet + 2) : ocean_link_get16(packet + 2);
 }
 
 static inline void *ocean_link_service_state(ocean_link_core_t *core, const ocean_link_service_entry_t *service)
@@ -245,8 +248,9 @@ void ocean_link_set_time(ocean_link_core_t *core, uint32_t now);
 /** Lets time pass. Returns false if the connection should end. */
 bool ocean_link_advance(ocean_link_core_t *core, uint32_t now);
 void ocean_link_enter_phase(ocean_link_core_t *core, ocean_link_phase_t phase);
-void ocean_link_finish_request(ocean_link_core_t *core, ocean_link_pending_t *pending, ocean_err_t err);
-const ocean_link_definition_t *ocean_link_find_definition(const ocean_link_core_t *core, unsigned flags, uint32_t key);
+const ocean_link_definition_t *ocean_link_find_definition(uint8_t flags, uint32_t key);
+/** `key` is an id, or that of its failure or its write. */
+const ocean_link_definition_t *ocean_link_find_message(unsigned key);
 uint16_t *ocean_link_definition_entry(const ocean_link_core_t *core, const ocean_link_definition_t *definition);
 /** Why a message, or the reply that it calls for, cannot cross this connection in one direction. */
 ocean_err_t ocean_link_admit(const ocean_link_core_t *core, const ocean_link_definition_t *definition, bool outgoing);
@@ -264,7 +268,7 @@ size_t ocean_link_queue_room(ocean_link_core_t *core, size_t wanted);
 /** Queues what has been written at ocean_link_next_packet(). */
 void ocean_link_commit(ocean_link_core_t *core, size_t len);
 bool ocean_link_push(ocean_link_core_t *core, const uint8_t *packet, size_t len);
-/** A large buffer that has no user, or NULL. */
+/** A large buffer of this client's server that has no user, or NULL. */
 ocean_link_large_buffer_t *ocean_link_borrow(ocean_link_core_t *core);
 bool ocean_link_push_lent(ocean_link_core_t *core, ocean_link_large_buffer_t *buffer);
 void ocean_link_add_buffer(ocean_link_server_core_t *server, ocean_link_large_buffer_t *buffer, uint8_t *bytes);
@@ -274,29 +278,41 @@ void ocean_link_pop(ocean_link_core_t *core);
 void ocean_link_empty_buffers(ocean_link_core_t *core);
 
 /** The errors that a refusal can give, by its reason. */
-extern const uint8_t ocean_link_reasons[11];
+extern const OCEAN_LINK_IN_FLASH uint8_t ocean_link_reasons[11];
+/** Counts a send that found no room, and gives its error. */
+ocean_err_t ocean_link_queue_full(ocean_link_core_t *core);
 /** Accepts a request with OCEAN_OK, or refuses it. */
 ocean_err_t ocean_link_push_answer(ocean_link_core_t *core, uint32_t tag, ocean_err_t err);
 ocean_err_t ocean_link_push_message(ocean_link_core_t *core, const ocean_link_queued_message_t *packet);
-ocean_err_t ocean_link_push_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
-                              void (*callback)(void), void *context, ocean_link_pending_t **pending);
 /** Around a handler, which runs without the lock. The second says whether the request has had its answer. */
-void ocean_link_begin_handler(ocean_link_request_t request);
-bool ocean_link_end_handler(ocean_link_request_t request);
+void ocean_link_begin_handler(const ocean_link_request_t *request);
+bool ocean_link_end_handler(const ocean_link_request_t *request);
 ocean_err_t ocean_link_post(ocean_link_core_t *core, uint8_t id, ocean_link_encoder_t encode, const void *msg);
 ocean_err_t ocean_link_broadcast(ocean_link_server_core_t *server, uint8_t id, ocean_link_encoder_t encode,
         const void *msg);
-ocean_err_t ocean_link_post_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
-                              void (*callback)(void), void *context);
 /** `type` is that of a reply or of a failure. */
-ocean_err_t ocean_link_post_answer(ocean_link_request_t request, uint8_t id, uint8_t type, ocean_link_encoder_t encode,
+ocean_err_t ocean_link_post_answer(const ocean_link_request_t *request, uint8_t id, uint8_t type,
+        ocean_link_encoder_t encode,
                              const void *msg);
 
-/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
-ocean_err_t ocean_link_reject(ocean_link_core_t *core, uint32_t *counter, ocean_err_t err, unsigned id);
+ocean_err_t ocean_link_push_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context, ocean_link_pending_t **pending);
+ocean_err_t ocean_link_post_request(ocean_link_core_t *core, unsigned key, ocean_link_encoder_t encode, const void *msg,
+                              void (*callback)(void), void *context);
+ocean_err_t ocean_link_take_answer(ocean_link_core_t *core, const uint8_t *packet, size_t len);
+void ocean_link_expire_requests(ocean_link_core_t *core);
+void ocean_link_finish_request(ocean_link_core_t *core, ocean_link_pending_t *pending, ocean_err_t err);
 
-/** Takes one whole packet. `fingerprint` is NULL unless the packet transport picks the layout with it. */
-ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint);
+#define OCEAN_LINK_COUNTER_AT(name) ((uint8_t)offsetof(ocean_link_counters_t, name))
+/** Counts an arrival that is refused, tells any hook, and returns `err`. `id` is 0 if no message's was read. */
+ocean_err_t ocean_link_reject(ocean_link_core_t *core, uint8_t counter, ocean_err_t err, uint8_t id);
+/** Decodes the message that is `header` bytes into a packet, or rejects it. */
+ocean_err_t ocean_link_read_message(ocean_link_core_t *core, const ocean_link_definition_t *definition,
+        const uint8_t *packet,
+                              size_t len, size_t header);
+
+/** Takes one whole packet. On the packet transport, its fingerprint lies in front of it. */
+ocean_err_t ocean_link_take(ocean_link_core_t *core, const uint8_t *packet, size_t len);
 /** How many bytes may be collected now. It borrows a large buffer if that is fewer than `wanted`. */
 size_t ocean_link_inbox_room(ocean_link_core_t *core, size_t wanted);
 /** Collects a packet that arrives in pieces. */

@@ -399,7 +399,7 @@ static ocean_err_t wire_locate_inset(ocean_link_refusal_t *wire_fault, const uin
 static void ocean_link_brain_tell_refusal(ocean_link_core_t *core, ocean_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    ocean_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    ocean_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 1:
@@ -447,7 +447,7 @@ void ocean_link_brain_watch_refusals(ocean_link_brain_t *link, ocean_link_brain_
 static void ocean_link_console_tell_refusal(ocean_link_core_t *core, ocean_err_t err, unsigned key, unsigned layout,
         const uint8_t *buf, size_t len)
 {
-    ocean_link_refusal_t refusal = wire_refusal_of(core, err, key);
+    ocean_link_refusal_t refusal = wire_refusal_of(err, key);
     (void)layout;
     switch (buf ? key : 0) {
     case 2:

@@ -16,9 +16,9 @@ static inline void wire_watch(ocean_link_core_t *core, ocean_link_teller_t tell,
     ocean_link_guard(core, false);
 }
 
-static inline ocean_link_refusal_t wire_refusal_of(const ocean_link_core_t *core, ocean_err_t err, unsigned key)
+static inline ocean_link_refusal_t wire_refusal_of(ocean_err_t err, unsigned key)
 {
-    const ocean_link_definition_t *definition = ocean_link_find_definition(core, 0, (uint8_t)key);
+    const ocean_link_definition_t *definition = ocean_link_find_message((uint8_t)key);
     const ocean_link_refusal_t refusal = {definition ? definition->name : "", (uint8_t)key, err, 0, ""};
     return refusal;
 }

@@ -1,5 +1,5 @@
 import type { Compiled } from "../../compile.ts";
-import { hex32, inboxSizeOf, linkPlanOf, queueSizeOf, type LinkMessage } from "../shared/link-plan.ts";
+import { hex32, inboxSizeOf, largestOutOf, linkPlanOf, type LinkMessage } from "../shared/link-plan.ts";
 import { cell, code, linkTo, section, table } from "./markdown.ts";
 
 /** Each role with its messages and buffers, and the fingerprints that the handshake compares. */
@@ -20,7 +20,7 @@ export function linkSection(compiled: Compiled): string {
     cell(role.name),
     links([...role.sends, ...role.owns, ...role.gives]),
     links([...role.receives, ...role.reads, ...role.takes]),
-    `${queueSizeOf(role)} bytes`,
+    `${largestOutOf(role)} bytes`,
     connects ? `${inboxSizeOf(role)} bytes` : "",
   ]);
   const definitionRows = definitions.map(({ name, fingerprints, current, message }) => [
@@ -35,7 +35,7 @@ export function linkSection(compiled: Compiled): string {
   ]);
   return section(2, "The link", [
     facts.filter(Boolean).join(" "),
-    table(["Role", "Sends", "Receives", "Send queue in C", "Inbox in C"], roleRows),
+    table(["Role", "Sends", "Receives", "Longest packet out", "Longest packet in"], roleRows),
     table(["Message or table", "Fingerprint", "Bridges to", "Even on a mismatch"], definitionRows),
   ]);
 }

@@ -104,10 +104,9 @@ export function inboxSizeOf(role: LinkRole): number {
   return Math.max(LINK.controlBytes, largestInOf(role) + LINK.tagBytes);
 }
 
-/** The bytes of a role's send queue in C: its largest packet with its length, and room for the small ones around it. */
-export function queueSizeOf({ encodes }: LinkRole): number {
-  const [LENGTH, SPARE] = [4, 1024];
-  return LENGTH + LINK.fingerprintBytes + LINK.packetTagBytes + largestOf(encodes) + SPARE;
+/** The bytes of the longest packet that a role sends, on any transport. */
+export function largestOutOf({ encodes }: LinkRole): number {
+  return LINK.fingerprintBytes + LINK.packetTagBytes + largestOf(encodes);
 }
 
 export function hex32(value: number): string {

@@ -24,21 +24,24 @@ sharedTest("COBS and the CRC pass the published vectors in both languages", "vec
     );
   }
   const literal = (text) => `(const uint8_t *)"${text.replace(/../g, "\\x$&")}", ${text.length / 2}`;
+  // C has COBS only for what a frame can hold.
+  const short = cobs.filter((vector) => vector.in.length < 2 * 254);
   const output = runC(
     lab,
-    `printf("%u\\n", wire_crc32(${literal(hex("123456789"))}));\n${cobs.map((vector) => `both(${literal(vector.in)});`).join("\n")}`,
+    `printf("%u\\n", wire_crc32(${literal(hex("123456789"))}));\n${short.map((vector) => `both(${literal(vector.in)});`).join("\n")}`,
     `#include ${JSON.stringify(joinPath(lab.folder, "src", "lab_link_framing.h"))}
     #include ${JSON.stringify(joinPath(lab.folder, "src", "lab_crc32.h"))}
     static void print(const uint8_t *bytes, size_t len) { for (size_t i = 0; i < len; i++) printf("%02x", bytes[i]); puts(""); }
     static void both(const uint8_t *bytes, size_t len) {
-      uint8_t out[len + len / 254 + 1];
-      len = lab_link_cobs_encode(bytes, len, out);
-      print(out, len);
-      assert(lab_link_cobs_decode(out, &len));
-      print(out, len);
+      uint8_t frame[1 + len];
+      memcpy(frame + 1, bytes, len);
+      lab_link_cobs_encode(frame, sizeof frame);
+      print(frame, sizeof frame);
+      assert(lab_link_cobs_decode(frame, sizeof frame));
+      print(frame + 1, len);
     }`,
   );
-  assert.is(output, [check, ...cobs.flatMap((vector) => [vector.out, vector.in]), ""].join("\n"));
+  assert.is(output, [check, ...short.flatMap((vector) => [vector.out, vector.in]), ""].join("\n"));
 });
 
 const u32 = (number) => [0, 8, 16, 24].map((shift) => (number >>> shift) & 255);

@@ -4,8 +4,8 @@ import { linkPlanOf } from "../../shared/link-plan.ts";
 import { copied, header, source, type Adapter, type CContext, type COutput } from "../context.ts";
 import { LinkNames } from "./names.ts";
 import { refusalFiles } from "./refusals.ts";
-import { encoders, roleBlocks } from "./roles.ts";
-import { roleConstants, specDefinitions } from "./spec.ts";
+import { borrows, encoders, endsOf, roleBlocks } from "./roles.ts";
+import { roleConstants, specConstants, specDefinitions } from "./spec.ts";
 import { Walkers } from "./walkers.ts";
 
 const CORE = [
@@ -37,7 +37,6 @@ const PARTS: Record<Transport | "synced" | "transfer", { files: string[] } & Par
       "include/wp_link_serial.h",
       "src/wp_link_serial.c",
       "src/wp_link_framing.h",
-      "src/wp_link_framing.c",
       "esp/wp_link_task.h",
       "esp/include/wp_link_uart.h",
       "esp/wp_link_uart.c",
@@ -76,7 +75,10 @@ export function linkFiles(whole: CContext): COutput {
   );
   const parts = [...(protocol.link?.transports ?? []), ...services].map((part) => PARTS[part]);
   const renamed = (path: string): string => posix.join(posix.dirname(path), prefix + posix.basename(path).slice(2));
-  const runtime = protocol.link ? [...CORE, ...parts.flatMap(({ files }) => files)] : [];
+  const asks = services.length > 0 || protocol.messages.some(({ reply }) => reply);
+  const runtime = protocol.link
+    ? [...CORE, ...(asks ? ["src/wp_link_ask.c"] : []), ...parts.flatMap(({ files }) => files)]
+    : [];
   const files: COutput["files"] = Object.fromEntries(
     runtime.map((path) => [renamed(path), copied(`runtime/c/${path}`, names)]),
   );
@@ -100,7 +102,13 @@ export function linkFiles(whole: CContext): COutput {
     [`"${prefix}.h"`, ...ifLinked(...own.map((name) => `"${prefix}_${name}.h"`), "<string.h>")],
     [...(protocol.link ? [specDefinitions(context), ...encoders(context)] : []), ...walkers.functions, ...definitions],
   );
-  if (protocol.link) Object.assign(files, refusalFiles(context));
+  if (protocol.link) {
+    files[`src/${prefix}_link_spec.h`] = header(
+      ["<stdint.h>"],
+      [specConstants(context, endsOf(context).some(borrows))],
+    );
+    Object.assign(files, refusalFiles(context));
+  }
   const adapters = parts.flatMap(({ files: paths, requires = [], hostTarget = true }) =>
     paths
       .filter((path) => /^esp\/.*\.c$/.test(path))

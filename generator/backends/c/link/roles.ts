@@ -1,6 +1,6 @@
 import { LINK } from "../../../model/link.ts";
 import { isCompanion } from "../../../model/protocol.ts";
-import { inboxSizeOf, largestOf, queueSizeOf, type LinkMessage } from "../../shared/link-plan.ts";
+import { inboxSizeOf, largestOf, largestOutOf, type LinkMessage } from "../../shared/link-plan.ts";
 import type { LinkContext } from "./names.ts";
 import { servicesView } from "./services.ts";
 import { fill } from "./spec.ts";
@@ -9,9 +9,11 @@ import type { Walkers } from "./walkers.ts";
 
 /** How many requests of one link may await their replies. */
 const PENDING = 8;
-/** The most that a server's client has of its own. The inbox holds a piece of a transfer. */
+/** The most that a server's client has of its own. Each holds a piece of a transfer. */
 const CLIENT = { inbox: 400, queue: 600 };
 const LARGE_BUFFERS = 2;
+/** What a queue has beside its largest packet. A chip with 16-bit addresses has RAM for little more than one offer. */
+const SPARE_QUEUE = [1024, 64];
 
 /** Each role's link, and the servers. A role that owns state has only a server, since that is where the state lies. */
 export function endsOf({ protocol, plan }: LinkContext): End[] {
@@ -23,6 +25,23 @@ export function endsOf({ protocol, plan }: LinkContext): End[] {
     ...plan.roles.filter(({ owns }) => owns.length === 0).map((role) => ({ role })),
     ...[...servers].map((role, index) => ({ role, words: index === 0 ? [] : [role.name] })),
   ];
+}
+
+/** Whether this is a server with messages that are too long for its clients' own buffers. */
+export function borrows({ role, words }: End): boolean {
+  return words !== undefined && (inboxSizeOf(role) > CLIENT.inbox || largestOutOf(role) > CLIENT.queue / 2);
+}
+
+/** The size of a send queue, as C. */
+function queueSizeOf(end: End): string {
+  const [ample, scarce] = SPARE_QUEUE.map((spare) => {
+    const own = Math.max(
+      LINK.lengthBytes + largestOutOf(end.role) + spare,
+      end.role.gives.length > 0 ? CLIENT.queue : 0,
+    );
+    return end.words ? Math.min(own, CLIENT.queue) : own;
+  });
+  return ample === scarce ? `${ample}` : `(sizeof(size_t) > 2 ? ${ample} : ${scarce})`;
 }
 
 export function roleBlocks(context: LinkContext, walkers: Walkers): { declarations: string[]; definitions: string[] } {
@@ -73,11 +92,7 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
   const asks = [...sends, ...reads, ...gives].filter((view) => "done" in view);
 
   const transports = protocol.link?.transports ?? [];
-  const [largestIn, largestOut] = [
-    inboxSizeOf(role),
-    largestOf(role.encodes) + LINK.fingerprintBytes + LINK.packetTagBytes,
-  ];
-  const borrows = words && (largestIn > CLIENT.inbox || largestOut > CLIENT.queue / 2);
+  const largestIn = inboxSizeOf(role);
   const handlers = `const ${handlersType} *handlers`;
   return {
     role: role.name,
@@ -92,11 +107,19 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
       : signature(`void ${own("init")}`, link, handlers, "void *context"),
     dispatch: !words && signature(`${errorType} ${own("dispatch")}`, link, "const uint8_t *buf", "size_t len"),
     statics: Object.fromEntries(
-      ["read", "deliver", "answer", "tell_phase", "tell_role", "tell_outdated", "services", "binding", "load"].map(
-        (name) => [name, own(name)],
-      ),
+      [
+        "read",
+        "deliver",
+        "answer",
+        "asker",
+        "tell_phase",
+        "tell_role",
+        "tell_outdated",
+        "services",
+        "binding",
+        "load",
+      ].map((name) => [name, own(name)]),
     ),
-    spec: names.symbol("spec"),
     macro: names.role(role.name),
     partner: role.partner ? names.role(role.partner) : `${names.c.PREFIX}_LINK_NO_ROLE`,
     receives: role.receives.map((message) => ({
@@ -121,7 +144,7 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
     definitionCount: plan.definitions.length,
     largestIn,
     inboxSize: words ? Math.min(CLIENT.inbox, largestIn) : largestIn,
-    queueSize: words ? CLIENT.queue : queueSizeOf(role),
+    queueSize: queueSizeOf(end),
     outSize: largestOf(role.sends),
     sizes: {
       pending: macro("max", "pending"),
@@ -132,9 +155,9 @@ function endView(end: End, context: LinkContext, walkers: Walkers): object {
     },
     server: server && {
       type: served("t"),
-      buffers: borrows && {
+      buffers: borrows(end) && {
         count: LARGE_BUFFERS,
-        size: Math.max(largestIn, largestOut),
+        size: Math.max(largestIn, largestOutOf(role)),
         type: served("buffer", "t"),
         add: signature(`void ${served("add", "buffers")}`, server, `${served("buffer", "t")} *buffers`, "size_t count"),
         adder: served("add", "buffers"),

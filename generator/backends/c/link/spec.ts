@@ -12,6 +12,27 @@ export function roleConstants(context: LinkContext): string {
   return fill("roles.h", context, { roles });
 }
 
+/** What the runtime knows of the protocol when it is compiled. */
+export function specConstants(context: LinkContext, hasLargeBuffers: boolean): string {
+  const { protocol, plan } = context;
+  const { transports, heartbeat } = protocol.link!;
+  return fill("spec.h", context, {
+    key: hex32(plan.key),
+    digest: hex32(plan.digest),
+    ...heartbeat,
+    roles: plan.roles.length,
+    roleBits: [8, 16, 32].find((bits) => plan.roles.length <= bits),
+    messages: plan.messages.length,
+    definitions: plan.definitions.length,
+    has: {
+      websocket: Number(transports.includes("websocket")),
+      packet: Number(transports.includes("packet")),
+      services: Number(plan.messages.some(({ definition: { kind } }) => kind === "synced" || kind === "transfer")),
+      largeBuffers: Number(hasLargeBuffers),
+    },
+  });
+}
+
 /** The constant tables that the handshake and the checks of roles read. */
 export function specDefinitions(context: LinkContext): string {
   const { protocol, plan, names } = context;
@@ -49,15 +70,9 @@ export function specDefinitions(context: LinkContext): string {
   return fill("spec.c", context, {
     symbols: {
       fingerprints,
-      definitions: names.symbol("definitions"),
-      roles: names.symbol("roles"),
       layouts: names.symbol("release", "layouts"),
-      releases: releases.length > 0 ? names.symbol("releases") : "NULL",
-      spec: names.symbol("spec"),
     },
-    key: hex32(plan.key),
-    digest: hex32(plan.digest),
-    ...protocol.link!.heartbeat,
+    hasPackets: protocol.link!.transports.includes("packet"),
     roles: plan.roles.map(({ name, key }) => ({ name, key: hex32(key) })),
     definitions,
     releases,

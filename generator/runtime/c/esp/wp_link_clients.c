@@ -119,8 +119,7 @@ static void serve(wp_link_httpd_client_t *client)
         flush(client);
     }
     const uint32_t stall = client->blocked ? wp_link_task_now() - client->blocked_at : 0;
-    if (!alive || client->stage == WP_LINK_STAGE_BROKEN ||
-        (stall > LEAST_STALL_MS && stall > wp_link_own_timeout(client->core))) {
+    if (!alive || client->stage == WP_LINK_STAGE_BROKEN || (stall > LEAST_STALL_MS && stall > WP_LINK_OWN_TIMEOUT_MS)) {
         drop(client);
     }
 }

@@ -105,54 +105,57 @@ typedef struct {
     uint16_t next_layout;
 } wp_link_handshake_t;
 
-/** The `core` of each role's link. Set the first two members and read `counters`; the rest is the link's own. */
+/**
+ * The `core` of each role's link. Set its two times and read its counters; the rest is the link's own.
+ * What is used most stands first, since small chips reach only the start of a struct in one instruction.
+ */
 struct wp_link_core {
-    /** How long a request waits for its reply: 5000 at first. */
-    uint32_t reply_timeout_ms;
-    /** The longest timeout that a WebSocket server grants: 10000 at first, or the server's own if that is more. */
-    uint32_t longest_silence_ms;
-    wp_link_counters_t counters;
-
+    uint8_t mode;
+    uint8_t phase;
+    wp_link_role_t role;
+    wp_link_role_t peer_role;
+    bool closing;
+    bool role_unsent;
+    bool missed_unsent;
+    bool is_role_given; /**< The application chose the peer's role, so it is no default. */
+    wp_link_handshake_t handshake;
+    uint16_t every_ms;
+    uint8_t handled_answer;
+    bool has_more; /**< A transfer could send more, as soon as the carrier takes it. */
     const struct wp_link_binding *binding;
     uint16_t *definitions;
-    wp_link_pending_t *pending;
-    wp_link_server_core_t *server;
-    void *message;
-    wp_link_large_buffer_t *large_inbox;
     uint8_t *inbox;
     size_t inbox_len;
     uint8_t *queue;
     size_t queue_size;
     size_t queue_head;
     size_t queue_tail;
-    void (*guard)(void *owner, bool enter);
-    void *guard_owner;
-    wp_link_teller_t tell_refusal;
-    void (*refusal_hook)(void);
-
-    wp_link_phase_t phase;
-    wp_link_handshake_t handshake;
-    uint32_t connection;
     uint32_t now;
-    uint32_t begun_at;
     uint32_t heard_at;
     uint32_t sent_at;
     uint32_t timeout_ms;
     uint32_t peer_timeout_ms;
-    uint32_t next_tag;
+    uint32_t connection;
+    void (*guard)(void *owner, bool enter);
+    void *guard_owner;
     uint32_t handled_tag;
+    wp_link_teller_t tell_refusal;
+    void (*refusal_hook)(void);
+    void *message;
+    wp_link_server_core_t *server;
+
+    /** How long a request waits for its reply: 5000 at first. */
+    uint32_t reply_timeout_ms;
+    /** The longest timeout that a WebSocket server grants: 10000 at first, or the server's own if that is more. */
+    uint32_t longest_silence_ms;
+    wp_link_counters_t counters;
+
+    wp_link_pending_t *pending;
+    wp_link_large_buffer_t *large_inbox;
+    uint32_t next_tag;
+    uint32_t begun_at;
     uint32_t lent_at;
     uint16_t lent_count;
-    uint16_t every_ms;
-    uint8_t handled_answer;
-    uint8_t mode;
-    wp_link_role_t role;
-    wp_link_role_t peer_role;
-    bool role_unsent;
-    bool missed_unsent;
-    bool closing;
-    bool is_role_given; /**< The application chose the peer's role, so it is no default. */
-    bool has_more;      /**< A transfer could send more, as soon as the carrier takes it. */
 };
 
 wp_link_phase_t wp_link_get_phase(wp_link_core_t *core);

@@ -9,6 +9,33 @@
 /* A client loses its link if it keeps a large buffer for this long, and the server has run short of them. */
 #define LONGEST_LOAN_MS 2000u
 
+uint32_t wp_link_get32(const uint8_t *at)
+{
+    uint32_t value = 0;
+    for (const uint8_t *end = at + 4; end != at;) {
+        value = value << 8 | *--end;
+    }
+    return value;
+}
+
+void wp_link_put32(uint8_t *at, uint32_t value)
+{
+    wp_link_put16(at, (uint16_t)value);
+    wp_link_put16(at + 2, (uint16_t)(value >> 16));
+}
+
+void wp_link_count(uint32_t *counter)
+{
+    ++*counter;
+}
+
+void wp_link_guard(wp_link_core_t *core, bool enter)
+{
+    if (core->guard) {
+        core->guard(core->guard_owner, enter);
+    }
+}
+
 void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, void *message, uint16_t *definitions,
                   wp_link_pending_t *pending, uint8_t *inbox, uint8_t *queue, size_t queue_size)
 {
@@ -22,41 +49,35 @@ void wp_link_bind(wp_link_core_t *core, const wp_link_binding_t *binding, void *
     core->queue = queue;
     core->queue_size = queue_size;
     core->role = binding->role;
-    core->every_ms = binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = wp_link_own_timeout(core);
 }
 
 void wp_link_enter_phase(wp_link_core_t *core, wp_link_phase_t phase)
 {
-    core->phase = phase;
+    core->phase = (uint8_t)phase;
     wp_link_guard(core, false);
     core->binding->tell_phase(core, phase);
     wp_link_guard(core, true);
 }
 
-void wp_link_finish_request(wp_link_core_t *core, wp_link_pending_t *pending, wp_err_t err)
-{
-    const wp_link_pending_t finished = *pending;
-    pending->id = 0;
-    if (finished.callback) {
-        wp_link_guard(core, false);
-        core->binding->answer(core, &finished, err);
-        wp_link_guard(core, true);
-    }
-}
-
 void wp_link_advance_services(wp_link_core_t *core)
 {
     core->has_more = false;
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < WP_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->advance(core, &core->binding->services[i]);
     }
 }
 
 void wp_link_reset_services(wp_link_core_t *core)
 {
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < WP_LINK_SERVICES_OF(core); i++) {
         core->binding->services[i].ops->reset(core, &core->binding->services[i]);
+    }
+}
+
+static void expire_requests(wp_link_core_t *core)
+{
+    if (core->binding->asker) {
+        core->binding->asker->expire(core);
     }
 }
 
@@ -68,17 +89,13 @@ void wp_link_end(wp_link_core_t *core)
     core->connection++;
     wp_link_empty_buffers(core);
     core->role_unsent = core->missed_unsent = core->closing = core->is_role_given = false;
-    core->every_ms = core->binding->spec->every_ms;
-    core->timeout_ms = core->peer_timeout_ms = wp_link_own_timeout(core);
+    core->every_ms = WP_LINK_SPEC_EVERY_MS;
+    core->timeout_ms = core->peer_timeout_ms = WP_LINK_OWN_TIMEOUT_MS;
     memset(&core->handshake, 0, sizeof core->handshake);
     wp_link_reset_services(core);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        if (core->pending[i].id != 0) {
-            wp_link_finish_request(core, &core->pending[i], WP_ERR_LINK_DOWN);
-        }
-    }
+    expire_requests(core);
     if (was_up) {
-        core->counters.downs++;
+        wp_link_count(&core->counters.downs);
         wp_link_enter_phase(core, WP_LINK_PHASE_DOWN);
     }
 }
@@ -86,11 +103,11 @@ void wp_link_end(wp_link_core_t *core)
 void wp_link_begin(wp_link_core_t *core, uint8_t mode, uint32_t now)
 {
     wp_link_end(core);
-    memset(core->definitions, 0, core->binding->spec->definition_count * sizeof *core->definitions);
+    memset(core->definitions, 0, WP_LINK_SPEC_DEFINITIONS * sizeof *core->definitions);
     core->mode = mode;
     core->role = core->binding->role;
     core->peer_role = WP_LINK_NO_ROLE;
-    core->now = core->begun_at = core->heard_at = core->sent_at = now;
+    core->now = core->heard_at = core->sent_at = now;
 }
 
 void wp_link_check_pause(wp_link_core_t *core, uint32_t now)
@@ -98,7 +115,7 @@ void wp_link_check_pause(wp_link_core_t *core, uint32_t now)
     /* While packets wait for a slow carrier, the peer is still hearing earlier ones. */
     const uint32_t quiet = now - (core->queue_head != core->queue_tail ? core->now : core->sent_at);
     /* A time that was read before the last one is no pause. */
-    if (core->phase != WP_LINK_PHASE_DOWN && core->mode != WP_LINK_MODE_PACKET && quiet >= core->peer_timeout_ms &&
+    if (core->phase != WP_LINK_PHASE_DOWN && !WP_LINK_IS_PACKET(core) && quiet >= core->peer_timeout_ms &&
         quiet <= INT32_MAX) {
         core->closing = true;
     }
@@ -113,45 +130,35 @@ void wp_link_set_time(wp_link_core_t *core, uint32_t now)
 bool wp_link_advance(wp_link_core_t *core, uint32_t now)
 {
     wp_link_set_time(core, now);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        wp_link_pending_t *pending = &core->pending[i];
-        if (!pending->timed) {
-            pending->timed = true;
-            pending->sent_at = now;
-        }
-        if (pending->id != 0 && now - pending->sent_at >= pending->timeout_ms) {
-            core->counters.timeouts++;
-            wp_link_finish_request(core, pending, WP_ERR_TIMEOUT);
-        }
-    }
+    expire_requests(core);
     wp_link_advance_services(core);
     if (core->mode == WP_LINK_MODE_CLOSED || (core->closing && core->queue_head == core->queue_tail) ||
-        (core->lent_count > 0 && core->server->is_short && now - core->lent_at >= LONGEST_LOAN_MS)) {
+        (WP_LINK_MAY_BORROW(core) && core->lent_count > 0 && core->server->is_short &&
+         core->now - core->lent_at >= LONGEST_LOAN_MS)) {
         return false;
     }
-    if (core->mode == WP_LINK_MODE_PACKET) {
+    if (WP_LINK_IS_PACKET(core)) {
         return true;
     }
     wp_link_settle(core);
-    if (core->phase == WP_LINK_PHASE_DOWN && core->mode != WP_LINK_MODE_SERIAL) {
-        return now - core->begun_at < HANDSHAKE_MS;
+    if (core->phase == WP_LINK_PHASE_DOWN && (WP_LINK_IS_SERVER(core) || WP_LINK_IS_CLIENT(core))) {
+        return core->now - core->begun_at < HANDSHAKE_MS;
     }
-    return now - core->heard_at < core->timeout_ms;
+    return core->now - core->heard_at < core->timeout_ms;
 }
 
-const wp_link_definition_t *wp_link_find_definition(const wp_link_core_t *core, unsigned flags, uint32_t key)
+const wp_link_definition_t *wp_link_find_definition(uint8_t flags, uint32_t key)
 {
-    const wp_link_spec_t *spec = core->binding->spec;
-    const unsigned table = flags & WP_LINK_DEFINITION_TABLE;
-    size_t low = 0, high = spec->definition_count;
+    const bool is_table = flags & WP_LINK_DEFINITION_TABLE;
+    size_t low = is_table ? WP_LINK_SPEC_MESSAGES : 0,
+           high = is_table ? WP_LINK_SPEC_DEFINITIONS : WP_LINK_SPEC_MESSAGES;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        const wp_link_definition_t *definition = &spec->definitions[middle];
-        const unsigned definition_table = definition->flags & WP_LINK_DEFINITION_TABLE;
-        if (definition_table == table && definition->key == key) {
+        const wp_link_definition_t *definition = &wp_link_spec_definitions[middle];
+        if (definition->key == key) {
             return definition;
         }
-        if (definition_table < table || (definition_table == table && definition->key < key)) {
+        if (definition->key < key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -160,14 +167,19 @@ const wp_link_definition_t *wp_link_find_definition(const wp_link_core_t *core, 
     return NULL;
 }
 
-uint16_t *wp_link_definition_entry(const wp_link_core_t *core, const wp_link_definition_t *definition)
+const wp_link_definition_t *wp_link_find_message(unsigned key)
 {
-    return &core->definitions[definition - core->binding->spec->definitions];
+    return wp_link_find_definition(0, key);
 }
 
-static bool has_role(uint32_t roles, wp_link_role_t role)
+uint16_t *wp_link_definition_entry(const wp_link_core_t *core, const wp_link_definition_t *definition)
 {
-    return role != WP_LINK_NO_ROLE && (roles & WP_LINK_ROLE_BIT(role)) != 0;
+    return &core->definitions[definition - wp_link_spec_definitions];
+}
+
+static bool has_role(wp_link_role_bits_t roles, wp_link_role_t role)
+{
+    return role != WP_LINK_NO_ROLE && (roles >> (role - 1) & 1) != 0;
 }
 
 static wp_err_t check_layout(const wp_link_core_t *core, const wp_link_definition_t *definition)
@@ -186,7 +198,7 @@ wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_definition_t *d
         return WP_ERR_MISMATCH;
     }
     /* A packet does not say who sent it. */
-    const bool anonymous = core->mode == WP_LINK_MODE_PACKET;
+    const bool anonymous = WP_LINK_IS_PACKET(core);
     if (!has_role(outgoing ? definition->from : definition->to, core->role) ||
         !(anonymous || has_role(outgoing ? definition->to : definition->from, core->peer_role))) {
         return WP_ERR_WRONG_ROLE;
@@ -195,14 +207,13 @@ wp_err_t wp_link_admit(const wp_link_core_t *core, const wp_link_definition_t *d
         return WP_OK;
     }
     const wp_err_t err = check_layout(core, definition);
-    return err == WP_OK && definition->reply ? check_layout(core, wp_link_find_definition(core, 0, definition->reply))
-                                             : err;
+    return err == WP_OK && definition->reply ? check_layout(core, wp_link_find_message(definition->reply)) : err;
 }
 
 wp_link_phase_t wp_link_get_phase(wp_link_core_t *core)
 {
     wp_link_guard(core, true);
-    const wp_link_phase_t phase = core->phase;
+    const wp_link_phase_t phase = (wp_link_phase_t)core->phase;
     wp_link_guard(core, false);
     return phase;
 }
@@ -225,8 +236,8 @@ wp_link_role_t wp_link_get_peer_role(wp_link_core_t *core)
 
 const char *wp_link_role_label(const wp_link_core_t *core, wp_link_role_t role)
 {
-    const wp_link_spec_t *spec = core->binding->spec;
-    return role == WP_LINK_NO_ROLE || role > spec->role_count ? "" : spec->roles[role - 1].name;
+    (void)core;
+    return role == WP_LINK_NO_ROLE || role > WP_LINK_SPEC_ROLES ? "" : wp_link_spec_roles[role - 1].name;
 }
 
 wp_err_t wp_link_assign_role(wp_link_core_t *core, wp_link_role_t role)
@@ -235,7 +246,7 @@ wp_err_t wp_link_assign_role(wp_link_core_t *core, wp_link_role_t role)
     wp_link_guard(core, true);
     if (core->mode == WP_LINK_MODE_CLOSED) {
         err = WP_ERR_LINK_DOWN;
-    } else if (core->mode != WP_LINK_MODE_SERVER || role > core->binding->spec->role_count) {
+    } else if (!WP_LINK_IS_SERVER(core) || role > WP_LINK_SPEC_ROLES) {
         err = WP_ERR_WRONG_ROLE;
     } else {
         core->role_unsent = core->role_unsent || role != core->peer_role;
@@ -250,7 +261,7 @@ wp_err_t wp_link_assign_role(wp_link_core_t *core, wp_link_role_t role)
 
 bool wp_link_supports(wp_link_core_t *core, uint8_t id)
 {
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, id);
+    const wp_link_definition_t *definition = wp_link_find_message(id);
     wp_link_guard(core, true);
     const bool supported = definition && wp_link_admit(core, definition, true) == WP_OK;
     wp_link_guard(core, false);
@@ -259,15 +270,14 @@ bool wp_link_supports(wp_link_core_t *core, uint8_t id)
 
 const char *wp_link_differing(wp_link_core_t *core, size_t index)
 {
-    const wp_link_spec_t *spec = core->binding->spec;
     const char *name = NULL;
     wp_link_guard(core, true);
     if (core->handshake.foreign) {
         name = index == 0 ? "the protocol's name" : NULL;
     } else if (core->phase == WP_LINK_PHASE_MISMATCH) {
-        for (size_t i = 0; i < spec->definition_count && !name; i++) {
+        for (size_t i = 0; i < WP_LINK_SPEC_DEFINITIONS && !name; i++) {
             if ((core->definitions[i] & WP_LINK_DIFFERS) && index-- == 0) {
-                name = spec->definitions[i].name;
+                name = wp_link_spec_definitions[i].name;
             }
         }
     }

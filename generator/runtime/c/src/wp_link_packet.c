@@ -6,7 +6,7 @@
 
 static void speak(wp_link_core_t *core, const wp_link_frozen_t *release)
 {
-    for (size_t i = 0; i < core->binding->spec->definition_count; i++) {
+    for (size_t i = 0; i < WP_LINK_SPEC_DEFINITIONS; i++) {
         core->definitions[i] = release ? release->definitions[i] : (uint16_t)WP_LINK_AGREED;
     }
 }
@@ -21,12 +21,10 @@ void wp_link_packet_start(wp_link_core_t *core, uint32_t seed, uint32_t now)
 
 wp_err_t wp_link_packet_use_release(wp_link_core_t *core, const char *label)
 {
-    const wp_link_spec_t *spec = core->binding->spec;
     const wp_link_frozen_t *release = NULL;
-    for (size_t i = 0; label && i < spec->release_count; i++) {
-        const char *known = spec->releases[i].label;
-        if (strlen(known) == strlen(label) && memcmp(known, label, strlen(label)) == 0) {
-            release = &spec->releases[i];
+    for (const wp_link_frozen_t *known = wp_link_spec_releases; label && known->label; known++) {
+        if (strlen(known->label) == strlen(label) && memcmp(known->label, label, strlen(label)) == 0) {
+            release = known;
         }
     }
     if (core->mode != WP_LINK_MODE_PACKET) {
@@ -43,9 +41,9 @@ wp_err_t wp_link_packet_receive(wp_link_core_t *core, const uint8_t *bytes, size
 {
     core->now = now;
     if (len < WP_LINK_FINGERPRINT_SIZE) {
-        return wp_link_reject(core, &core->counters.malformed, WP_ERR_TRUNCATED, 0);
+        return wp_link_reject(core, WP_LINK_COUNTER_AT(malformed), WP_ERR_TRUNCATED, 0);
     }
-    return wp_link_take(core, bytes + WP_LINK_FINGERPRINT_SIZE, len - WP_LINK_FINGERPRINT_SIZE, bytes);
+    return wp_link_take(core, bytes + WP_LINK_FINGERPRINT_SIZE, len - WP_LINK_FINGERPRINT_SIZE);
 }
 
 void wp_link_packet_tick(wp_link_core_t *core, uint32_t now)

@@ -4,17 +4,15 @@
 #include "wp_link_private.h"
 
 /* In place of a packet's length: the address of a large buffer follows. */
-#define LENT 0xFFFFFFFFu
+#define LENT (~0u)
 
 wp_link_large_buffer_t *wp_link_borrow(wp_link_core_t *core)
 {
-    wp_link_large_buffer_t *buffer = core->server ? core->server->buffers : NULL;
+    wp_link_large_buffer_t *buffer = core->server->buffers;
     while (buffer && buffer->users > 0) {
         buffer = buffer->next;
     }
-    if (core->server) {
-        core->server->is_short = !buffer;
-    }
+    core->server->is_short = !buffer;
     return buffer;
 }
 
@@ -45,9 +43,14 @@ size_t wp_link_queue_room(wp_link_core_t *core, size_t wanted)
     return room < WP_LINK_LENGTH_SIZE ? 0 : room - WP_LINK_LENGTH_SIZE;
 }
 
+static void put_length(uint8_t *at, unsigned len)
+{
+    memcpy(at, &len, sizeof len);
+}
+
 void wp_link_commit(wp_link_core_t *core, size_t len)
 {
-    wp_link_put32(core->queue + core->queue_tail, (uint32_t)len);
+    put_length(core->queue + core->queue_tail, (unsigned)len);
     core->queue_tail += WP_LINK_LENGTH_SIZE + len;
 }
 
@@ -66,7 +69,7 @@ bool wp_link_push_lent(wp_link_core_t *core, wp_link_large_buffer_t *buffer)
     if (!wp_link_push(core, (const uint8_t *)&buffer, sizeof buffer)) {
         return false;
     }
-    wp_link_put32(core->queue + core->queue_tail - sizeof buffer - WP_LINK_LENGTH_SIZE, LENT);
+    put_length(core->queue + core->queue_tail - sizeof buffer - WP_LINK_LENGTH_SIZE, LENT);
     hold(core, buffer);
     return true;
 }
@@ -74,12 +77,14 @@ bool wp_link_push_lent(wp_link_core_t *core, wp_link_large_buffer_t *buffer)
 /* Gives the size of the entry at a position, and its large buffer if it has one. */
 static size_t entry_at(const wp_link_core_t *core, size_t at, wp_link_large_buffer_t **buffer)
 {
-    const uint32_t len = wp_link_get32(core->queue + at);
+    unsigned len;
+    memcpy(&len, core->queue + at, sizeof len);
     *buffer = NULL;
-    if (len == LENT) {
+    if (WP_LINK_MAY_BORROW(core) && len == LENT) {
         memcpy(buffer, core->queue + at + WP_LINK_LENGTH_SIZE, sizeof *buffer);
+        len = sizeof *buffer;
     }
-    return WP_LINK_LENGTH_SIZE + (len == LENT ? sizeof *buffer : (size_t)len);
+    return WP_LINK_LENGTH_SIZE + len;
 }
 
 const uint8_t *wp_link_peek(const wp_link_core_t *core, size_t index, size_t *len)
@@ -116,12 +121,22 @@ void wp_link_pop(wp_link_core_t *core)
     wp_link_pump(core);
 }
 
+static wp_link_large_buffer_t *large_inbox_of(const wp_link_core_t *core)
+{
+    return WP_LINK_MAY_BORROW(core) ? core->large_inbox : NULL;
+}
+
+static uint8_t *inbox_of(const wp_link_core_t *core)
+{
+    return large_inbox_of(core) ? core->large_inbox->bytes : core->inbox;
+}
+
 static void empty_inbox(wp_link_core_t *core)
 {
-    if (core->large_inbox) {
+    if (large_inbox_of(core)) {
         release(core, core->large_inbox);
+        core->large_inbox = NULL;
     }
-    core->large_inbox = NULL;
     core->inbox_len = 0;
 }
 
@@ -137,7 +152,7 @@ size_t wp_link_inbox_room(wp_link_core_t *core, size_t wanted)
 {
     const size_t own = core->binding->own_inbox_size;
     /* A packet that is too long is only counted, and so needs no room. */
-    if (own == core->binding->inbox_size || core->inbox_len > core->binding->inbox_size) {
+    if (!WP_LINK_MAY_BORROW(core) || own == core->binding->inbox_size || core->inbox_len > core->binding->inbox_size) {
         return SIZE_MAX;
     }
     if (!core->large_inbox && own - core->inbox_len < wanted && (core->large_inbox = wp_link_borrow(core)) != NULL) {
@@ -150,12 +165,12 @@ size_t wp_link_inbox_room(wp_link_core_t *core, size_t wanted)
 
 void wp_link_collect(wp_link_core_t *core, const uint8_t *piece, size_t len)
 {
-    const size_t size = core->large_inbox ? core->binding->inbox_size : core->binding->own_inbox_size;
+    const size_t size = large_inbox_of(core) ? core->binding->inbox_size : core->binding->own_inbox_size;
     if (core->inbox_len > size || len > size - core->inbox_len) {
         empty_inbox(core);
         core->inbox_len = core->binding->inbox_size + 1;
     } else {
-        memcpy((core->large_inbox ? core->large_inbox->bytes : core->inbox) + core->inbox_len, piece, len);
+        memcpy(inbox_of(core) + core->inbox_len, piece, len);
         core->inbox_len += len;
     }
 }
@@ -163,9 +178,9 @@ void wp_link_collect(wp_link_core_t *core, const uint8_t *piece, size_t len)
 void wp_link_take_collected(wp_link_core_t *core)
 {
     if (core->inbox_len > core->binding->inbox_size) {
-        (void)wp_link_reject(core, &core->counters.oversized, WP_ERR_TOO_LONG, 0);
+        (void)wp_link_reject(core, WP_LINK_COUNTER_AT(oversized), WP_ERR_TOO_LONG, 0);
     } else {
-        (void)wp_link_take(core, core->large_inbox ? core->large_inbox->bytes : core->inbox, core->inbox_len, NULL);
+        (void)wp_link_take(core, inbox_of(core), core->inbox_len);
     }
     empty_inbox(core);
 }

@@ -1,115 +1,92 @@
 #include "wp_link_private.h"
 
-wp_err_t wp_link_reject(wp_link_core_t *core, uint32_t *counter, wp_err_t err, unsigned id)
+static wp_err_t refuse(wp_link_core_t *core, uint8_t counter, wp_err_t err, unsigned key, unsigned layout,
+                       const uint8_t *msg, size_t len)
 {
-    ++*counter;
+    wp_link_count((uint32_t *)(void *)((uint8_t *)&core->counters + counter));
     if (core->tell_refusal) {
-        core->tell_refusal(core, err, id, 0, NULL, 0);
+        core->tell_refusal(core, err, key, layout, msg, len);
     }
     return err;
 }
 
-static uint32_t tag_at(const wp_link_core_t *core, const uint8_t *at)
+wp_err_t wp_link_reject(wp_link_core_t *core, uint8_t counter, wp_err_t err, uint8_t id)
 {
-    return core->mode == WP_LINK_MODE_PACKET ? wp_link_get32(at) : wp_link_get16(at);
+    return refuse(core, counter, err, id, 0, NULL, 0);
 }
 
-static wp_err_t decode(wp_link_core_t *core, const wp_link_definition_t *definition, const uint8_t *msg, size_t len,
-                       const uint8_t *fingerprint)
+static wp_err_t malformed(wp_link_core_t *core, wp_err_t err)
 {
-    unsigned layout = fingerprint ? 0 : *wp_link_definition_entry(core, definition) & WP_LINK_LAYOUT_MASK;
-    while (fingerprint && definition->fingerprints[layout] != wp_link_get32(fingerprint)) {
+    return wp_link_reject(core, WP_LINK_COUNTER_AT(malformed), err, 0);
+}
+
+wp_err_t wp_link_read_message(wp_link_core_t *core, const wp_link_definition_t *definition, const uint8_t *packet,
+                              size_t len, size_t header)
+{
+    const uint8_t *msg = packet + header;
+    const unsigned key = (unsigned)definition->key;
+    unsigned layout = WP_LINK_IS_PACKET(core) ? 0 : *wp_link_definition_entry(core, definition) & WP_LINK_LAYOUT_MASK;
+    while (WP_LINK_IS_PACKET(core) &&
+           definition->fingerprints[layout] != wp_link_get32(packet - WP_LINK_FINGERPRINT_SIZE)) {
         if (++layout == definition->layout_count) {
-            return wp_link_reject(core, &core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT, msg[0]);
+            return wp_link_reject(core, WP_LINK_COUNTER_AT(unknown), WP_ERR_UNKNOWN_LAYOUT, msg[0]);
         }
     }
-    const wp_err_t err = core->binding->decode(core, (unsigned)definition->key, layout, msg, len);
-    if (err == WP_OK) {
-        return WP_OK;
-    }
-    ++*(err == WP_ERR_WRONG_ROLE ? &core->counters.wrong_role : &core->counters.malformed);
-    if (core->tell_refusal) {
-        core->tell_refusal(core, err, (unsigned)definition->key, layout, msg, len);
-    }
-    return err;
+    const wp_err_t err = core->binding->decode(core, key, layout, msg, len - header);
+    const uint8_t counter = err == WP_ERR_WRONG_ROLE ? WP_LINK_COUNTER_AT(wrong_role) : WP_LINK_COUNTER_AT(malformed);
+    return err == WP_OK ? WP_OK : refuse(core, counter, err, key, layout, msg, len - header);
 }
 
-static wp_err_t take_message(wp_link_core_t *core, const uint8_t *tag, const uint8_t *msg, size_t len,
-                             const uint8_t *fingerprint)
+static wp_err_t deliver(const wp_link_request_t *request, bool is_request)
 {
-    wp_link_counters_t *counters = &core->counters;
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, msg[0]);
-    if (definition && tag && (definition->flags & WP_LINK_DEFINITION_SYNCED)) {
-        definition = wp_link_find_definition(core, 0, msg[0] + WP_LINK_WRITE_KEY);
-    }
-    if (!definition) {
-        return wp_link_reject(core, &counters->unknown, WP_ERR_UNKNOWN_LAYOUT, msg[0]);
-    }
-    wp_err_t err = wp_link_admit(core, definition, false);
-    if (err != WP_OK) {
-        return wp_link_reject(core,
-                              err == WP_ERR_WRONG_ROLE ? &counters->wrong_role
-                              : err == WP_ERR_MISMATCH ? &counters->mismatched
-                                                       : &counters->unknown,
-                              err, msg[0]);
-    }
-    err = decode(core, definition, msg, len, fingerprint);
-    if (err == WP_OK && (tag != NULL) != (definition->reply || (definition->flags & WP_LINK_DEFINITION_ACCEPTED))) {
-        err = wp_link_reject(core, &counters->malformed, WP_ERR_WRONG_ID, msg[0]);
-    }
-    if (err != WP_OK) {
-        /* The sender of a request hears only that it was malformed. */
-        return tag && !fingerprint && err != WP_ERR_WRONG_ROLE ? WP_ERR_MALFORMED : err;
-    }
-    const wp_link_request_t request = {core, core->connection, tag ? tag_at(core, tag) : 0, msg[0]};
-    for (size_t i = 0; i < core->binding->service_count && !fingerprint; i++) {
+    wp_link_core_t *core = request->core;
+    for (int i = 0; i < WP_LINK_SERVICES_OF(core) && !WP_LINK_IS_PACKET(core); i++) {
         const wp_link_service_entry_t *service = &core->binding->services[i];
-        if (service->id == msg[0] && service->ops->deliver) {
+        if (service->id == request->id && service->ops->deliver) {
             return service->ops->deliver(service, request);
         }
     }
     wp_link_begin_handler(request);
     const bool handled = core->binding->deliver(core, request);
-    if (tag) {
+    if (is_request) {
         (void)wp_link_end_handler(request);
     } else {
         wp_link_guard(core, true);
     }
-    return handled ? WP_OK : wp_link_reject(core, &counters->unhandled, WP_ERR_NO_HANDLER, msg[0]);
+    return handled ? WP_OK : wp_link_reject(core, WP_LINK_COUNTER_AT(unhandled), WP_ERR_NO_HANDLER, request->id);
 }
 
-/* A reply needs no check of roles: its request had one, and may itself have changed them. */
-static wp_err_t take_answer(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
+/* `header` is 0 for a message that came bare, and not in a request. */
+static wp_err_t take_message(wp_link_core_t *core, const uint8_t *packet, size_t len, size_t header)
 {
-    const uint8_t type = packet[1], *body = packet + wp_link_tag_size(core);
-    for (size_t i = 0; i < core->binding->pending_count; i++) {
-        wp_link_pending_t *pending = &core->pending[i];
-        if (pending->id == 0 || pending->tag != tag_at(core, packet + 2)) {
-            continue;
-        }
-        const uint8_t reply = wp_link_find_definition(core, 0, pending->id)->reply;
-        if (type == WP_LINK_TYPE_REFUSAL || (type == WP_LINK_TYPE_ACCEPTED && !reply)) {
-            const uint8_t reason = type == WP_LINK_TYPE_REFUSAL && body[0] < sizeof wp_link_reasons ? body[0] : 0;
-            wp_link_finish_request(core, pending,
-                                   type == WP_LINK_TYPE_REFUSAL ? (wp_err_t)wp_link_reasons[reason] : WP_OK);
-            return WP_OK;
-        }
-        const bool fails = type == WP_LINK_TYPE_FAILURE;
-        const wp_link_definition_t *definition =
-            wp_link_find_definition(core, 0, fails ? pending->id + WP_LINK_FAILURE_KEY : reply);
-        if (type != WP_LINK_TYPE_ACCEPTED && definition && body[0] == (uint8_t)definition->key &&
-            (fingerprint || (*wp_link_definition_entry(core, definition) & WP_LINK_AGREED))) {
-            const wp_err_t err = decode(core, definition, body, len - wp_link_tag_size(core), fingerprint);
-            wp_link_finish_request(core, pending, err == WP_OK && fails ? WP_ERR_FAILED : err);
-            return err;
-        }
+    const uint8_t id = packet[header];
+    const wp_link_definition_t *definition = wp_link_find_message(id);
+    if (WP_LINK_SPEC_HAS_SERVICES && definition && header && (definition->flags & WP_LINK_DEFINITION_SYNCED)) {
+        definition = wp_link_find_message(id + WP_LINK_WRITE_KEY);
     }
-    return wp_link_reject(core, &core->counters.unhandled, WP_ERR_UNSUPPORTED, 0);
+    wp_err_t err = definition ? wp_link_admit(core, definition, false) : WP_ERR_UNKNOWN_LAYOUT;
+    if (err != WP_OK) {
+        return wp_link_reject(core,
+                              err == WP_ERR_WRONG_ROLE ? WP_LINK_COUNTER_AT(wrong_role)
+                              : err == WP_ERR_MISMATCH ? WP_LINK_COUNTER_AT(mismatched)
+                                                       : WP_LINK_COUNTER_AT(unknown),
+                              err, id);
+    }
+    err = wp_link_read_message(core, definition, packet, len, header);
+    if (err == WP_OK && (header > 0) != (definition->reply || (definition->flags & WP_LINK_DEFINITION_ACCEPTED))) {
+        err = wp_link_reject(core, WP_LINK_COUNTER_AT(malformed), WP_ERR_WRONG_ID, id);
+    }
+    if (err != WP_OK) {
+        /* The sender of a request hears only that it was malformed. */
+        return header && !WP_LINK_IS_PACKET(core) && err != WP_ERR_WRONG_ROLE ? WP_ERR_MALFORMED : err;
+    }
+    const wp_link_request_t request = {core, core->connection, header ? wp_link_tag_of(core, packet) : 0, id};
+    return deliver(&request, header > 0);
 }
 
 static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    for (size_t i = 0; i < core->binding->service_count; i++) {
+    for (int i = 0; i < WP_LINK_SERVICES_OF(core); i++) {
         const wp_link_service_entry_t *service = &core->binding->services[i];
         if (service->ops->take && service->ops->take(core, service, packet, len)) {
             return WP_OK;
@@ -117,62 +94,62 @@ static wp_err_t take_for_service(wp_link_core_t *core, const uint8_t *packet, si
     }
     /* The end of a transfer is told again by its sender, whoever ended it. */
     return packet[1] == WP_LINK_TYPE_CANCEL ? WP_OK
-                                            : wp_link_reject(core, &core->counters.unhandled, WP_ERR_NO_HANDLER, 0);
+                                            : wp_link_reject(core, WP_LINK_COUNTER_AT(unhandled), WP_ERR_NO_HANDLER, 0);
 }
 
 static wp_err_t take_missed(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    const wp_link_definition_t *definition = len > 2 ? wp_link_find_definition(core, 0, packet[2]) : NULL;
-    if (!definition || core->phase == WP_LINK_PHASE_DOWN || core->mode == WP_LINK_MODE_PACKET) {
-        return wp_link_reject(core, &core->counters.malformed, WP_ERR_WRONG_ID, 0);
+    const wp_link_definition_t *definition = len > 2 ? wp_link_find_message(packet[2]) : NULL;
+    if (!definition || core->phase == WP_LINK_PHASE_DOWN || WP_LINK_IS_PACKET(core)) {
+        return malformed(core, WP_ERR_WRONG_ID);
     }
-    core->counters.missed++;
+    wp_link_count(&core->counters.missed);
     wp_link_guard(core, false);
     core->binding->tell_outdated(core, packet[2], definition->name);
     wp_link_guard(core, true);
     return WP_OK;
 }
 
-wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len, const uint8_t *fingerprint)
+wp_err_t wp_link_take(wp_link_core_t *core, const uint8_t *packet, size_t len)
 {
-    uint32_t *malformed = &core->counters.malformed;
     wp_link_settle(core);
     if (core->mode == WP_LINK_MODE_CLOSED || core->closing) {
         return WP_ERR_LINK_DOWN;
     }
     if (len == 0 || (packet[0] == 0 && len < 2)) {
-        return wp_link_reject(core, malformed, WP_ERR_TRUNCATED, 0);
+        return malformed(core, WP_ERR_TRUNCATED);
     }
-    if (packet[0] == 0 && packet[1] == WP_LINK_TYPE_MISSED) {
+    /* A bare message goes the way of a request, without its header. */
+    const uint8_t type = packet[0] == 0 ? packet[1] : (uint8_t)WP_LINK_TYPE_REQUEST;
+    const size_t header = packet[0] == 0 ? wp_link_tag_size(core) : 0;
+    if (type == WP_LINK_TYPE_MISSED) {
         return take_missed(core, packet, len);
     }
-    if (packet[0] == 0 && packet[1] > WP_LINK_TYPE_CANCEL) {
-        return wp_link_reject(core, &core->counters.unknown, WP_ERR_UNKNOWN_LAYOUT, 0);
+    if (type > WP_LINK_TYPE_CANCEL) {
+        return wp_link_reject(core, WP_LINK_COUNTER_AT(unknown), WP_ERR_UNKNOWN_LAYOUT, 0);
     }
-    if (packet[0] == 0 && packet[1] < WP_LINK_TYPE_REQUEST) {
+    if (type < WP_LINK_TYPE_REQUEST) {
         const bool taken =
-            !fingerprint && (packet[1] == WP_LINK_TYPE_HEARTBEAT || wp_link_negotiate(core, packet, len));
-        return taken ? WP_OK : wp_link_reject(core, malformed, WP_ERR_WRONG_ID, 0);
+            !WP_LINK_IS_PACKET(core) && (type == WP_LINK_TYPE_HEARTBEAT || wp_link_negotiate(core, packet, len));
+        return taken ? WP_OK : malformed(core, WP_ERR_WRONG_ID);
     }
     if (core->phase == WP_LINK_PHASE_DOWN) {
-        return wp_link_reject(core, malformed, WP_ERR_LINK_DOWN, 0);
+        return malformed(core, WP_ERR_LINK_DOWN);
     }
-    if (packet[0] != 0) {
-        return take_message(core, NULL, packet, len, fingerprint);
-    }
-    if (packet[1] > WP_LINK_TYPE_ACCEPTED) {
+    if (type > WP_LINK_TYPE_ACCEPTED) {
         return take_for_service(core, packet, len);
     }
-    const size_t header = wp_link_tag_size(core);
-    if (len < header + (packet[1] == WP_LINK_TYPE_ACCEPTED ? 0 : 1)) {
-        return wp_link_reject(core, malformed, WP_ERR_TRUNCATED, 0);
+    if (len < header + (type == WP_LINK_TYPE_ACCEPTED ? 0 : 1)) {
+        return malformed(core, WP_ERR_TRUNCATED);
     }
-    if (packet[1] != WP_LINK_TYPE_REQUEST) {
-        return take_answer(core, packet, len, fingerprint);
+    if (type != WP_LINK_TYPE_REQUEST) {
+        const wp_link_asker_config_t *asker = core->binding->asker;
+        return asker ? asker->take(core, packet, len)
+                     : wp_link_reject(core, WP_LINK_COUNTER_AT(unhandled), WP_ERR_UNSUPPORTED, 0);
     }
-    const wp_err_t err = take_message(core, packet + 2, packet + header, len - header, fingerprint);
-    if (err != WP_OK) {
-        (void)wp_link_push_answer(core, tag_at(core, packet + 2), err);
+    const wp_err_t err = take_message(core, packet, len, header);
+    if (err != WP_OK && header) {
+        (void)wp_link_push_answer(core, wp_link_tag_of(core, packet), err);
     }
     return err;
 }

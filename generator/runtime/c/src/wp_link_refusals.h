@@ -15,9 +15,9 @@ static inline void wire_watch(wp_link_core_t *core, wp_link_teller_t tell, void 
     wp_link_guard(core, false);
 }
 
-static inline wp_link_refusal_t wire_refusal_of(const wp_link_core_t *core, wp_err_t err, unsigned key)
+static inline wp_link_refusal_t wire_refusal_of(wp_err_t err, unsigned key)
 {
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, (uint8_t)key);
+    const wp_link_definition_t *definition = wp_link_find_message((uint8_t)key);
     const wp_link_refusal_t refusal = {definition ? definition->name : "", (uint8_t)key, err, 0, ""};
     return refusal;
 }

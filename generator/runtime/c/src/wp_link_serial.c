@@ -19,6 +19,13 @@
 #define PIECE_SIZE 64u
 #define CRC_SIZE 4u
 #define WINDOW 8u
+#define NONCE_SIZE 4u
+
+enum {
+    OWN,
+    PEER,
+    OWN_AGAIN
+};
 
 static bool is_bound(const wp_link_serial_t *serial)
 {
@@ -28,54 +35,47 @@ static bool is_bound(const wp_link_serial_t *serial)
 /* Forgets the connection. A new nonce keeps its frames out of the next one. */
 static void call_again(wp_link_serial_t *serial)
 {
-    serial->nonce = serial->nonce * 1664525u + 1013904223u;
-    serial->head_acked = 0;
-    serial->acked = serial->next = serial->highest = serial->expected = 0;
-    serial->heard = serial->confirmed = serial->owes_ack = serial->round = serial->wanted_round = false;
-    serial->probed = false;
+    memset(serial, 0, offsetof(wp_link_serial_t, owes_call));
     serial->owes_call = true;
+    wp_link_put32(serial->nonces[OWN], wp_link_get32(serial->nonces[OWN]) * 1664525u + 1013904223u);
+    memcpy(serial->nonces[OWN_AGAIN], serial->nonces[OWN], NONCE_SIZE);
     wp_link_end(serial->core);
 }
 
 void wp_link_serial_start(wp_link_serial_t *serial, wp_link_core_t *core, uint32_t seed, uint32_t now)
 {
+    core->now = now;
     memset(serial, 0, sizeof *serial);
     serial->core = core;
     /* Two roles of one simulator may well be given the same number. */
-    serial->nonce = seed ^ core->binding->spec->roles[core->binding->role - 1].key;
-    core->now = now;
+    wp_link_put32(serial->nonces[OWN], seed ^ wp_link_spec_roles[core->binding->role - 1].key);
     call_again(serial);
 }
 
-static uint32_t seal_of(uint32_t sender, uint32_t receiver)
+static uint32_t seal_of(const wp_link_serial_t *serial, size_t sender)
 {
-    uint8_t nonces[8];
-    wp_link_put32(nonces, sender);
-    wp_link_put32(nonces + 4, receiver);
-    return wire_crc32(nonces, sizeof nonces);
+    return wire_crc32((const uint8_t *)serial->nonces + sender * NONCE_SIZE, 2 * NONCE_SIZE);
 }
 
 static void take_call(wp_link_serial_t *serial, const uint8_t *frame, size_t len)
 {
     wp_link_core_t *core = serial->core;
-    const uint32_t caller = wp_link_get32(frame + 1);
-    const bool echoes = len >= ECHO_SIZE && wp_link_get32(frame + CALL_SIZE) == serial->nonce;
-    if (caller == serial->nonce) {
-        core->counters.stale++;
+    const uint8_t *caller = frame + 1;
+    const bool echoes = len >= ECHO_SIZE && memcmp(frame + CALL_SIZE, serial->nonces[OWN], NONCE_SIZE) == 0;
+    if (memcmp(caller, serial->nonces[OWN], NONCE_SIZE) == 0) {
+        wp_link_count(&core->counters.stale);
         return;
     }
     if (is_bound(serial)) {
-        if (echoes && caller == serial->peer_nonce) {
+        if (echoes && memcmp(caller, serial->nonces[PEER], NONCE_SIZE) == 0) {
             return;
         }
         call_again(serial);
     } else if (echoes) {
-        serial->seal_out = seal_of(serial->nonce, caller);
-        serial->seal_in = seal_of(caller, serial->nonce);
         wp_link_begin(core, WP_LINK_MODE_SERIAL, core->now);
         wp_link_greet(core);
     }
-    serial->peer_nonce = caller;
+    memcpy(serial->nonces[PEER], caller, NONCE_SIZE);
     serial->heard = serial->owes_call = true;
 }
 
@@ -85,8 +85,8 @@ static void take_ack(wp_link_serial_t *serial, uint16_t ack, bool wanted_round)
     if (gain > (uint16_t)(serial->highest - serial->acked)) {
         return;
     }
-    if (wanted_round != serial->round || gain > (uint16_t)(serial->next - serial->acked)) {
-        serial->round = wanted_round;
+    if (wanted_round != ((serial->rounds & FLAG_ROUND) != 0) || gain > (uint16_t)(serial->next - serial->acked)) {
+        serial->rounds = (uint8_t)((serial->rounds & FLAG_WANTED_ROUND) | (wanted_round ? FLAG_ROUND : 0));
         serial->next = ack;
     }
     for (; serial->acked != ack; serial->acked++) {
@@ -106,8 +106,8 @@ static void take_data(wp_link_serial_t *serial, const uint8_t *frame, size_t len
     wp_link_core_t *core = serial->core;
     const uint8_t flags = frame[0];
     const uint16_t ahead = (uint16_t)(wp_link_get16(frame + 5) - serial->expected);
-    if (!is_bound(serial) || wp_link_get32(frame + 1) != serial->seal_in) {
-        core->counters.stale++;
+    if (!is_bound(serial) || wp_link_get32(frame + 1) != seal_of(serial, PEER)) {
+        wp_link_count(&core->counters.stale);
         return;
     }
     serial->confirmed = true;
@@ -121,25 +121,25 @@ static void take_data(wp_link_serial_t *serial, const uint8_t *frame, size_t len
         if (flags & FLAG_LAST) {
             wp_link_take_collected(core);
         }
-    } else if (ahead != 0 && ahead < 0x8000u && ((flags & FLAG_ROUND) != 0) == serial->wanted_round) {
+    } else if (ahead != 0 && ahead < 0x8000u && !(flags & FLAG_ROUND) == !(serial->rounds & FLAG_WANTED_ROUND)) {
         /* One request covers a gap: the frames already under way still carry the old round. */
-        serial->wanted_round = !serial->wanted_round;
+        serial->rounds ^= FLAG_WANTED_ROUND;
         serial->owes_ack = true;
     }
 }
 
-static void take_frame(wp_link_serial_t *serial, size_t len)
+static void take_frame(wp_link_serial_t *serial, size_t held)
 {
-    uint8_t *frame = serial->in;
-    if (len > sizeof serial->in || !wp_link_cobs_decode(frame, &len) || len < CALL_SIZE + CRC_SIZE ||
-        wire_crc32(frame, len - CRC_SIZE) != wp_link_get32(frame + len - CRC_SIZE)) {
-        serial->core->counters.damaged++;
-    } else if (frame[0] & FLAG_CALL) {
-        take_call(serial, frame, len - CRC_SIZE);
-    } else if (len >= HEADER_SIZE + CRC_SIZE) {
-        take_data(serial, frame, len - CRC_SIZE);
+    const uint8_t *frame = serial->in + 1;
+    const size_t len = held - 1 - CRC_SIZE;
+    const bool is_whole = held > CALL_SIZE + CRC_SIZE && held <= sizeof serial->in &&
+                          wp_link_cobs_decode(serial->in, held) && wire_crc32(frame, len) == wp_link_get32(frame + len);
+    if (is_whole && (frame[0] & FLAG_CALL)) {
+        take_call(serial, frame, len);
+    } else if (is_whole && len >= HEADER_SIZE) {
+        take_data(serial, frame, len);
     } else {
-        serial->core->counters.damaged++;
+        wp_link_count(&serial->core->counters.damaged);
     }
 }
 
@@ -191,15 +191,13 @@ static size_t put_frame(wp_link_serial_t *serial, uint8_t *frame)
         serial->owes_call = false;
         serial->owes_ack = is_bound(serial);
         frame[0] = FLAG_CALL;
-        wp_link_put32(frame + 1, serial->nonce);
-        wp_link_put32(frame + CALL_SIZE, serial->peer_nonce);
+        memcpy(frame + 1, serial->nonces, 2 * NONCE_SIZE);
         return serial->heard ? ECHO_SIZE : CALL_SIZE;
     }
     if (!is_bound(serial)) {
         return 0;
     }
-    frame[0] = (uint8_t)((serial->round ? FLAG_ROUND : 0) | (serial->wanted_round ? FLAG_WANTED_ROUND : 0));
-    wp_link_put32(frame + 1, serial->seal_out);
+    frame[0] = serial->rounds;
     wp_link_put16(frame + 5, serial->next);
     wp_link_put16(frame + 7, serial->expected);
     const size_t size = put_piece(serial, frame);
@@ -207,7 +205,7 @@ static size_t put_frame(wp_link_serial_t *serial, uint8_t *frame)
         if (serial->next++ == serial->highest) {
             serial->highest++;
         } else {
-            core->counters.resent++;
+            wp_link_count(&core->counters.resent);
         }
     } else if (serial->confirmed && serial->next != serial->acked &&
                (serial->probed ? idle >= core->every_ms : idle > core->every_ms / 4u)) {
@@ -218,20 +216,22 @@ static size_t put_frame(wp_link_serial_t *serial, uint8_t *frame)
         return 0;
     }
     serial->owes_ack = false;
+    wp_link_put32(frame + 1, seal_of(serial, OWN));
     return HEADER_SIZE + size;
 }
 
 static bool load_frame(wp_link_serial_t *serial)
 {
-    uint8_t frame[HEADER_SIZE + PIECE_SIZE + CRC_SIZE];
+    uint8_t *frame = serial->out + 2;
     size_t len = put_frame(serial, frame);
     if (len == 0) {
         return false;
     }
     wp_link_put32(frame + len, wire_crc32(frame, len));
-    len = wp_link_cobs_encode(frame, len + CRC_SIZE, serial->out + 1);
-    /* The zero in front ends whatever else was on the cable, such as a boot log. */
-    serial->out[0] = serial->out[len + 1] = 0;
+    len += 1 + CRC_SIZE;
+    wp_link_cobs_encode(serial->out + 1, len);
+    /* The first byte stays 0, which ends whatever else was on the cable, such as a boot log. */
+    serial->out[len + 1] = 0;
     serial->out_len = (uint8_t)(len + 2);
     serial->out_at = 0;
     serial->core->sent_at = serial->core->now;

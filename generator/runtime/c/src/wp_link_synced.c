@@ -129,13 +129,13 @@ static wp_err_t try_write(wp_link_core_t *core, const wp_link_service_entry_t *s
         return WP_ERR_STALE;
     }
     /* A writer that goes by positions would misplace what it does not see. */
-    const uint16_t entry = *wp_link_definition_entry(core, wp_link_find_definition(core, 0, service->id));
+    const uint16_t entry = *wp_link_definition_entry(core, wp_link_find_message(service->id));
     return walk.may_move && (synced->has_secrets || (entry & WP_LINK_LAYOUT_MASK)) ? WP_ERR_UNSUPPORTED : WP_OK;
 }
 
-static wp_err_t take_write(const wp_link_service_entry_t *service, wp_link_request_t request)
+static wp_err_t take_write(const wp_link_service_entry_t *service, const wp_link_request_t *request)
 {
-    wp_link_core_t *core = request.core;
+    wp_link_core_t *core = request->core;
     const wp_link_owner_config_t *synced = synced_of(service);
     wp_link_owned_state_t *owned = owned_of(core->server, service);
     wp_link_state_feed_t *feed = feed_of(core, service);
@@ -146,7 +146,7 @@ static wp_err_t take_write(const wp_link_service_entry_t *service, wp_link_reque
             return err;
         }
         wp_link_begin_handler(request);
-        const bool accepted = synced->judge(request, owned->next);
+        const bool accepted = synced->judge(*request, owned->next);
         if (wp_link_end_handler(request)) {
             return WP_OK;
         }
@@ -156,7 +156,7 @@ static wp_err_t take_write(const wp_link_service_entry_t *service, wp_link_reque
         if (revision == owned->revision) {
             memcpy(owned->bits, owned->bits + synced->bit_bytes, synced->bit_bytes);
             commit(core->server, service, owned->next);
-            feed->owed_tag = (uint16_t)request.tag;
+            feed->owed_tag = (uint16_t)request->tag;
             feed->owes_answer = true;
             return WP_OK;
         }
@@ -180,7 +180,7 @@ static bool take_seen(wp_link_core_t *core, const wp_link_service_entry_t *servi
 /* Sends what the reader lacks. Returns false if that must wait for room. */
 static bool send_update(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    const wp_link_definition_t *definition = wp_link_find_definition(core, 0, service->id);
+    const wp_link_definition_t *definition = wp_link_find_message(service->id);
     const wp_link_owner_config_t *synced = synced_of(service);
     wp_link_state_feed_t *feed = feed_of(core, service);
     uint8_t *unsent = (uint8_t *)(feed + 1), *unseen = unsent + synced->bit_bytes;
@@ -259,7 +259,7 @@ static void reset_feed(wp_link_core_t *core, const wp_link_service_entry_t *serv
     wp_link_state_feed_t *feed = feed_of(core, service);
     if (core->mode == WP_LINK_MODE_CLOSED) {
         memset(feed, 0, sizeof *feed);
-    } else if (wp_link_admit(core, wp_link_find_definition(core, 0, service->id), true) != WP_OK) {
+    } else if (wp_link_admit(core, wp_link_find_message(service->id), true) != WP_OK) {
         feed->has_state = false;
     }
 }
@@ -278,9 +278,9 @@ static void advance_replica(wp_link_core_t *core, const wp_link_service_entry_t 
     replica->owes_seen = replica->owes_seen && !wp_link_push(core, seen, sizeof seen);
 }
 
-static wp_err_t take_update(const wp_link_service_entry_t *service, wp_link_request_t request)
+static wp_err_t take_update(const wp_link_service_entry_t *service, const wp_link_request_t *request)
 {
-    wp_link_core_t *core = request.core;
+    wp_link_core_t *core = request->core;
     wp_link_state_replica_t *replica = replica_of(core, service);
     const wp_link_reader_config_t *reading = (const wp_link_reader_config_t *)service->config;
     replica->is_current = reading->unpack(core, replica->is_current);
@@ -298,16 +298,15 @@ static wp_err_t take_update(const wp_link_service_entry_t *service, wp_link_requ
 static void reset_replica(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
     wp_link_state_replica_t *replica = replica_of(core, service);
-    replica->is_current =
-        replica->is_current && wp_link_admit(core, wp_link_find_definition(core, 0, service->id), false) == WP_OK;
+    replica->is_current = replica->is_current && wp_link_admit(core, wp_link_find_message(service->id), false) == WP_OK;
     replica->owes_seen = replica->owes_seen && core->mode != WP_LINK_MODE_CLOSED;
 }
 
 /* A second write would rest on a state that lacks the first. */
 wp_err_t wp_link_may_write(wp_link_core_t *core, const wp_link_service_entry_t *service)
 {
-    const wp_err_t err = wp_link_admit(core, wp_link_find_definition(core, 0, service->id + WP_LINK_WRITE_KEY), true);
-    for (size_t i = 0; i < core->binding->pending_count && err == WP_OK; i++) {
+    const wp_err_t err = wp_link_admit(core, wp_link_find_message(service->id + WP_LINK_WRITE_KEY), true);
+    for (size_t i = 0; i < core->binding->asker->pending_count && err == WP_OK; i++) {
         if (core->pending[i].id == service->id) {
             return WP_ERR_BUSY;
         }

@@ -88,9 +88,9 @@ static void advance_incoming(wp_link_core_t *core, const wp_link_service_entry_t
     }
 }
 
-static wp_err_t begin_incoming(const wp_link_service_entry_t *service, wp_link_request_t request)
+static wp_err_t begin_incoming(const wp_link_service_entry_t *service, const wp_link_request_t *request)
 {
-    wp_link_core_t *core = request.core;
+    wp_link_core_t *core = request->core;
     const wp_link_transfer_config_t *transfer = (const wp_link_transfer_config_t *)service->config;
     wp_link_incoming_bytes_t *in = (wp_link_incoming_bytes_t *)wp_link_service_state(core, service);
     const wp_link_bytes_receiver_t *receiver = NULL;
@@ -104,14 +104,14 @@ static wp_err_t begin_incoming(const wp_link_service_entry_t *service, wp_link_r
         return WP_ERR_BUSY;
     }
     wp_link_begin_handler(request);
-    const bool has_handler = transfer->begin(request, &receiver);
+    const bool has_handler = transfer->begin(*request, &receiver);
     const bool is_answered = wp_link_end_handler(request);
     if (!receiver) {
         return is_answered ? WP_OK : has_handler ? WP_ERR_DECLINED : WP_ERR_NO_HANDLER;
     }
     memset(in, 0, sizeof *in);
     in->receiver = receiver;
-    in->request = request;
+    in->request = *request;
     in->size = size;
     in->moved_at = in->pace_at = core->now;
     grant(core, in);
@@ -129,9 +129,8 @@ static bool take_incoming(wp_link_core_t *core, const wp_link_service_entry_t *s
     }
     const uint8_t *bytes = packet + WP_LINK_TAG_SIZE;
     len -= WP_LINK_TAG_SIZE;
-    wp_err_t err = type == WP_LINK_TYPE_CANCEL
-                       ? WP_ERR_ABORTED
-                       : wp_link_admit(core, wp_link_find_definition(core, 0, service->id), false);
+    wp_err_t err =
+        type == WP_LINK_TYPE_CANCEL ? WP_ERR_ABORTED : wp_link_admit(core, wp_link_find_message(service->id), false);
     if (err == WP_OK && (type == WP_LINK_TYPE_DATA ? len == 0 || len > in->granted - in->received : len < 4)) {
         err = WP_ERR_MALFORMED;
     } else if (err == WP_OK && type == WP_LINK_TYPE_FINISH &&
@@ -142,10 +141,10 @@ static bool take_incoming(wp_link_core_t *core, const wp_link_service_entry_t *s
         abort_incoming(core, in, err, err == WP_ERR_ABORTED);
         return true;
     }
-    wp_link_begin_handler(in->request);
+    wp_link_begin_handler(&in->request);
     const bool is_taken =
         type == WP_LINK_TYPE_DATA ? in->receiver->data(in->request, bytes, len) : in->receiver->end(in->request);
-    const bool is_answered = wp_link_end_handler(in->request);
+    const bool is_answered = wp_link_end_handler(&in->request);
     if (type == WP_LINK_TYPE_FINISH) {
         end_incoming(in, is_taken ? WP_OK : WP_ERR_DECLINED, is_answered);
     } else if (!is_taken || is_answered) {

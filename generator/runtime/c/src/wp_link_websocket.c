@@ -5,9 +5,10 @@
 void wp_link_websocket_accept(wp_link_core_t *core, wp_link_role_t client_role, uint32_t now)
 {
     wp_link_begin(core, WP_LINK_MODE_SERVER, now);
+    core->begun_at = now;
     if (client_role == WP_LINK_NO_ROLE) {
         core->peer_role = core->binding->only_partner;
-    } else if (client_role <= core->binding->spec->role_count) {
+    } else if (client_role <= WP_LINK_SPEC_ROLES) {
         core->peer_role = client_role;
         core->is_role_given = true;
     }
@@ -17,6 +18,7 @@ void wp_link_websocket_accept(wp_link_core_t *core, wp_link_role_t client_role, 
 void wp_link_websocket_connect(wp_link_core_t *core, uint32_t now)
 {
     wp_link_begin(core, WP_LINK_MODE_CLIENT, now);
+    core->begun_at = now;
     wp_link_greet(core);
 }
 
@@ -27,9 +29,9 @@ void wp_link_websocket_receive(wp_link_core_t *core, const uint8_t *bytes, size_
         core->heard_at = now;
     }
     if (len > core->binding->inbox_size) {
-        (void)wp_link_reject(core, &core->counters.oversized, WP_ERR_TOO_LONG, 0);
+        (void)wp_link_reject(core, WP_LINK_COUNTER_AT(oversized), WP_ERR_TOO_LONG, 0);
     } else {
-        (void)wp_link_take(core, bytes, len, NULL);
+        (void)wp_link_take(core, bytes, len);
     }
 }
 
