@@ -3,11 +3,9 @@ import { snakeCase } from "../model/names.ts";
 import { ERRORS, type ErrorCode } from "../model/errors.ts";
 import type { Protocol } from "../model/protocol.ts";
 import type { NamedType, Position, Type } from "../model/types.ts";
-import { avoiding, type Claim, GLOBAL } from "./claim.ts";
+import { avoiding, type Claim, GLOBAL, words } from "./claim.ts";
 import { ownStringSymbols, stringClaimsInC } from "./strings.ts";
 import { machineClaimsInC } from "./machines.ts";
-
-const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const C_KEYWORDS = words(`
   alignas alignof asm auto bool break case char const constexpr continue default do double else enum extern false float

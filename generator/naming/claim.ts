@@ -16,3 +16,5 @@ export const GLOBAL = "";
 export function avoiding(name: string, isTaken: (name: string) => boolean): string {
   return isTaken(name) ? avoiding(`${name}_`, isTaken) : name;
 }
+
+export const words = (text: string): string[] => text.trim().split(/\s+/);

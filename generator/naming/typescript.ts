@@ -1,10 +1,8 @@
 import { camelCase, upperFirst } from "../model/names.ts";
 import type { Protocol } from "../model/protocol.ts";
-import { avoiding, GLOBAL, type Claim } from "./claim.ts";
+import { avoiding, GLOBAL, type Claim, words } from "./claim.ts";
 import { machineClaimsInTypeScript } from "./machines.ts";
 import { stringClaimsInTypeScript } from "./strings.ts";
-
-const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const KEYWORDS = words(`
   abstract any arguments as asserts async await bigint boolean break case catch class const continue debugger declare

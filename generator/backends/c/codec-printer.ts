@@ -16,7 +16,7 @@ import type { Type } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
 import type { CNames } from "../../naming/c.ts";
 import { Code, grouped, plus, sum } from "../shared/code.ts";
-import { CodecPrinter, type Binary, type OwnExpr, type OwnStatement } from "../shared/codec-printer.ts";
+import { BracedPrinter, type Binary, type OwnExpr, type OwnStatement } from "../shared/codec-printer.ts";
 import { counted } from "../shared/describe.ts";
 import { definition, INDENT } from "./context.ts";
 import { countType, declare, integerType, storageRange } from "./declarations.ts";
@@ -70,7 +70,7 @@ export function codecSignature(
 }
 
 /** How C spells the IR, and holds a value. */
-export class CPrinter extends CodecPrinter {
+export class CPrinter extends BracedPrinter {
   protected readonly indentsCases = false;
   private readonly symbols: Symbols;
   private readonly names: CNames;

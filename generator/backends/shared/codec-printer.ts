@@ -11,9 +11,9 @@ import {
 import type { Place } from "../../codec/place.ts";
 import { grouped, type Code } from "./code.ts";
 
-type Op<Name extends Statement["op"]> = Statement & { op: Name };
+export type Op<Name extends Statement["op"]> = Statement & { op: Name };
 
-/** The statements and expressions that languages with braces do not spell alike. */
+/** The statements and expressions that each language spells in its own way. */
 export type OwnStatement = Exclude<Statement, { op: "let" | "assign" | "if" | "switch" | "loop" }>;
 export type OwnExpr = Exclude<Computed, { op: "variable" | "binary" | "select" }>;
 
@@ -21,32 +21,32 @@ export type Binary = Computed & { op: "binary" };
 
 const COMPARISONS = ["<", ">", "<=", ">=", "==", "!="];
 
-/** Prints one function of the IR, in a language with braces. */
+/** Prints one function of the IR. */
 export abstract class CodecPrinter {
   protected readonly routine: Routine;
   protected code!: Code;
   /** The variables that the text reads, and the parameters. Compilers warn of any other. */
   protected used = new Set<Variable | string>();
   private readonly unused = new Set<Variable>();
-  private declared = new Map<Variable, string>();
+  protected declared = new Map<Variable, string>();
 
   constructor(routine: Routine) {
     this.routine = routine;
   }
 
   protected abstract newCode(): Code;
-  /** What comes before a variable's name where it is declared. */
-  protected abstract declarer(variable: Variable): string;
-  /** What comes after it. */
-  protected abstract annotation(variable: Variable): string;
   protected abstract variableName(base: string): string;
   /** `LIMIT`, `BIT` or `VERSION`. */
   protected abstract builtIn(variable: Variable): string;
+  protected abstract definition(name: string, variable: Variable, value: string): string;
+  /** An assignment, which applies the operator if there is one. */
+  protected abstract assignment(name: string, operator: Operator | undefined, value: Expr): string;
+  protected abstract branch(statement: Op<"if">): void;
+  protected abstract choose(statement: Op<"switch">): void;
+  protected abstract loop(statement: Op<"loop">): void;
   protected abstract ownExpr(expr: OwnExpr): string;
   protected abstract ownStatement(statement: OwnStatement): void;
   protected abstract literal(number: number, isBits: boolean): string;
-  /** How far a `case` is indented from its `switch`. */
-  protected abstract readonly indentsCases: boolean;
 
   /** The lines of the body. It is printed again until it declares nothing that it does not read. */
   protected body(): string {
@@ -69,7 +69,7 @@ export abstract class CodecPrinter {
       if (s.op === "let") this.declare(s.variable, () => this.expr(s.value));
       else if (s.op === "assign") this.assign(s.variable, s.value);
       else if (s.op === "read" && this.unused.has(s.variable))
-        this.code.line(`${this.expr(BIT)} += ${this.expr(s.bits)};`);
+        this.code.line(this.assignment(this.expr(BIT), "+", s.bits));
       else if (s.op === "if") this.branch(s);
       else if (s.op === "switch") this.choose(s);
       else if (s.op === "loop") this.loop(s);
@@ -81,10 +81,10 @@ export abstract class CodecPrinter {
   protected declare(variable: Variable, value: () => string): void {
     if (this.unused.has(variable)) return;
     const text = value();
-    this.code.line(`${this.declarer(variable)} ${this.named(variable)}${this.annotation(variable)} = ${text};`);
+    this.code.line(this.definition(this.named(variable), variable, text));
   }
 
-  private named(variable: Variable): string {
+  protected named(variable: Variable): string {
     const name = variable === POS ? POS.name : this.variableName(variable.name);
     this.declared.set(variable, name);
     return name;
@@ -95,61 +95,10 @@ export abstract class CodecPrinter {
     const name = this.declared.get(variable) ?? this.builtIn(variable);
     const isUpdate = typeof value === "object" && value.op === "binary" && value.left === variable;
     const wasUsed = this.used.has(variable);
-    if (!isUpdate) this.code.line(`${name} = ${this.expr(value)};`);
-    else if (value.right === 1 && "+-".includes(value.operator)) this.code.line(`${name}${value.operator.repeat(2)};`);
-    else this.code.line(`${name} ${this.operator(value.operator)}= ${this.expr(value.right)};`);
-    if (!wasUsed) this.used.delete(variable);
-  }
-
-  private branch(first: Op<"if">): void {
-    const { code } = this;
-    const arms: { test?: Expr; lines: string[] }[] = [];
-    let rest: Statement[] = [first];
-    for (let next; rest.length === 1 && (next = rest[0]!).op === "if"; rest = next.otherwise) {
-      const { test, then } = next;
-      arms.push({ test, lines: code.captured(() => this.statements(then)) });
-    }
-    arms.push({ lines: code.captured(() => this.statements(rest)) });
-    while (arms.at(-1)?.lines.length === 0) arms.pop();
-    if (arms.length === 2 && arms[0]!.lines.length === 0 && arms[1]!.test === undefined)
-      return code.braced(`if (!${grouped(this.expr(first.test))})`, arms[1]!.lines);
-    if (arms.length === 1 && arms[0]!.lines.length === 1 && !/^ *(if|const) /.test(arms[0]!.lines[0]!))
-      return code.when(this.expr(first.test), arms[0]!.lines[0]!.trim());
-    arms.forEach(({ test, lines }, index) =>
-      code.braced(
-        [index > 0 && "else", test !== undefined && `if (${this.expr(test)})`].filter(Boolean).join(" "),
-        lines,
-      ),
+    this.code.line(
+      isUpdate ? this.assignment(name, value.operator, value.right) : this.assignment(name, undefined, value),
     );
-  }
-
-  private choose({ subject, cases, otherwise }: Op<"switch">): void {
-    const { code } = this;
-    const print = (): void => {
-      const arms = [...cases, { labels: undefined, body: otherwise }].map(({ labels, body }) => {
-        const lines = code.captured(() => this.statements(body));
-        return { labels, lines, ends: body.at(-1)?.op === "fail" };
-      });
-      if (arms.every(({ lines }) => lines.length === 0)) return;
-      for (const { labels, lines, ends } of arms) {
-        const head = labels?.map((label) => `case ${this.expr(label)}:`).join("\n") ?? "default:";
-        code.braced(head, ends ? lines : [...lines, ...code.captured(() => code.line("break;"))]);
-      }
-    };
-    const lines = code.captured(print, this.indentsCases ? 1 : 0);
-    if (lines.length > 0) code.braced(`switch (${this.expr(subject)})`, lines);
-  }
-
-  protected loop({ index, test, step, body }: Op<"loop">): void {
-    const { code } = this;
-    const lines = code.captured(() => {
-      this.named(index);
-      this.statements(body);
-    });
-    const name = this.declared.get(index)!;
-    this.used.add(index);
-    const next = step === 1 ? `${name}++` : `${name} += ${step}`;
-    if (lines.length > 0) code.braced(`for (${this.declarer(index)} ${name} = 0; ${this.expr(test)}; ${next})`, lines);
+    if (!wasUsed) this.used.delete(variable);
   }
 
   protected expr(e: Expr): string {
@@ -189,4 +138,81 @@ export abstract class CodecPrinter {
   }
 }
 
+/** The same, in a language with braces. */
+export abstract class BracedPrinter extends CodecPrinter {
+  /** What comes before a variable's name where it is declared. */
+  protected abstract declarer(variable: Variable): string;
+  /** What comes after it. */
+  protected abstract annotation(variable: Variable): string;
+  /** How far a `case` is indented from its `switch`. */
+  protected abstract readonly indentsCases: boolean;
+
+  protected definition(name: string, variable: Variable, value: string): string {
+    return `${this.declarer(variable)} ${name}${this.annotation(variable)} = ${value};`;
+  }
+
+  protected assignment(name: string, operator: Operator | undefined, value: Expr): string {
+    if (value === 1 && (operator === "+" || operator === "-")) return `${name}${operator.repeat(2)};`;
+    return `${name} ${operator ? this.operator(operator) : ""}= ${this.expr(value)};`;
+  }
+
+  protected branch(first: Op<"if">): void {
+    const { code } = this;
+    const arms: { test?: Expr; lines: string[] }[] = [];
+    let rest: Statement[] = [first];
+    for (let next; rest.length === 1 && (next = rest[0]!).op === "if"; rest = next.otherwise) {
+      const { test, then } = next;
+      arms.push({ test, lines: code.captured(() => this.statements(then)) });
+    }
+    arms.push({ lines: code.captured(() => this.statements(rest)) });
+    while (arms.at(-1)?.lines.length === 0) arms.pop();
+    if (arms.length === 2 && arms[0]!.lines.length === 0 && arms[1]!.test === undefined)
+      return code.braced(`if (!${grouped(this.expr(first.test))})`, arms[1]!.lines);
+    if (arms.length === 1 && arms[0]!.lines.length === 1 && !/^ *(if|const) /.test(arms[0]!.lines[0]!))
+      return code.when(this.expr(first.test), arms[0]!.lines[0]!.trim());
+    arms.forEach(({ test, lines }, index) =>
+      code.braced(
+        [index > 0 && "else", test !== undefined && `if (${this.expr(test)})`].filter(Boolean).join(" "),
+        lines,
+      ),
+    );
+  }
+
+  protected choose({ subject, cases, otherwise }: Op<"switch">): void {
+    const { code } = this;
+    const print = (): void => {
+      const arms = [...cases, { labels: undefined, body: otherwise }].map(({ labels, body }) => {
+        const lines = code.captured(() => this.statements(body));
+        return { labels, lines, ends: body.at(-1)?.op === "fail" };
+      });
+      if (arms.every(({ lines }) => lines.length === 0)) return;
+      for (const { labels, lines, ends } of arms) {
+        const head = labels?.map((label) => `case ${this.expr(label)}:`).join("\n") ?? "default:";
+        code.braced(head, ends ? lines : [...lines, ...code.captured(() => code.line("break;"))]);
+      }
+    };
+    const lines = code.captured(print, this.indentsCases ? 1 : 0);
+    if (lines.length > 0) code.braced(`switch (${this.expr(subject)})`, lines);
+  }
+
+  protected loop({ index, test, step, body }: Op<"loop">): void {
+    const { code } = this;
+    const lines = code.captured(() => {
+      this.named(index);
+      this.statements(body);
+    });
+    const name = this.declared.get(index)!;
+    this.used.add(index);
+    const next = step === 1 ? `${name}++` : `${name} += ${step}`;
+    if (lines.length > 0) code.braced(`for (${this.declarer(index)} ${name} = 0; ${this.expr(test)}; ${next})`, lines);
+  }
+}
+
 export const isComparison = (operator: Operator | undefined): boolean => COMPARISONS.includes(operator!);
+
+/** Whether an expression gives the same later on, so that it can stand in its object's literal. */
+export function isSteady(e: Expr): boolean {
+  if (typeof e === "number") return true;
+  if (e.op === "binary") return isSteady(e.left) && isSteady(e.right);
+  return e.op === "variable" ? !e.mutable : e.op === "load" && isSteady(e.at);
+}

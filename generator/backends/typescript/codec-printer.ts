@@ -5,7 +5,14 @@ import type { Place } from "../../codec/place.ts";
 import { decimalScale, isBigint, NUMBER_BITS, rangeOf, type Range } from "../../model/integers.ts";
 import type { EnumType, ScaledType, StructType } from "../../model/types.ts";
 import { grouped, indentLines, plus, type Code } from "../shared/code.ts";
-import { CodecPrinter, isComparison, type Binary, type OwnExpr, type OwnStatement } from "../shared/codec-printer.ts";
+import {
+  BracedPrinter,
+  isComparison,
+  isSteady,
+  type Binary,
+  type OwnExpr,
+  type OwnStatement,
+} from "../shared/codec-printer.ts";
 import { definition, functionBody, INDENT, type TsContext } from "./context.ts";
 import { isInherited, numberLiteral, objectLiteral, valueLiteral } from "./literals.ts";
 import { typeText } from "./types.ts";
@@ -16,7 +23,7 @@ const OPERATORS: Partial<Record<Operator, string>> = { "==": "===", "!=": "!==",
 const suffix = (bigEndian: boolean): string => (bigEndian ? "Be" : "");
 
 /** How TypeScript spells the IR, and holds a value. A decoder keeps each place in a variable, and makes each object in one literal. */
-export class TsPrinter extends CodecPrinter {
+export class TsPrinter extends BracedPrinter {
   protected readonly indentsCases = true;
   private readonly context: TsContext;
   private readonly encoding: boolean;
@@ -433,13 +440,6 @@ export class TsPrinter extends CodecPrinter {
       this.code.when(`${field.value} !== undefined`, `${name}.${field.name} = ${field.value};`);
     return name;
   }
-}
-
-/** Whether an expression gives the same later on, so that it can stand in its object's literal. */
-function isSteady(e: Expr): boolean {
-  if (typeof e === "number") return true;
-  if (e.op === "binary") return isSteady(e.left) && isSteady(e.right);
-  return e.op === "variable" ? !e.mutable : e.op === "load" && isSteady(e.at);
 }
 
 /** JavaScript's bit operators give signed numbers. */
