@@ -1,17 +1,16 @@
 // One build for an rv32imac. Both its flash and its instructions are taken from the same objects.
 import { basename, join } from "node:path";
+import { RV32IMAC } from "../../testing/chips/rv32.ts";
 import { run } from "../../testing/compilers.ts";
 import { scratch } from "../../testing/scratch.ts";
-import { benchPath } from "../tools.ts";
 
-const TARGET = ["-march=rv32imac", "-mabi=ilp32", "-ffreestanding", "-fbuiltin", `-I${benchPath("c", "libc")}`];
 const SMALL = ["-Os", "-ffunction-sections", "-fdata-sections"];
 
 /** An ESP32 has these functions in ROM, so their flash counts for nobody. */
 const ROM = ["memcpy", "memset", "memmove", "memchr", "memcmp", "strlen"];
 
 export function gcc(args: string[], cwd: string): void {
-  run("riscv64-unknown-elf-gcc", [...TARGET, ...args], { cwd });
+  run("riscv64-unknown-elf-gcc", [...RV32IMAC, ...args], { cwd });
 }
 
 /** Gives the objects. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Type } from "../../generator/model/types.ts";
+import { LIBC } from "../../testing/chips/rv32.ts";
 import { run } from "../../testing/compilers.ts";
 import { scratch } from "../../testing/scratch.ts";
 import type { Measured } from "../report.ts";
@@ -90,7 +91,7 @@ export function countInstructions(
 ): Pick<Measured, "cells" | "wire"> {
   const cwd = scratch({ "driver.c": driverOf(subject, workload) });
   const flags = ["-O2", "-fno-tree-loop-distribute-patterns", "-nostdlib", "-Wl,--gc-sections", ...subject.flags];
-  gcc([...flags, "driver.c", benchPath("c", "libc", "libc.c"), ...objects, "-o", "driver"], cwd);
+  gcc([...flags, "driver.c", benchPath("c", "start.c"), join(LIBC, "string.c"), ...objects, "-o", "driver"], cwd);
   // QEMU 8.1 gave the option a new name.
   const env = { ...process.env, QEMU_SINGLESTEP: "1", QEMU_ONE_INSN_PER_TB: "1" };
   run("sh", ["-c", "qemu-riscv32 -d exec,nochain -D trace driver > sizes"], { cwd, env });

@@ -39,6 +39,7 @@ const FOR_TESTS = {
   "libsimavr-dev": () => existsSync("/usr/include/simavr/sim_avr.h"),
   "libelf-dev": () => existsSync("/usr/include/libelf.h"),
   "gcc-riscv64-unknown-elf": onPath("riscv64-unknown-elf-gcc"),
+  "qemu-system-misc": onPath("qemu-system-riscv32"),
   llvm: onPath("llvm-cov"),
 };
 

@@ -19,6 +19,15 @@ void *memcpy(void *to, const void *from, size_t size)
     return to;
 }
 
+void *memmove(void *to, const void *from, size_t size)
+{
+    if ((uintptr_t)to <= (uintptr_t)from)
+        return memcpy(to, from, size);
+    while (size-- > 0)
+        ((uint8_t *)to)[size] = ((const uint8_t *)from)[size];
+    return to;
+}
+
 void *memset(void *to, int byte, size_t size)
 {
     uint8_t *p = to, *const end = p + size;
@@ -49,10 +58,3 @@ size_t strlen(const char *text)
         end++;
     return (size_t)(end - text);
 }
-
-/* Linux's system calls, which the emulator serves. */
-__asm__(".global _start, print\n"
-        "_start:\n"
-        ".option push\n.option norelax\n la gp, __global_pointer$\n.option pop\n"
-        " call main\n li a7, 93\n ecall\n"
-        "print:\n mv a2, a1\n mv a1, a0\n li a0, 1\n li a7, 64\n ecall\n ret\n");
