@@ -6,6 +6,7 @@ import { benchC } from "./c/index.ts";
 import { chartOf } from "./chart.ts";
 import { benchGames } from "./generation/games.ts";
 import { benchGrowth } from "./generation/growth.ts";
+import { benchLink } from "./link.ts";
 import { printTable, type Findings } from "./report.ts";
 import { benchSizes } from "./sizes.ts";
 import { benchTransfers } from "./transfers.ts";
@@ -15,6 +16,7 @@ const PARTS = new Map<string, () => Findings | Promise<Findings>>([
   ["sizes", benchSizes],
   ["c", benchC],
   ["typescript", benchTypeScript],
+  ["link", benchLink],
   ["transfers", benchTransfers],
   ["generate", benchGames],
   ["growth", benchGrowth],

@@ -264,7 +264,7 @@ static maze_err_t wire_locate_contender(maze_link_refusal_t *wire_fault, wire_re
     maze_err_t err;
     if (in->len < ((in->bit + 8) >> 3)) return MAZE_ERR_TRUNCATED;
     wire_fault->offset = (size_t)(in->bit >> 3);
-    in->bit += 1;
+    in->bit++;
     if ((err = wire_locate_text(wire_fault, in, 64, 7)) != MAZE_OK) return wire_blame(wire_fault, err, "name");
     return MAZE_OK;
 }
@@ -416,10 +416,10 @@ static maze_err_t wire_locate_runner(maze_link_refusal_t *wire_fault, wire_reade
     if ((word >> 12) != 0) {
         if (in->len < ((in->bit + 8) >> 3)) return MAZE_ERR_TRUNCATED;
         wire_fault->offset = (size_t)(in->bit >> 3);
-        in->bit += 1;
+        in->bit++;
     }
     if (in->len < ((in->bit + 8) >> 3)) return MAZE_ERR_TRUNCATED;
-    in->bit += 1;
+    in->bit++;
     return MAZE_OK;
 }
 

@@ -3198,7 +3198,7 @@ function locateContender(stream: WireCursor): void {
   const { bytes } = stream;
   needBytes(bytes, (stream.bit + 8) >>> 3);
   wireLocated.offset = stream.bit >>> 3;
-  stream.bit += 1;
+  stream.bit++;
   within(() => locateText(stream, 64, 7), "name");
 }
 
@@ -3338,10 +3338,10 @@ function locateRunner(stream: WireCursor): void {
   if ((word >>> 12) !== 0) {
     needBytes(bytes, (stream.bit + 8) >>> 3);
     wireLocated.offset = stream.bit >>> 3;
-    stream.bit += 1;
+    stream.bit++;
   }
   needBytes(bytes, (stream.bit + 8) >>> 3);
-  stream.bit += 1;
+  stream.bit++;
 }
 
 function locateCell(stream: WireCursor): void {

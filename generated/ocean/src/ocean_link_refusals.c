@@ -336,7 +336,7 @@ static ocean_err_t wire_locate_say(ocean_link_refusal_t *wire_fault, const uint8
         case OCEAN_NOTICE_ENDED_THE_GAME: {
             if (len < ((in.bit + 8) >> 3)) return OCEAN_ERR_TRUNCATED;
             wire_fault->offset = (size_t)(in.bit >> 3);
-            in.bit += 1;
+            in.bit++;
             break;
         }
         default: {

@@ -4805,7 +4805,7 @@ function locateSay(bytes: Uint8Array): void {
       case 9: {
         needBytes(bytes, (stream.bit + 8) >>> 3);
         wireLocated.offset = stream.bit >>> 3;
-        stream.bit += 1;
+        stream.bit++;
         break;
       }
       default: {

@@ -4,9 +4,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define GAME_FONT_CAPITAL_ROWS 7
-#define GAME_FONT_ROWS 9
-
 typedef struct {
     const char *dots;
     int width;
