@@ -61,10 +61,10 @@ export function glued(
   };
 }
 
-/** A decoder skips reserved bits, and takes any of a constant's values. */
+/** A decoder skips reserved bits, and takes any of a constant's values, and any way to stuff a frame. */
 function isExact({ definition, bridge }: Codec): boolean {
   const hasSlack = /"is":"reserved"|"values":\["[^"]*",|"by":"fixed"/.test(JSON.stringify(definition.type));
-  return bridge === 0 && !hasSlack && !definition.envelope?.ignoresExtraBytes;
+  return bridge === 0 && !hasSlack && !definition.envelope?.ignoresExtraBytes && !definition.envelope?.stuffing;
 }
 
 function tableOf(generated: Generated): string {
@@ -73,13 +73,14 @@ function tableOf(generated: Generated): string {
   const codecs = codecsOf(generated.compiled);
   const parses = hasParser(generated);
   const sealOf = ({ definition }: Codec, index: number): string => {
-    if (!parses || !definition.envelope) return "";
+    if (!parses || !definition.envelope || definition.envelope.stuffing) return "";
     return `static const wire_row_t *row = ${wp}_parser_rows;
       while (row->decode != NULL && !is_row_${index}(row)) row++;
       if (row->envelope && len >= (size_t)row->envelope->header_size + row->envelope->trailer_size) wire_seal(row->envelope, frame, len);`;
   };
   // A decoder may take extra bytes, which no encoder writes.
-  const largest = ({ encode, maxSize }: Codec): number => encode.frame?.size.max ?? maxSize;
+  const largest = ({ encode: { frame }, maxSize }: Codec): number =>
+    !frame ? maxSize : frame.envelope.stuffing ? 2 * frame.size.max + 3 : frame.size.max;
   const wrappers = codecs.map((codec, index) => {
     const { definition, bridge, layout } = codec;
     const isRow = `static bool is_row_${index}(const wire_row_t *row)
@@ -117,5 +118,5 @@ function parserOf({ compiled, protocol }: Generated): string {
     static void feed(void *parser, const uint8_t *bytes, size_t len) { ${wp}_parser_feed(parser, bytes, len); }
     static void silence(void *parser) { ${wp}_parser_silence(parser); }
     static const uint32_t *counters(const void *parser) { return &((const ${wp}_parser_t *)parser)->counters.frames; }
-    static const fuzz_parser_t s_parser = {sizeof(${wp}_parser_t), ${protocol.roles.length + 1}, init, feed, silence, counters};`;
+    static const fuzz_parser_t s_parser = {sizeof(${wp}_parser_t), ${protocol.roles.length + 1}, init, feed, silence, counters, ${Boolean(protocol.messages[0]!.envelope!.stuffing)}};`;
 }

@@ -12,7 +12,7 @@ import { mutated, withModifiers } from "../testing/mutate.ts";
 import { inVersion1 } from "../testing/records.ts";
 import { declarationOf } from "../testing/source.ts";
 
-const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi"];
+const DEVICES = ["modbus-rtu", "crsf", "ld2410", "improv", "ubx", "ruuvi", "sps30"];
 
 type Filter = (type: StructType) => boolean;
 

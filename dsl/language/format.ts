@@ -82,8 +82,20 @@ export interface LengthOptions {
   plus?: number;
 }
 
+/** HDLC's stuffing: the escape, and then the byte with its bit 5 flipped. */
+export interface HdlcOptions {
+  /** The bytes that are escaped, besides the delimiter and the escape. */
+  escapes?: readonly number[];
+  /** Left out, 0x7e. */
+  delimiter?: number;
+  /** Left out, 0x7d. */
+  escape?: number;
+}
+
 /** Written in the order of the wire. The payload comes after the header's parts, and before the checksum and footer. */
 export interface EnvelopeOptions {
+  /** Puts each frame between delimiters. All other parts and sizes are those of the bytes before stuffing. */
+  stuffing?: "slip" | "cobs" | "hdlc" | HdlcOptions;
   /** The bytes that start each frame. Text stands for its UTF-8. */
   sync?: string | readonly number[];
   /** Fields of the header, such as `{ unit: u8 }`. They become the first fields of each message. */
@@ -98,7 +110,7 @@ export interface EnvelopeOptions {
   maxSize?: number;
   /** Says that silence on the line separates frames. */
   endsAtSilence?: boolean;
-  /** Decoders skip bytes that follow a message's last field. It needs a `length` or `endsAtSilence`. */
+  /** Decoders skip bytes that follow a message's last field. It needs a `length`, `stuffing` or `endsAtSilence`. */
   ignoresExtraBytes?: boolean;
 }
 

@@ -55,7 +55,7 @@ static outcome_t parse(const fuzz_protocol_t *protocol, unsigned sender, fuzz_by
     const fuzz_parser_t *kind = protocol->parser;
     void *parser = malloc(kind->size);
     size_t fed = 0;
-    s_outcome = (outcome_t){.is_exact = true};
+    s_outcome = (outcome_t){.is_exact = !kind->is_stuffed};
     kind->init(parser, sender % kind->senders);
     while (input.len > 0) {
         fuzz_bytes_t step = fuzz_step(&input);

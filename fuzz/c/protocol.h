@@ -27,6 +27,7 @@ typedef struct {
     void (*silence)(void *parser);
     /** Frames, skipped, damaged, unknown and refused. */
     const uint32_t *(*counters)(const void *parser);
+    bool is_stuffed;
 } fuzz_parser_t;
 
 typedef struct {

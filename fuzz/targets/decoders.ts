@@ -28,7 +28,7 @@ export async function codecs(): Promise<Harness> {
   return decodersOf([await drawnWithBridges(1, 32)]);
 }
 
-/** The decoders of the six devices, and of a drawn format. */
+/** The decoders of the devices, and of a drawn format. */
 export async function formats(): Promise<Harness> {
   return decodersOf(await sharedFormats());
 }

@@ -5,12 +5,13 @@ import {
   type EnvelopePart,
   type Format,
   type PartName,
+  type Stuffing,
 } from "../model/format.ts";
 import { rangeOf } from "../model/integers.ts";
 import { LIMITS, wireSize, type Extent } from "../model/sizes.ts";
 import type { Message } from "../model/protocol.ts";
 import { childrenOf, perType, type Type } from "../model/types.ts";
-import type { FrameChecksum, FrameEnvelope, FrameSlot } from "../runtime/typescript/envelope.ts";
+import type { FrameChecksum, FrameEnvelope, FrameSlot, FrameStuffing } from "../runtime/typescript/envelope.ts";
 import type { Routine } from "./ir.ts";
 import { fixedBits } from "./measure.ts";
 import { fieldShapes } from "./shape-of.ts";
@@ -20,7 +21,7 @@ import { ordered, sequence, type Shape } from "./shape.ts";
 export interface Frame {
   envelope: FrameEnvelope;
   id: number;
-  /** With the extra bytes that a decoder may skip. */
+  /** Before any stuffing, and with the extra bytes that a decoder may skip. */
   size: Extent;
   /** Its fields can take more than the envelope holds, so an encoder refuses what would pass `size.max`. */
   limited: boolean;
@@ -63,15 +64,29 @@ function unlimitedSize(message: Message): Extent {
   return { min: min + around, max: max + around };
 }
 
-/** The size of a message's whole frame. Its `min` is above its `max` if no value fits in the envelope. */
+/** The size of a message's whole frame, before any stuffing. Its `min` is above its `max` if no value fits in the envelope. */
 export function frameSize(message: Message): Extent {
   const { min, max } = unlimitedSize(message);
   return { min, max: Math.min(max, message.envelope!.maxSize ?? LIMITS.wireBytes, longestFrame(placed(message, 0))) };
 }
 
-/** The size of a message with its id, or in its envelope. */
+/** With the delimiters. COBS has only one, at the end. */
+function stuffedSize({ min, max }: Extent, stuffing: Stuffing | undefined): Extent {
+  if (!stuffing) return { min, max };
+  return { min: min + 2, max: stuffing.kind === "cobs" ? max + Math.ceil(max / 254) + 1 : 2 * max + 2 };
+}
+
+/** The bytes that a parser holds. For stuffed frames, those are the most that a sender puts between two delimiters. */
+export function parserCapacity(envelopes: FrameEnvelope[]): number {
+  const max = Math.max(...envelopes.map(({ maxSize }) => maxSize));
+  const { stuffing } = envelopes[0]!;
+  // Some COBS senders end a full last block with an empty one.
+  return !stuffing ? max + 1 : stuffing.kind === "cobs" ? max + Math.floor(max / 254) + 1 : 2 * max;
+}
+
+/** The size of a message on the wire: with its id, or in its envelope. */
 export function messageSize(message: Message): Extent {
-  if (message.envelope) return frameSize(message);
+  if (message.envelope) return stuffedSize(frameSize(message), message.envelope.stuffing);
   const { min, max } = wireSize(message.type);
   return { min: min + 1, max: max + 1 };
 }
@@ -208,7 +223,15 @@ function placed(message: Message, largest: number): FrameEnvelope {
       },
     }),
     ...(footer && { footer: { at: after("footer") + footer.bytes.length, bytes: footer.bytes } }),
+    ...(envelope.stuffing && { stuffing: stuffingOf(envelope.stuffing) }),
   };
+}
+
+function stuffingOf(stuffing: Stuffing): FrameStuffing {
+  const { kind } = stuffing;
+  if (kind === "cobs") return { kind, delimiter: 0, escape: 0, escaped: [] };
+  const { delimiter, escape, escapes } = kind === "hdlc" ? stuffing : { delimiter: 0xc0, escape: 0xdb, escapes: [] };
+  return { kind, delimiter, escape, escaped: [delimiter, escape, ...escapes] };
 }
 
 /** The bytes that a one-byte type can have, if not all. They help a parser tell a frame's start from noise. */

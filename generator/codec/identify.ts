@@ -1,24 +1,35 @@
 // Tells which message some bytes are.
-import { frameFault, readFrameSlot } from "../runtime/typescript/envelope.ts";
+import { frameFault, readFrameSlot, type FrameEnvelope } from "../runtime/typescript/envelope.ts";
+import { unstuffedRun } from "../runtime/typescript/stuffing.ts";
 import { decode, Refusal } from "./interpreter.ts";
 import type { Routine } from "./ir.ts";
 
 export type Attempt<T> = { candidate: T; value: unknown } | { candidate: T; refusal: Refusal };
 
+/** As much of a frame as the bytes of the line stand for, whatever is wrong with them. `onByte` hears where each was. */
+export function frameIn(line: Uint8Array, { stuffing }: FrameEnvelope, onByte?: (at: number) => void): Uint8Array {
+  if (!stuffing) return line;
+  const start = line[0] === stuffing.delimiter ? 1 : 0;
+  const end = line.indexOf(stuffing.delimiter, start);
+  return unstuffedRun(line.subarray(start, end < 0 ? undefined : end), stuffing, (at) => onByte?.(start + at)).frame;
+}
+
 /** Whether the bytes have a decoder's id in its place, whatever else is wrong with them. */
-export function hasIdOf({ frame, id: own }: Routine, bytes: Uint8Array): boolean {
-  if (!frame) return own !== undefined && own === bytes[0];
+export function hasIdOf({ frame, id: own }: Routine, line: Uint8Array): boolean {
+  if (!frame) return own !== undefined && own === line[0];
+  const bytes = frameIn(line, frame.envelope);
   const { sync, id } = frame.envelope;
   return sync.every((byte, i) => bytes[i] === byte) && readFrameSlot(bytes, id.at, id) === frame.id;
 }
 
 /** How far bytes have got with a decoder that refuses them. One that got past its id says the most. */
-function progress({ code, path }: Refusal, decoder: Routine, bytes: Uint8Array): number {
+function progress({ code, path }: Refusal, decoder: Routine, line: Uint8Array): number {
   if (code === "WRONG_ID") return 2;
   const { frame } = decoder;
+  const bytes = frame ? frameIn(line, frame.envelope) : line;
   const fits = frame && bytes.length >= frame.size.min && bytes.length <= frame.size.max ? 1 : 0;
   if (!frame || !frameFault(bytes, frame.envelope)) return path === "" ? 5 + fits : code === "WRONG_CONSTANT" ? 7 : 8;
-  if (hasIdOf(decoder, bytes)) return 3 + fits;
+  if (hasIdOf(decoder, line)) return 3 + fits;
   return frame.envelope.sync.every((byte, i) => i >= bytes.length || bytes[i] === byte) ? 1 : 0;
 }
 

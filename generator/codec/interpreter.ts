@@ -4,6 +4,7 @@ import { isBigint, rangeOf, toRaw } from "../model/integers.ts";
 import type { EnumType, Type } from "../model/types.ts";
 import { isWireText, overflowsF32, own } from "../model/values.ts";
 import { frameFault, sealFrame } from "../runtime/typescript/envelope.ts";
+import { stuffedFrame, unstuffedFrame } from "../runtime/typescript/stuffing.ts";
 import {
   BIT,
   LIMIT,
@@ -54,7 +55,7 @@ interface Activation {
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export class Interpreter {
-  protected readonly bytes: number[] | Uint8Array;
+  protected bytes: number[] | Uint8Array;
   private readonly shared: Map<Variable, number>;
   protected now!: Activation;
 
@@ -143,6 +144,17 @@ export class Interpreter {
         const frame = Uint8Array.from({ length: this.number(s.size) }, (_, index) => bytes[index]!);
         sealFrame(frame, s.frame.envelope);
         return frame.forEach((byte, index) => (bytes[index] = byte));
+      }
+      case "unstuff": {
+        const frame = unstuffedFrame(bytes as Uint8Array, s.frame.envelope, s.frame.id, s.frame.size.max);
+        if (typeof frame === "string") this.refuse(frame);
+        this.bytes = frame;
+        return this.assign(LIMIT, frame.length);
+      }
+      case "stuff": {
+        const line = stuffedFrame(Uint8Array.from(bytes.slice(0, this.number(s.size))), s.frame.envelope.stuffing!);
+        line.forEach((byte, index) => (bytes[index] = byte));
+        return this.assign(s.variable, line.length);
       }
       case "take": {
         const value = this.fetch(s.place);

@@ -125,6 +125,10 @@ export type Statement =
   /** Checks the envelope of an external format, or fills in its length and checksum. */
   | { op: "open"; frame: Frame }
   | { op: "seal"; frame: Frame; size: Expr }
+  /** Puts the frame that the bytes stand for in their place, for the rest of the function. */
+  | { op: "unstuff"; frame: Frame }
+  /** Stuffs the first `size` bytes where they are, and declares their new size. That is 0 if they have no room. */
+  | { op: "stuff"; frame: Frame; size: Expr; variable: Variable }
   /** Fetches a value, and refuses what the language can hold there but the type cannot. It leaves enums to a check. */
   | { op: "take"; place: Place }
   /** Counts the items or bytes of what has been taken. Text that is not valid is refused as BAD_TEXT. */

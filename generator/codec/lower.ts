@@ -4,7 +4,7 @@ import { lowerOptional, lowerSentinel, lowerTag, lowerUnion, lowerVersions, type
 import { exactValue, expectConstant } from "./constants.ts";
 import { Cursor } from "./cursor.ts";
 import type { Frame } from "./frame.ts";
-import type { Direction, Expr, Routine, Value } from "./ir.ts";
+import { binary, variable, type Direction, type Expr, type Routine, type Value } from "./ir.ts";
 import { ANY_TEXT, lowerAnyText, lowerArray, lowerLength, lowerList, type Lengths } from "./lists.ts";
 import { fixedBits, isCalled, phaseAfter, type Phase } from "./measure.ts";
 import { capacityOf, LayoutError, Place } from "./place.ts";
@@ -50,6 +50,7 @@ export function lower(entries: Entry[], direction: Direction, inline = false): P
       ...routine,
       fields: routine,
       body: [
+        ...(frame.envelope.stuffing ? [{ op: "unstuff", frame } as const] : []),
         { op: "open", frame },
         { op: "forward", routine },
       ],
@@ -104,10 +105,19 @@ export class Lowering extends Cursor {
     if (routine.entry && shape.kind === "ordered") this.order = { ...this.order, ...shape.orders };
     if (!this.add(shape, routine.root, true)) this.finish(false);
     const size = routine.entry && this.direction === "encode" ? this.size() : undefined;
-    if (size !== undefined && routine.frame) this.emit({ op: "seal", frame: routine.frame, size });
-    this.emit({ op: "return", size });
+    this.emit({ op: "return", size: size !== undefined && routine.frame ? this.seal(routine.frame, size) : size });
     routine.body = this.result();
     return routine;
+  }
+
+  /** Gives the size of the frame on the line. */
+  private seal(frame: Frame, size: Expr): Expr {
+    this.emit({ op: "seal", frame, size });
+    if (!frame.envelope.stuffing) return size;
+    const stuffed = variable("stuffed", "size");
+    this.emit({ op: "stuff", frame, size, variable: stuffed });
+    this.check(binary(stuffed, "==", 0), "NO_ROOM");
+    return stuffed;
   }
 
   private size(): Expr {

@@ -1,7 +1,8 @@
 import { ERRORS, type ErrorCode } from "../model/errors.ts";
 import { frameChecksum, frameFault, readFrameSlot } from "../runtime/typescript/envelope.ts";
 import type { FrameEnvelope, FrameSlot } from "../runtime/typescript/envelope.ts";
-import { hasIdOf } from "./identify.ts";
+import { unstuffedFrame } from "../runtime/typescript/stuffing.ts";
+import { frameIn, hasIdOf } from "./identify.ts";
 import { decode, Refusal } from "./interpreter.ts";
 import type { Routine } from "./ir.ts";
 import { numberValue } from "./numbers.ts";
@@ -26,7 +27,46 @@ export interface Trace {
 }
 
 /** Decodes bytes, and says which bits are which field. For bytes that are refused, it says where and why. */
-export function trace(decoder: Routine, all: Uint8Array): Trace {
+export function trace(decoder: Routine, line: Uint8Array): Trace {
+  return decoder.frame?.envelope.stuffing ? traceStuffed(decoder, line) : traceFrame(decoder, line, line);
+}
+
+/** Each field's bits are put on the bytes of the line that stand for its own. */
+function traceStuffed(decoder: Routine, line: Uint8Array): Trace {
+  const { envelope, id } = decoder.frame!;
+  const { kind, delimiter } = envelope.stuffing!;
+  const origins: number[] = [];
+  const frame = frameIn(line, envelope, (at) => origins.push(at));
+  const traced = traceFrame(decoder, frame, line);
+  for (const span of traced.spans) span.masks = new Map([...span.masks].map(([at, mask]) => [origins[at]!, mask]));
+  const plain = new Map(origins.map((at, index) => [at, frame[index]!]));
+  const closing = line.indexOf(delimiter, 1);
+  const end = closing < 0 ? line.length : closing + 1;
+  const added = Array.from(line.subarray(0, end)).flatMap((byte, at): Span[] => {
+    if (plain.has(at)) return [];
+    const path = byte === delimiter ? "(delimiter)" : kind === "cobs" ? "(block)" : "(escape)";
+    const meant = path === "(escape)" ? plain.get(at + 1) : undefined;
+    const value =
+      meant === undefined ? Uint8Array.of(byte) : `${listed([byte, line[at + 1]!])} stands for ${hex(meant)}`;
+    return [{ path, is: "envelope", masks: wholeBytes(at, at + 1), value }];
+  });
+  const unread = unreadSpan(line, end, line.length);
+  const spans = inWireOrder([...traced.spans, ...added, ...unread], 0);
+  const code = unstuffedFrame(line, envelope, id, Infinity);
+  if (typeof code !== "string") return { ...traced, spans };
+  const [reason, span] =
+    code === "TRUNCATED"
+      ? [`The frame does not end with ${hex(delimiter)}.`, undefined]
+      : code === "EXTRA_BYTES"
+        ? [ERRORS[code], unread[0]]
+        : kind === "cobs"
+          ? ["The last block is longer than the rest of the frame.", undefined]
+          : ["An escape stands for no byte.", added.find((each) => lastOf(each) > (origins.at(-1) ?? 0))];
+  return { spans, fault: { code, path: "", reason, span } };
+}
+
+/** `all` is what `line` stands for. */
+function traceFrame(decoder: Routine, all: Uint8Array, line: Uint8Array): Trace {
   const envelope = decoder.frame?.envelope;
   const size = (envelope && statedSize(envelope, all)) ?? all.length;
   const bytes = all.subarray(0, size);
@@ -34,13 +74,13 @@ export function trace(decoder: Routine, all: Uint8Array): Trace {
   const end = bytes.length - (hasTrailer ? envelope.trailerSize : 0);
   const { spans: read, cut, failed } = new Tracer(decoder, bytes, end);
   // Under another id, only the address means anything.
-  const fields = !envelope || hasIdOf(decoder, all) ? read : read.filter((span) => lastOf(span) < envelope.headerSize);
+  const fields = !envelope || hasIdOf(decoder, line) ? read : read.filter((span) => lastOf(span) < envelope.headerSize);
   const known = [...fields, ...(envelope ? envelopeSpans(envelope, bytes, Boolean(hasTrailer)) : [])];
   const reached = known.reduce((most, span) => (lastOf(span) < end ? Math.max(most, lastOf(span) + 1) : most), 0);
   const unread = [unreadSpan(all, reached, end), unreadSpan(all, size, all.length)].flat();
   const spans = inWireOrder([...known, ...unread], envelope?.headerSize ?? 0);
   try {
-    return { spans, value: decode(decoder, all) };
+    return { spans, value: decode(decoder, line) };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     const { code, path } = error;
@@ -79,6 +119,9 @@ function figuresOf(
   const [found, most] = [raw + limit.min, limit.max].map((integer) => numberValue(place.type, integer));
   return `${found}, and at ${found! > most! ? "most" : "least"} ${most}`;
 }
+
+const hex = (value: number, digits = 2): string => value.toString(16).toUpperCase().padStart(digits, "0");
+const listed = (values: readonly number[]): string => values.map((byte) => hex(byte)).join(" ");
 
 const lastOf = ({ masks }: Span): number => [...masks.keys()].reduce((a, b) => Math.max(a, b), -1);
 
@@ -126,8 +169,6 @@ function envelopeSpans(
 
 function envelopeFault(envelope: FrameEnvelope, bytes: Uint8Array, size: number): [string, string] | undefined {
   const { sync, checksum, footer, headerSize, trailerSize } = envelope;
-  const hex = (value: number, digits = 2): string => value.toString(16).toUpperCase().padStart(digits, "0");
-  const listed = (values: readonly number[]): string => values.map((byte) => hex(byte)).join(" ");
   switch (frameFault(bytes, envelope)) {
     case "WRONG_CONSTANT":
       return sync.some((byte, i) => bytes[i] !== byte)

@@ -48,7 +48,12 @@ export class Tracer extends Interpreter {
   protected override step(statement: Statement): void {
     const { op } = statement;
     if (op === "note") return this.note(statement);
-    if (op === "open" || op === "need" || (op === "fail" && ["TRUNCATED", "EXTRA_BYTES"].includes(statement.code)))
+    if (
+      op === "open" ||
+      op === "unstuff" ||
+      op === "need" ||
+      (op === "fail" && ["TRUNCATED", "EXTRA_BYTES"].includes(statement.code))
+    )
       return;
     if (op === "fail" && statement.place) {
       const { place, limit } = statement;

@@ -1,4 +1,4 @@
-import { messageSize } from "../codec/frame.ts";
+import { frameSize, messageSize } from "../codec/frame.ts";
 import { frameDigest, messageDigest, recordDigest, tableDigest, type Digest } from "../model/fingerprint.ts";
 import { shareSender, type Message, type Protocol, type StoredRecord, type Table } from "../model/protocol.ts";
 import type { Type } from "../model/types.ts";
@@ -207,7 +207,7 @@ export function reuserOfId(was: Message, added: Message[], old: Protocol, curren
 /** An envelope's `maxSize` is in no digest. It matters only where it cuts a message short. */
 export function frameLimitChange({ verdict, old, current }: Comparison<Message>): Change | undefined {
   if (verdict !== "compatible" || !current?.envelope) return undefined;
-  const [was, now] = [messageSize(old).max, messageSize(current).max];
+  const [was, now] = [frameSize(old).max, frameSize(current).max];
   if (was === now) return undefined;
   const what = `Its envelope held frames of up to ${was} bytes, and now holds up to ${now}.`;
   const way = "Restore the envelope's maxSize, unless the devices have changed too.";

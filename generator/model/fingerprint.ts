@@ -155,7 +155,7 @@ export function fingerprintOf(full: Digest): number {
 
 /** For a message of an external format. A parser's `maxSize` is left out, since it changes no frame. */
 export function frameDigest(message: Digest, envelope: Envelope, format: Format): Digest {
-  const { parts, endsAtSilence, ignoresExtraBytes } = envelope;
+  const { parts, endsAtSilence, ignoresExtraBytes, stuffing } = envelope;
   const text = (part: object): string =>
     call(
       "",
@@ -163,6 +163,6 @@ export function frameDigest(message: Digest, envelope: Envelope, format: Format)
         .map(([key, value]) => `${key}=${isObject(value) ? text(value) : value}`)
         .sort(),
     );
-  const extra = ignoresExtraBytes ? ["ignoresExtraBytes"] : [];
+  const extra = [...(ignoresExtraBytes ? ["ignoresExtraBytes"] : []), ...(stuffing ? [text(stuffing)] : [])];
   return digest(call("frame", message, text(format), String(endsAtSilence), ...parts.map(text), ...extra));
 }

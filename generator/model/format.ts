@@ -38,6 +38,10 @@ export type EnvelopePart =
   | { is: "payload" }
   | ({ is: "checksum"; algorithm: Checksum; byteOrder: ByteOrder } & Coverage);
 
+/** How a delimiter is kept out of the frames between two of them. `escapes` is sorted, and lacks the two that HDLC always escapes. */
+export type Stuffing =
+  { kind: "slip" | "cobs" } | { kind: "hdlc"; delimiter: number; escape: number; escapes: number[] };
+
 /** What a format puts around a message's fields. */
 export interface Envelope {
   /** In the order of the wire. There is always a payload, and at most one of each other part. */
@@ -48,6 +52,7 @@ export interface Envelope {
   endsAtSilence?: true;
   /** Decoders skip bytes that follow a message's last field. */
   ignoresExtraBytes?: true;
+  stuffing?: Stuffing;
   at?: Position;
 }
 

@@ -2,7 +2,7 @@ import { decode, Refusal } from "../../generator/codec/interpreter.ts";
 import type { Routine } from "../../generator/codec/ir.ts";
 import { codecOf } from "../../generator/codec/messages.ts";
 import { COMPANIONS, type Message } from "../../generator/model/protocol.ts";
-import type { ParserRow } from "../../generator/runtime/typescript/stream-parser.ts";
+import type { ParserRow } from "../../generator/runtime/typescript/parser-rows.ts";
 import type { Version } from "./served.ts";
 
 /** A message in one version's layout. */

@@ -282,6 +282,14 @@ export class CPrinter extends BracedPrinter {
         return pass(`wire_open(&${this.symbols.envelopeOf(routine)}, ${id()}, buf, len)`);
       case "seal":
         return code.line(`wire_seal(&${this.symbols.envelopeOf(routine)}, ${this.use("buf")}, ${this.expr(s.size)});`);
+      case "unstuff":
+        code.line(`uint8_t frame[${s.frame.size.max}];`);
+        pass(
+          `wire_unstuff(&s_stuffing, &${this.symbols.envelopeOf(routine)}, ${id()}, buf, &len, frame, sizeof frame)`,
+        );
+        return code.line("buf = frame;");
+      case "stuff":
+        return this.declare(s.variable, () => `wire_stuff(&s_stuffing, buf, ${this.expr(s.size)}, ${this.use("cap")})`);
       case "take": {
         if (!["int", "uint", "sint", "scaled"].includes(s.place.type.kind)) return;
         const range = rangeOf(integerOf(s.place.type));

@@ -2,6 +2,7 @@ import { byEnvelope } from "../../codec/frame.ts";
 import type { Compiled } from "../../compile.ts";
 import type { Checksum, EnvelopePart } from "../../model/format.ts";
 import type { Message } from "../../model/protocol.ts";
+import type { FrameEnvelope } from "../../runtime/typescript/envelope.ts";
 import { counted } from "../shared/describe.ts";
 import { code, linkTo, section, table } from "./markdown.ts";
 
@@ -12,7 +13,7 @@ export function envelopesSection(compiled: Compiled): string {
     const silence = envelope.endsAtSilence ? " Silence separates frames." : "";
     const extra = definition.envelope!.ignoresExtraBytes ? " Bytes after a message's last field are ignored." : "";
     return [
-      `Around ${messages.map((message) => linkTo(message.definition.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}${extra}`,
+      `Around ${messages.map((message) => linkTo(message.definition.name)).join(", ")}. A parser takes frames of up to ${envelope.maxSize} bytes.${silence}${extra}${stuffingText(envelope)}`,
       table(
         ["Part", "Holds"],
         definition.envelope!.parts.map((part) => [part.is, partText(part, definition)]),
@@ -23,6 +24,16 @@ export function envelopesSection(compiled: Compiled): string {
 }
 
 const hex = (number: number): string => `0x${number.toString(16).toUpperCase().padStart(2, "0")}`;
+
+function stuffingText({ stuffing }: FrameEnvelope): string {
+  if (!stuffing) return "";
+  const { kind, delimiter, escape, escaped } = stuffing;
+  const how =
+    kind === "cobs"
+      ? `It ends with ${hex(delimiter)}.`
+      : `It stands between two ${hex(delimiter)}, and ${hex(escape)} escapes each of ${escaped.map(hex).join(", ")}.`;
+  return ` On the line, a frame is stuffed as in ${kind.toUpperCase()}. ${how} That size and all offsets are those before stuffing.`;
+}
 
 function partText(part: EnvelopePart, { type }: Message): string {
   const number = (bits: number, order: string): string =>

@@ -43,6 +43,7 @@ export class TsPrinter extends BracedPrinter {
     const body = this.body();
     const { entry, root, versions } = this.routine;
     const start = this.newCode();
+    if (this.routine.fields) start.line(`checkBytes(${this.use("bytes")});`);
     if (entry && this.used.has("stream")) {
       const isDirect = versions?.every((version, layout) => version === layout);
       const version = !versions
@@ -214,13 +215,20 @@ export class TsPrinter extends BracedPrinter {
         if (s.size !== undefined) return code.line(`return ${this.expr(s.size)};`);
         return this.encoding || routine.root.skipped ? undefined : code.line(`return ${this.held(routine.root)};`);
       case "open":
-        code.line(`checkBytes(${this.use("bytes")});`);
         code.line(`const fault = frameFault(bytes, ${codecs.envelopeOf(s.frame)}, ${s.frame.id});`);
         return code.when("fault", "throw new WireError(fault);");
       case "seal":
         return code.line(
           `sealFrame(${this.use("bytes")}.subarray(0, ${this.expr(s.size)}), ${codecs.envelopeOf(s.frame)});`,
         );
+      case "unstuff":
+        code.line(
+          `const frame = unstuffedFrame(bytes, ${codecs.envelopeOf(s.frame)}, ${s.frame.id}, ${s.frame.size.max});`,
+        );
+        code.when('typeof frame === "string"', "throw new WireError(frame);");
+        return code.line("bytes = frame;");
+      case "stuff":
+        return this.declare(s.variable, () => `stuffFrame(bytes, ${this.expr(s.size)}, ${codecs.envelopeOf(s.frame)})`);
       case "take":
         return this.take(s.place, this.inUse.has(s));
       case "measure":

@@ -1,8 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { frameSize } from "../../codec/frame.ts";
 import { fixedBits } from "../../codec/measure.ts";
 import { shapeOf } from "../../codec/shape-of.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
-import { partOf, type Checksum, type Envelope, type EnvelopePart, type PartName } from "../../model/format.ts";
+import {
+  partOf,
+  type Checksum,
+  type Envelope,
+  type EnvelopePart,
+  type PartName,
+  type Stuffing,
+} from "../../model/format.ts";
 import { LIMITS } from "../../model/sizes.ts";
 import type { Message, Protocol } from "../../model/protocol.ts";
 import { isWhole } from "../walk.ts";
@@ -32,6 +40,11 @@ export function* checkEnvelopes({ format, link, roles, messages, at }: Protocol)
       ]);
     if (!envelope) continue;
     const problems = [...envelopeProblems(envelope, message)];
+    if (!isDeepStrictEqual(envelope.stuffing, messages[0]!.envelope?.stuffing))
+      problems.push([
+        `This envelope is not stuffed as that of ${messages[0]!.name} is, and one parser reads both.`,
+        "Give all envelopes the same stuffing, or declare two protocols.",
+      ]);
     for (const problem of problems) yield report(envelope.at ?? message.at, problem);
     if (problems.length === 0)
       for (const problem of messageProblems(envelope, message)) yield report(message.at, problem);
@@ -39,7 +52,7 @@ export function* checkEnvelopes({ format, link, roles, messages, at }: Protocol)
 }
 
 function* envelopeProblems(envelope: Envelope, message: Message): Iterable<Problem> {
-  const { parts, maxSize, endsAtSilence, ignoresExtraBytes } = envelope;
+  const { parts, maxSize, endsAtSilence, ignoresExtraBytes, stuffing } = envelope;
   const names = parts.map(({ is }) => is);
   const payload = names.indexOf("payload");
   const isInOrder = names.every(
@@ -51,12 +64,27 @@ function* envelopeProblems(envelope: Envelope, message: Message): Iterable<Probl
     yield ["The sync bytes must come first.", "Move them, or put a constant() among the fields."];
   if (maxSize !== undefined && !isWhole(maxSize, 1, LIMITS.wireBytes))
     yield [`maxSize cannot be ${maxSize}.`, `Use 1 to ${LIMITS.wireBytes}.`];
-  if (ignoresExtraBytes && !endsAtSilence && !names.includes("length"))
+  if (ignoresExtraBytes && !endsAtSilence && !stuffing && !names.includes("length"))
     yield [
       "Nothing says where a frame's extra bytes end.",
       "Add a length or endsAtSilence, or remove ignoresExtraBytes.",
     ];
+  if (stuffing && endsAtSilence) yield ["A stuffed frame ends at its delimiter.", "Remove endsAtSilence."];
+  if (stuffing?.kind === "hdlc") yield* escapeProblems(stuffing);
   for (const part of parts) yield* partProblems(part, names, message);
+}
+
+function* escapeProblems({ delimiter, escape, escapes }: Stuffing & { kind: "hdlc" }): Iterable<Problem> {
+  const all = [delimiter, escape, ...escapes];
+  const hidden = all.find((byte) => (byte ^ 0x20) === delimiter);
+  if (!all.every((byte) => isWhole(byte, 0, 255)))
+    yield ["The stuffing's bytes must be from 0 to 255.", "Correct them."];
+  else if (delimiter === escape) yield ["The delimiter is also the escape.", "Change one."];
+  else if (hidden !== undefined)
+    yield [
+      `Once escaped, 0x${hidden.toString(16)} would be the delimiter.`,
+      "Do not escape it, or change the delimiter.",
+    ];
 }
 
 function* partProblems(part: EnvelopePart, names: PartName[], { type }: Message): Iterable<Problem> {

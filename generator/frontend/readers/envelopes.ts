@@ -8,6 +8,7 @@ import {
   type EnvelopePart,
   type Format,
   type PartName,
+  type Stuffing,
 } from "../../model/format.ts";
 import type { Field } from "../../model/types.ts";
 import { own } from "../../model/values.ts";
@@ -53,7 +54,13 @@ export function readEnvelopeOf(
   if (recipe?.kind !== "envelope") return message.refuse(given, "The envelope", "an envelope()");
 
   const call = new Call(reading.source, given as object, recipe.args, message.at);
-  const options = call.options(recipe.args[0], "The envelope", [...HEADER, ...TRAILER, "maxSize", ...FLAGS]);
+  const options = call.options(recipe.args[0], "The envelope", [
+    ...HEADER,
+    ...TRAILER,
+    "maxSize",
+    "stuffing",
+    ...FLAGS,
+  ]);
   const keys = Object.keys(options).filter((key) => options[key] !== undefined);
   const [header, trailer] = [HEADER, TRAILER].map((names: readonly string[]) =>
     keys.filter((key) => names.includes(key)),
@@ -71,12 +78,25 @@ export function readEnvelopeOf(
     (name, index) => readPart(call, name, options[name], { format, previous: names[index - 1]!, address }) ?? [],
   );
   const maxSize = options.maxSize === undefined ? undefined : call.number(options.maxSize, "maxSize");
+  const stuffing = options.stuffing === undefined ? undefined : readStuffing(call, options.stuffing);
   if (call.faulty) return undefined;
   const extras = {
+    ...(stuffing && { stuffing }),
     ...(maxSize !== undefined && { maxSize }),
     ...Object.fromEntries(FLAGS.filter((flag) => options[flag] === true).map((flag) => [flag, true])),
   };
   return { envelope: { parts, ...extras, ...(call.at && { at: call.at }) }, address };
+}
+
+function readStuffing(call: Call, given: unknown): Stuffing | undefined {
+  const kind = typeof given === "object" ? "hdlc" : readChoice(call, given, "The stuffing", ["slip", "cobs", "hdlc"]);
+  if (kind !== "hdlc") return kind && { kind };
+  const options = call.options(given === kind ? {} : given, "The stuffing", ["escapes", "delimiter", "escape"]);
+  const delimiter = call.number(options.delimiter ?? 0x7e, "The delimiter") ?? 0;
+  const escape = call.number(options.escape ?? 0x7d, "The escape") ?? 0;
+  const stated = new Set([options.escapes ?? []].flat().flatMap((byte) => call.number(byte, "An escaped byte") ?? []));
+  const escapes = [...stated].filter((byte) => byte !== delimiter && byte !== escape).sort((a, b) => a - b);
+  return { kind, delimiter, escape, escapes };
 }
 
 function defaultEnvelope(call: Call, from: string[], { declaredEnvelope: given, protocol }: Reading): unknown {

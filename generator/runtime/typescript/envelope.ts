@@ -19,7 +19,15 @@ interface FrameChecksum extends FrameSlot {
   refout: boolean;
 }
 
-/** Where an envelope's parts lie. */
+/** How the delimiter is kept out of a frame. `escaped` has all the bytes that travel behind `escape`. COBS has none. */
+interface FrameStuffing {
+  kind: "slip" | "hdlc" | "cobs";
+  delimiter: number;
+  escape: number;
+  escaped: readonly number[];
+}
+
+/** Where an envelope's parts lie, before any stuffing. */
 interface FrameEnvelope {
   sync: readonly number[];
   headerSize: number;
@@ -33,6 +41,7 @@ interface FrameEnvelope {
   length?: FrameSlot & { uncovered: number };
   checksum?: FrameChecksum;
   footer?: { at: number; bytes: readonly number[] };
+  stuffing?: FrameStuffing;
 }
 
 type FrameFault = "TRUNCATED" | "EXTRA_BYTES" | "WRONG_CONSTANT" | "WRONG_ID" | "DAMAGED" | "TOO_LONG";
@@ -98,4 +107,5 @@ function frameFault(frame: Uint8Array, envelope: FrameEnvelope, id?: number): Fr
   return id === undefined || readFrameSlot(frame, envelope.id.at, envelope.id) === id ? undefined : "WRONG_ID";
 }
 
-export { frameChecksum, frameFault, readFrameSlot, sealFrame, type FrameChecksum, type FrameEnvelope, type FrameSlot };
+export { frameChecksum, frameFault, readFrameSlot, sealFrame };
+export type { FrameChecksum, FrameEnvelope, FrameSlot, FrameStuffing };

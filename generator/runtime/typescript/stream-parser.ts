@@ -1,39 +1,13 @@
 import { frameFault, readFrameSlot, type FrameEnvelope } from "./envelope.ts";
-import { checkBytes, type WireBytes } from "./support/codec.ts";
-
-/** One message, as a parser looks for it. */
-interface ParserRow<Message> {
-  envelope: FrameEnvelope;
-  id: number;
-  /** The roles that send it. Empty in a protocol without roles. */
-  from: readonly string[];
-  minSize: number;
-  maxSize: number;
-  /** A part of it runs to the end, so only the envelope or silence can end it. */
-  openEnded: boolean;
-  /** Leaves the envelope unchecked. It throws an error with a `code` if the fields are refused. */
-  decode(frame: Uint8Array): Message;
-}
-
-export interface ParserCounters {
-  /** Messages delivered. */
-  frames: number;
-  /** Bytes that were part of no frame. */
-  skipped: number;
-  /** Frames whose checksum was wrong. Their bytes are searched again, and count as skipped. */
-  damaged: number;
-  /** Well-formed frames that have no declared id. */
-  unknown: number;
-  /** Well-formed frames of a declared message, whose fields were refused. */
-  refused: number;
-}
-
-/** What a parser has made of some bytes. `bytes` is good until the listener returns. */
-export interface ParserSpan<Message> {
-  kind: keyof ParserCounters;
-  bytes: WireBytes;
-  message?: Message;
-}
+import {
+  firstDecoded,
+  rowsByEnvelope,
+  tryDecode,
+  type ParserCounters,
+  type ParserRow,
+  type ParserSpan,
+} from "./parser-rows.ts";
+import { checkBytes } from "./support/codec.ts";
 
 type ParserJudged<Message> = ParserSpan<Message> & { row?: ParserRow<Message> };
 
@@ -45,7 +19,7 @@ export class StreamParser<Message> {
   readonly counters: ParserCounters = { frames: 0, skipped: 0, damaged: 0, unknown: 0, refused: 0 };
   /** Hears of every byte, in order, once it is judged. A damaged frame's bytes come again. */
   onSpan: ((span: ParserSpan<Message>) => void) | undefined;
-  private readonly rows = new Map<FrameEnvelope, ParserRow<Message>[]>();
+  private readonly rows: Map<FrameEnvelope, ParserRow<Message>[]>;
   private readonly buffer: Uint8Array;
   private start = 0;
   private end = 0;
@@ -55,9 +29,7 @@ export class StreamParser<Message> {
   private last: { row: ParserRow<Message>; header: number; frame: number } | undefined;
 
   constructor(rows: readonly ParserRow<Message>[], from?: string) {
-    for (const row of rows.filter((each) => from === undefined || each.from.includes(from))) {
-      this.rows.set(row.envelope, [...(this.rows.get(row.envelope) ?? []), row]);
-    }
+    this.rows = rowsByEnvelope(rows, from);
     this.buffer = new Uint8Array(Math.max(0, ...[...this.rows.keys()].map(({ maxSize }) => maxSize)) + 1);
   }
 
@@ -231,27 +203,6 @@ function settledSize(
   return next === "more" ? next : next > 0 ? size : longer;
 }
 
-/** Gives the message, or the code of its refusal. */
-function tryDecode<Message>(row: ParserRow<Message>, frame: Uint8Array): { message: Message } | string {
-  try {
-    return { message: row.decode(frame) };
-  } catch (error) {
-    if (!(error instanceof Error && "code" in error)) throw error;
-    return String(error.code);
-  }
-}
-
-function firstDecoded<Message>(
-  frame: Uint8Array,
-  rows: ParserRow<Message>[],
-): { row: ParserRow<Message>; message: Message } | undefined {
-  for (const row of rows) {
-    const result = frame.length >= row.minSize && frame.length <= row.maxSize && tryDecode(row, frame);
-    if (typeof result === "object") return { row, message: result.message };
-  }
-  return undefined;
-}
-
 /** Judges bytes that are one frame or none. `rows` are the messages with its id. */
 function judgeFrame<Message>(
   bytes: Uint8Array,
@@ -267,4 +218,4 @@ function judgeFrame<Message>(
   return { kind: rows.length > 0 ? "refused" : "unknown", bytes };
 }
 
-export { fieldsEnd, type ParserRow };
+export { fieldsEnd };

@@ -1,7 +1,9 @@
-import { hasIdOf } from "../../../generator/codec/identify.ts";
+import { parserCapacity } from "../../../generator/codec/frame.ts";
+import { frameIn, hasIdOf } from "../../../generator/codec/identify.ts";
 import { shareSender } from "../../../generator/model/protocol.ts";
 import { readFrameSlot } from "../../../generator/runtime/typescript/envelope.ts";
 import { StreamParser } from "../../../generator/runtime/typescript/stream-parser.ts";
+import { StuffedParser } from "../../../generator/runtime/typescript/stuffed-parser.ts";
 import type { Finding } from "../log.ts";
 import { messagesOf, nameOf, readingsOf, rowOf, type Known, type Reading } from "../subject.ts";
 import { framesIn, type Run } from "./noise.ts";
@@ -15,11 +17,15 @@ const LONGEST_ROW = 256;
 export function formatReader({ versions, chosen, from, found }: Listener, cut: boolean): Reader {
   const all = messagesOf(chosen ?? versions[0]!);
   const candidates = all.filter(({ message }) => from === undefined || message.from.includes(from));
-  const parser = new StreamParser(candidates.map(rowOf));
+  const envelopes = all.map(({ routine }) => routine.frame!.envelope);
+  const { stuffing } = envelopes[0] ?? {};
+  const parser = stuffing
+    ? new StuffedParser(all.map(rowOf), parserCapacity(envelopes), from)
+    : new StreamParser(candidates.map(rowOf));
   /** Those whose end only silence can tell. */
   const open = candidates.filter(({ routine: { frame } }) => {
     const { length, footer, checksum, endsAtSilence } = frame!.envelope;
-    return !length && !footer && (frame!.openEnded || (endsAtSilence && !checksum));
+    return !length && !footer && !stuffing && (frame!.openEnded || (endsAtSilence && !checksum));
   });
   let noise: number[] = [];
   /** The parser goes through a damaged frame's bytes again. Those are in the list already. */
@@ -33,15 +39,16 @@ export function formatReader({ versions, chosen, from, found }: Listener, cut: b
   const withIdOf = (bytes: Uint8Array): Known[] => candidates.filter(({ routine }) => hasIdOf(routine, bytes));
   const list = ({ kind, bytes }: Run): void => {
     const named = withIdOf(bytes);
+    const plain = frameIn(bytes, envelopes[0]!);
     const sized = named.filter(
-      ({ routine: { frame } }) => bytes.length >= frame!.size.min && bytes.length <= frame!.size.max,
+      ({ routine: { frame } }) => plain.length >= frame!.size.min && plain.length <= frame!.size.max,
     );
-    const whole = readingsOf(sized, bytes, "fields").map(({ known }) => known);
+    const whole = readingsOf(sized, plain, "fields").map(({ known }) => known);
     const likely = [whole, sized, named].find((some) => some.length > 0);
     const name = likely?.map(nameOf).join(" or ") ?? "Unknown id";
     const slot = (likely ?? candidates)[0]!.routine.frame!.envelope.id;
     if (kind !== "skipped")
-      return found({ kind, name, id: readFrameSlot(bytes, slot.at, slot), bytes, candidates: likely ?? candidates });
+      return found({ kind, name, id: readFrameSlot(plain, slot.at, slot), bytes, candidates: likely ?? candidates });
     for (let at = 0; at < bytes.length; at += LONGEST_ROW)
       found({ kind, name: "Skipped", bytes: bytes.slice(at, at + LONGEST_ROW), candidates });
   };
@@ -68,6 +75,8 @@ export function formatReader({ versions, chosen, from, found }: Listener, cut: b
   };
 
   parser.onSpan = ({ kind, bytes, message }) => {
+    if (stuffing)
+      return kind === "frames" ? found(messageOf(message!, bytes.slice())) : list({ kind, bytes: bytes.slice() });
     if (kind === "skipped") {
       if (listed > 0) listed--;
       else if (noise.push(bytes[0]!) === LONGEST_RUN) flush();

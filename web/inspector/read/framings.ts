@@ -28,7 +28,9 @@ const LIKELY: Record<SourceName, Framing[]> = {
 export function framingsOf(version: Version, source: SourceName): Framing[] {
   const [{ protocol }, messages] = [version, messagesOf(version)];
   if (protocol.format) {
-    const hasLengths = messages.every(({ routine }) => routine.frame!.envelope.length);
+    const hasLengths = messages.every(
+      ({ routine }) => routine.frame!.envelope.length ?? routine.frame!.envelope.stuffing,
+    );
     const endsItself = messages.every(({ routine: { frame } }) => !frame!.envelope.endsAtSilence && !frame!.openEnded);
     return hasLengths || endsItself ? ["stream", "frames"] : ["frames", "stream"];
   }

@@ -1,4 +1,4 @@
-import type { FrameChecksum, FrameEnvelope, FrameSlot } from "../../../runtime/typescript/envelope.ts";
+import type { FrameChecksum, FrameEnvelope, FrameSlot, FrameStuffing } from "../../../runtime/typescript/envelope.ts";
 import { template } from "../../shared/templates.ts";
 
 const braces = (...members: (string | number | boolean)[]): string => `{${members.join(", ")}}`;
@@ -17,6 +17,12 @@ function checksum(sum?: FrameChecksum): string {
   const kind = `WIRE_${sum.kind.replace("-", "_").toUpperCase()}`;
   const numbers = [sum.poly, sum.init, sum.xorout].map((number) => `0x${number.toString(16).toUpperCase()}u`);
   return braces(slot(sum), kind, sum.from, sum.trailing, sum.width, sum.refin, sum.refout, ...numbers);
+}
+
+export function stuffingDefinition({ kind, delimiter, escape, escaped }: FrameStuffing): string {
+  const hex = (byte: number): string => `0x${byte.toString(16).padStart(2, "0").toUpperCase()}`;
+  const members = braces(`WIRE_${kind.toUpperCase()}`, hex(delimiter), hex(escape), bytes(0, escaped));
+  return `static const wire_stuffing_t s_stuffing = ${members};`;
 }
 
 /** A `wire_envelope_t`. C++17 has no designators, so comments name the members. */

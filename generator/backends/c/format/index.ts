@@ -1,12 +1,12 @@
 import type { Codecs } from "../../../compile.ts";
 import { snakeCase } from "../../../model/names.ts";
 import type { Message } from "../../../model/protocol.ts";
-import { byEnvelope } from "../../../codec/frame.ts";
+import { byEnvelope, parserCapacity } from "../../../codec/frame.ts";
 import { template } from "../../shared/templates.ts";
 import { codecSignature, type Symbols } from "../codec-printer.ts";
 import { symbolsOf } from "../codecs.ts";
 import { copied, header, source, type CContext, type COutput } from "../context.ts";
-import { envelopeDefinition } from "./envelopes.ts";
+import { envelopeDefinition, stuffingDefinition } from "./envelopes.ts";
 
 /** For an external format: its envelopes, and the stream parser. */
 export function formatFiles(context: CContext): COutput {
@@ -20,25 +20,32 @@ export function formatFiles(context: CContext): COutput {
     const users = first!.definition.name + (more.length > 0 ? ` and ${more.length} more` : "");
     return envelopeDefinition(symbols.envelopeOf(first!.decode), envelope, users);
   });
+  const { stuffing } = envelopes[0]!.envelope;
+  if (stuffing) definitions.push(stuffingDefinition(stuffing));
   const parser = template("c/format", "parser.h", {
     wp,
     WP,
     messages,
     senders: protocol.roles.map((role) => names.extraMacro("ParserFrom", role)),
-    capacity: Math.max(...envelopes.map(({ envelope }) => envelope.maxSize)) + 1,
+    stuffing,
+    capacity: parserCapacity(envelopes.map(({ envelope }) => envelope)),
   });
   const fields = `/* These leave the envelope unchecked. */\n${messages.map((message) => `${message.fieldsSignature};`).join("\n")}`;
-  const runtime = ["envelope.h", "parser_rows.h", "parser.c"].map((file) => [
-    `src/${wp}_${file}`,
-    copied(`runtime/c/src/wp_${file}`, names),
-  ]);
+  const runtime = [
+    "envelope.h",
+    "parser_rows.h",
+    ...(stuffing ? ["stuffing.h", "stuffed_parser.c"] : ["parser.c"]),
+  ].map((file) => [`src/${wp}_${file}`, copied(`runtime/c/src/wp_${file}`, names)]);
   return {
     files: {
       [`include/${wp}_parser.h`]: header([`"${wp}_messages.h"`], [parser.trimEnd()]),
-      [`src/${wp}_frames.h`]: header([`"${wp}_envelope.h"`, `"${wp}_messages.h"`], [...definitions, fields]),
+      [`src/${wp}_frames.h`]: header(
+        [`"${wp}_${stuffing ? "stuffing" : "envelope"}.h"`, `"${wp}_messages.h"`],
+        [...definitions, fields],
+      ),
       [`src/${wp}_parser_rows.c`]: source(
         [`"${wp}_frames.h"`, `"${wp}_parser_rows.h"`],
-        [template("c/format", "rows.c", { wp, messages }).trimEnd()],
+        [template("c/format", "rows.c", { wp, WP, messages }).trimEnd()],
       ),
       ...Object.fromEntries(runtime),
     },

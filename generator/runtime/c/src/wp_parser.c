@@ -292,14 +292,6 @@ static void scan(wp_parser_t *parser, bool quiet)
     }
 }
 
-void wp_parser_init(wp_parser_t *parser, wp_parser_sender_t from, const wp_parser_handlers_t *handlers, void *context)
-{
-    memset(parser, 0, sizeof *parser);
-    parser->senders = from == WP_PARSER_ANY_SENDER ? UINT32_MAX : (uint32_t)1 << (((unsigned)from - 1) % 32);
-    parser->handlers = handlers;
-    parser->context = context;
-}
-
 void wp_parser_feed(wp_parser_t *parser, const uint8_t *bytes, size_t len)
 {
     while (len > 0) {
