@@ -39,7 +39,8 @@ __asm__(".section .start, \"ax\"\n"
         " la sp, chip_stack_top\n la t0, 1f\n csrw mtvec, t0\n li t0, 0x880\n csrw mie, t0\n call chip_start\n"
         ".balign 4\n1:\n li t0, 0x100000\n li t1, 0x33333\n sw t1, 0(t0)\n j 1b\n"
         ".option norvc\n.balign 16\n"
-        "semihost:\n slli x0, x0, 0x1f\n ebreak\n srai x0, x0, 7\n ret\n"
+        /* QEMU 7.2 leaves the byte that it has read just below the stack, and returns what was there before. */
+        "semihost:\n slli x0, x0, 0x1f\n ebreak\n srai x0, x0, 7\n lbu a0, -1(sp)\n ret\n"
         ".option pop\n.text\n");
 
 uint32_t semihost(uint32_t operation, const void *argument);
@@ -84,7 +85,7 @@ static uint32_t ask_number(void)
 {
     uint32_t number = 0;
     for (int shift = 0; shift < 32; shift += 8)
-        number |= (semihost(SEMIHOSTING_READC, NULL) & 0xFF) << shift;
+        number |= semihost(SEMIHOSTING_READC, NULL) << shift;
     return number;
 }
 

@@ -38,7 +38,7 @@ const WHOLE_SESSION = { ...SESSION, "takes and gives a transfer": carriesBytesBo
 for (const [name, body] of Object.entries(WHOLE_SESSION)) test(`rv32 ${name}`, () => withHost(firstHost, chip, body));
 
 test("rv32 keeps to its flash, RAM and stack", async () => {
-  assertFits({ ...sizeOf(firmware), stack: await chip.peakStack() }, { flash: 19_000, ram: 6200, stack: 900 });
+  assertFits({ ...sizeOf(firmware), stack: await chip.peakStack() }, { flash: 16_800, ram: 6000, stack: 800 });
 });
 
 test("a host of the next release talks to rv32 firmware of the first", () =>

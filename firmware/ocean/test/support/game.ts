@@ -25,7 +25,7 @@ export const FLEET = [
 ];
 
 /** One console, worked as a player would: by its keys and dial, and by reading its panel. */
-class Player {
+export class Player {
   constructor(game, port) {
     Object.assign(this, { game, port, unit: game.table.consoles[port], cable: game.table.cables[port] });
   }
