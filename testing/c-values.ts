@@ -1,7 +1,7 @@
 import { floatToBits, integerValue } from "../generator/codec/numbers.ts";
 import { kindsOf } from "../generator/codec/place.ts";
 import { rangeOf } from "../generator/model/integers.ts";
-import type { EnumType, Type } from "../generator/model/types.ts";
+import { memberNumber, type EnumType, type Type } from "../generator/model/types.ts";
 import { own } from "../generator/model/values.ts";
 import type { CNames } from "../generator/naming/c.ts";
 
@@ -10,7 +10,7 @@ import type { CNames } from "../generator/naming/c.ts";
 /** A value as the unsigned 64-bit numbers that `visitor` passes. Every NaN is the same number. */
 export function flatten(type: Type, value: unknown): bigint[] {
   const parts = value as Record<string, unknown>;
-  const number = (of: EnumType, name: unknown): bigint => BigInt(of.members.find((m) => m.name === name)!.value);
+  const number = (of: EnumType, name: unknown): bigint => BigInt(memberNumber(of, name)!);
   switch (type.kind) {
     case "bool":
       return [BigInt(value as boolean)];

@@ -139,6 +139,24 @@ export function optional<Value extends AnyType>(
   return buildType("optional", [value, options], () => ({ value }));
 }
 
+/** Both ends are included. */
+export interface Between {
+  from: number;
+  to: number;
+}
+
+/**
+ * In a CAN message: a field that is there only while the bits of an earlier field, its selector, hold one of these numbers.
+ * @example oilTemp: when("page", [1, { from: 4, to: 7 }], u8.at(8))
+ */
+export function when<Value extends AnyType>(
+  selector: string,
+  numbers: number | Between | readonly (number | Between)[],
+  value: Value,
+): OptionalType<Value> {
+  return buildType("when", [selector, numbers, value], () => ({ kind: "optional", value }));
+}
+
 export interface Arms {
   readonly [name: string]: AnyType | null;
 }

@@ -41,6 +41,10 @@ export interface MessageOptions<F extends Fields = Fields> {
   removed?: Removed;
   /** In an external format: its envelope, if not the format's. */
   envelope?: Envelope;
+  /** In a CAN format: says that the id has 29 bits, and not 11. */
+  extended?: boolean;
+  /** In a CAN format: the bytes of its data, up to 64. Left out, as many as its fields need. */
+  size?: number;
 }
 
 /**

@@ -127,6 +127,8 @@ export function envelope(options: EnvelopeOptions): Envelope {
 }
 
 export interface FormatOptions {
+  /** Makes each message the data of a CAN frame, whose id travels beside it. There is then no envelope. */
+  bus?: "can";
   /** Left out, "little". */
   byteOrder?: ByteOrder;
   /** Left out, "lsb" with little-endian bytes and "msb" with big-endian ones. */

@@ -1,4 +1,4 @@
-export { array, bytes, list, optional, partial, struct, text, union } from "./containers.ts";
+export { array, bytes, list, optional, partial, struct, text, union, when } from "./containers.ts";
 export type {
   Arms,
   ArrayType,

@@ -101,7 +101,7 @@ export function scaled(raw: NarrowInteger, scale: { step: number; offset?: numbe
   return buildType("scaled", [raw, scale], () => ({ raw, step: scale?.step, offset: scale?.offset ?? 0 }));
 }
 
-export interface EnumType<Member extends string = string> extends ChoiceType<Member, Member> {
+export interface EnumType<Member extends string = string, Other = never> extends ChoiceType<Member | Other, Member> {
   readonly kind: "enum";
   /** The names, in written order. */
   readonly members: readonly Member[];
@@ -113,13 +113,17 @@ type Members = readonly string[] | { readonly [name: string]: number };
 
 /**
  * One of several names. A list numbers them from 0. It takes the bits that the largest number needs, or `bits`.
+ * In an external format it can be `open`: a number that has no name is then a value too.
  * @example enumeration(["Off", "Heat", "Cool"])
  * @example enumeration({ Ack: 6, Nak: 21 }, { bits: 8 })
  */
-export function enumeration<const Given extends Members>(
+export function enumeration<const Given extends Members, const Open extends boolean = false>(
   members: Given,
-  options?: { bits?: number },
-): EnumType<Given extends readonly string[] ? Given[number] : keyof Given & string> {
+  options?: { bits?: number; open?: Open },
+): EnumType<
+  Given extends readonly string[] ? Given[number] : keyof Given & string,
+  Open extends true ? number : never
+> {
   return buildType("enum", [members as Members, options], ([given]) => {
     const pairs = Array.isArray(given) ? given.map((name, value) => [name, value]) : Object.entries(given ?? {});
     return { members: Object.freeze(pairs.map(([name]) => name)), values: Object.freeze(Object.fromEntries(pairs)) };

@@ -39,6 +39,11 @@ export interface WireType<Value> extends AnyType {
   byteOrder(order: ByteOrder): this;
   /** In an external format: the end at which its bytes fill. It must start and end on byte boundaries. */
   bitOrder(order: BitOrder): this;
+  /**
+   * In a CAN message: the field's start bit, as a DBC file gives it. Bit 0 is the lowest of the first byte. An Intel field
+   * starts with its lowest bit, and a Motorola field with its highest. Left out, the order is Intel, unless the format is big-endian.
+   */
+  at(startBit: number, order?: "intel" | "motorola"): this;
 }
 
 export type ByteOrder = "little" | "big";
@@ -64,6 +69,7 @@ const TYPE_MODIFIERS = modifiers(
   "removed",
   "byteOrder",
   "bitOrder",
+  "at",
 );
 
 export function buildType<Result, const Args extends readonly unknown[]>(

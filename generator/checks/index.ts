@@ -1,6 +1,7 @@
 import { lowerStrings } from "../lower/strings/index.ts";
 import { distinct, type Diagnostic } from "../model/diagnostics/index.ts";
 import type { Protocol } from "../model/protocol.ts";
+import { checkCan } from "./formats/can.ts";
 import { checkEnvelopes } from "./formats/envelopes.ts";
 import { checkForms, checkFormsAllowed } from "./formats/forms.ts";
 import { checkFrames } from "./formats/frames.ts";
@@ -33,7 +34,7 @@ const STAGES: Pass[][] = [
     checkIgnoredModifiers,
     checkTables,
   ],
-  [checkStrings, checkMachines, checkNames, checkStoredForms, checkLink, checkEnvelopes],
+  [checkStrings, checkMachines, checkNames, checkStoredForms, checkLink, checkEnvelopes, checkCan],
   [checkFrames],
 ];
 

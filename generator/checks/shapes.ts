@@ -58,7 +58,8 @@ function mistakesInRange(type: RangeType): Diagnostic[] {
 function mistakesInScale(type: ScaledType): Diagnostic[] {
   const { raw, step, offset } = type;
   const bad = (cause: string, fix: string): Diagnostic[] => [diagnostic("bad-scale", type.at, { cause, fix })];
-  if (!(step > 0 && Number.isFinite(step))) return bad(`The step cannot be ${step}.`, "Use a finite number above 0.");
+  if (step === 0 || !Number.isFinite(step))
+    return bad(`The step cannot be ${step}.`, "Use a finite number other than 0.");
   if (!Number.isFinite(offset)) return bad(`The offset cannot be ${offset}.`, "Use a finite number.");
   if (!isSound(raw)) return [];
   if (isBigint(raw))
@@ -77,7 +78,7 @@ function mistakesInScale(type: ScaledType): Diagnostic[] {
   return [];
 }
 
-function* mistakesInEnum({ name, members, bits, at }: EnumType): Iterable<Diagnostic> {
+function* mistakesInEnum({ name, members, bits, open, at }: EnumType): Iterable<Diagnostic> {
   if (members.length === 0) yield diagnostic("empty-choice", at, { name, choice: "member" });
   for (const { again } of repeats(members, (member) => member.name)) {
     yield diagnostic("duplicate-member", again.at, { name, member: again.name });
@@ -90,8 +91,9 @@ function* mistakesInEnum({ name, members, bits, at }: EnumType): Iterable<Diagno
   for (const { first, again } of repeats(valid, ({ value }) => value)) {
     yield diagnostic("duplicate-value", again.at, { first: first.name, second: again.name, value: again.value });
   }
-  if (!isWhole(bits, 0, LIMITS.enumBits)) {
-    yield diagnostic("bad-width", at, { what: "An enum", bits, least: 1, most: LIMITS.enumBits });
+  const mostBits = open ? width(most) : LIMITS.enumBits;
+  if (!isWhole(bits, open ? 1 : 0, mostBits)) {
+    yield diagnostic("bad-width", at, { what: open ? "An open enum" : "An enum", bits, least: 1, most: mostBits });
   } else if (members.length > 0 && valid.length === members.length) {
     const largest = valid.reduce((a, b) => (b.value > a.value ? b : a));
     const needed = width(largest.value);

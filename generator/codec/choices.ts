@@ -1,5 +1,5 @@
 // Optionals, unions, and what differs between releases.
-import type { ArrayType, EnumType } from "../model/types.ts";
+import { memberNumber, type ArrayType, type EnumType } from "../model/types.ts";
 import { exactValue } from "./constants.ts";
 import { differs } from "./cursor.ts";
 import { binary, joined, mutable, select, variable, type Expr, type Statement, type Variable } from "./ir.ts";
@@ -97,7 +97,7 @@ function refuseSame(l: Lowering, place: Place, same: unknown): void {
     const value = isArray ? (same as unknown[])[index] : same;
     l.take(each);
     if (each.type.kind !== "enum") return { op: "equals", place: each, value, is: true };
-    return binary(memberIn(each), "==", each.type.members.find(({ name }) => name === value)!.value);
+    return binary(memberIn(each), "==", memberNumber(each.type, value)!);
   });
   l.check(joined("&&", tests), "OUT_OF_RANGE", place);
 }

@@ -3,7 +3,7 @@ import { binary, BIT, convert, halvesOf, joined, LIMIT, POS, variable } from "./
 import type { Direction, Expr, Note, Routine, Statement, Variable } from "./ir.ts";
 import { shift, type Phase } from "./measure.ts";
 import type { Place } from "./place.ts";
-import { NATIVE } from "./shape.ts";
+import { NATIVE, type Order } from "./shape.ts";
 import { endOf, packed, unpacked, wordsOf, type Field, type Word } from "./words.ts";
 
 /** Where generated code stands in the buffer. */
@@ -54,6 +54,8 @@ export class Cursor extends Body {
   /** Whether a length check that has been made covers all that is read or written. */
   covered = false;
   register: Register | undefined;
+  /** Whether fields come in any order, so that a store must keep all other bits of its bytes. */
+  overlays = false;
   protected readonly routine: Routine;
   private readonly top = this.statements;
   private held: ((Field & FieldCodec) | (() => void))[] = [];
@@ -162,8 +164,13 @@ export class Cursor extends Body {
     const own = packed(word, aligned);
     if (this.register) return this.register.write(own);
     if (!aligned) return this.emit({ op: "write", value: own, bits, bigEndian });
-    if (merges && bits === 8 && own === 0) return;
     const at = this.byteAt(word.offset);
+    if (this.overlays) {
+      const isWhole = word.pieces.reduce((sum, piece) => sum + piece.bits, 0) === bits;
+      const value = isWhole ? own : binary({ op: "load", at, bytes: bits / 8, bigEndian }, "|", own);
+      return this.emit({ op: "store", at, bytes: bits / 8, bigEndian, value });
+    }
+    if (merges && bits === 8 && own === 0) return;
     const kept = merges ? binary({ op: "load", at, bytes: 1, bigEndian }, "<<", bigEndian ? bits - 8 : 0) : 0;
     this.emit({ op: "store", at, bytes: bits / 8, bigEndian, value: binary(kept, "|", own) });
   }
@@ -182,6 +189,13 @@ export class Cursor extends Body {
     if (from === "bit") this.assign(BIT, binary(BIT, "+", bits));
     const moved = from === "bit" ? offset : offset + bits;
     this.position = { from, offset: moved, phase: shift(phase, bits & 7), shared: from === "bit" };
+  }
+
+  /** Goes on from a number of bits past the start. A field that follows the last one still shares its words. */
+  seek(offset: number, order: Order): void {
+    if (offset !== this.position.offset || order !== this.order) this.flush();
+    this.order = order;
+    this.position = { from: "start", offset, phase: offset % 8, shared: false };
   }
 
   /** Goes on from `POS`, which is set to a byte's index. */

@@ -7,6 +7,7 @@ import {
   type PartName,
   type Stuffing,
 } from "../model/format.ts";
+import { isExtended } from "../model/can.ts";
 import { rangeOf } from "../model/integers.ts";
 import { LIMITS, wireSize, type Extent } from "../model/sizes.ts";
 import type { Message } from "../model/protocol.ts";
@@ -27,6 +28,8 @@ export interface Frame {
   limited: boolean;
   /** A part of the message runs to the end. */
   openEnded: boolean;
+  /** It is the data of a CAN frame, so its id travels beside it, and there is nothing to open or to seal. */
+  can?: { extended: boolean };
 }
 
 /** A parser passes over an undeclared frame of up to this size, unless the envelope states another. */
@@ -159,7 +162,8 @@ export function framesOf(messages: Message[]): Map<Message, Frame> {
       const extra = takesExtraBytes(message);
       const openEnded = runsToEnd(message.type) || (extra && !envelope.length);
       if (extra && !limited) size.max = envelope.maxSize;
-      frames.set(message, { envelope, id: message.id, size, limited, openEnded });
+      const can = message.envelope!.canIdBits && { can: { extended: isExtended(message) } };
+      frames.set(message, { envelope, id: message.id, size, limited, openEnded, ...can });
     }
   }
   return frames;
@@ -236,7 +240,7 @@ function stuffingOf(stuffing: Stuffing): FrameStuffing {
 
 /** The bytes that a one-byte type can have, if not all. They help a parser tell a frame's start from noise. */
 function byteValues(type: Type): number[] | undefined {
-  if (type.kind === "enum") return type.bits === 8 ? type.members.map(({ value }) => value) : undefined;
+  if (type.kind === "enum") return type.bits === 8 && !type.open ? type.members.map(({ value }) => value) : undefined;
   const count = type.kind === "int" ? Number(rangeOf(type).max - rangeOf(type).min) + 1 : 0;
   return count > 128 && count < 256 ? Array.from({ length: count }, (_, raw) => raw) : undefined;
 }

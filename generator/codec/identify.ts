@@ -14,9 +14,10 @@ export function frameIn(line: Uint8Array, { stuffing }: FrameEnvelope, onByte?: 
   return unstuffedRun(line.subarray(start, end < 0 ? undefined : end), stuffing, (at) => onByte?.(start + at)).frame;
 }
 
-/** Whether the bytes have a decoder's id in its place, whatever else is wrong with them. */
+/** Whether the bytes have a decoder's id in its place, whatever else is wrong with them. A CAN frame's data has none to differ. */
 export function hasIdOf({ frame, id: own }: Routine, line: Uint8Array): boolean {
   if (!frame) return own !== undefined && own === line[0];
+  if (frame.can) return true;
   const bytes = frameIn(line, frame.envelope);
   const { sync, id } = frame.envelope;
   return sync.every((byte, i) => bytes[i] === byte) && readFrameSlot(bytes, id.at, id) === frame.id;

@@ -1,7 +1,7 @@
 // Runs the IR, on values in the form that generated TypeScript uses.
 import type { ErrorCode } from "../model/errors.ts";
 import { isBigint, rangeOf, toRaw } from "../model/integers.ts";
-import type { EnumType, Type } from "../model/types.ts";
+import { memberNumber, memberValue, type EnumType, type Type } from "../model/types.ts";
 import { isWireText, overflowsF32, own } from "../model/values.ts";
 import { frameFault, sealFrame } from "../runtime/typescript/envelope.ts";
 import { stuffedFrame, unstuffedFrame } from "../runtime/typescript/stuffing.ts";
@@ -249,8 +249,6 @@ export class Interpreter {
     const { values } = this.now;
     const raw = (halves: Expr[]): bigint =>
       halves.reduceRight<bigint>((all, half) => (all << 32n) | BigInt(this.number(half)), 0n);
-    const nameOf = ({ members }: EnumType, number: number): string =>
-      members.find((each) => each.value === number)!.name;
     switch (value.is) {
       case "bool":
         return raw(value.halves) === 1n;
@@ -262,7 +260,7 @@ export class Interpreter {
           value.twos ? BigInt.asIntN(value.bits, raw(value.halves)) : raw(value.halves) + value.bias,
         );
       case "member":
-        return nameOf(type as EnumType, this.number(value.number));
+        return memberValue(type as EnumType, this.number(value.number));
       case "bytes": {
         const at = this.number(value.at);
         const bytes = Uint8Array.from(this.bytes.slice(at, at + this.number(value.count)));
@@ -284,7 +282,7 @@ export class Interpreter {
       case "optional":
         return value.present ? values.get(place.value()) : undefined;
       case "union": {
-        const kind = nameOf(place.kind().type as EnumType, this.number(value.kind));
+        const kind = memberValue(place.kind().type as EnumType, this.number(value.kind)) as string;
         return value.arm ? { kind, value: values.get(place.arm(kind)) } : { kind };
       }
     }
@@ -347,7 +345,7 @@ function faultOf(type: Type, value: unknown): ErrorCode | false {
 }
 
 function bitsOf(type: Type, value: unknown): bigint {
-  if (type.kind === "enum") return BigInt(type.members.find(({ name }) => name === value)?.value ?? -1);
+  if (type.kind === "enum") return BigInt(memberNumber(type, value) ?? -1);
   if (type.kind === "bool") return BigInt(value as boolean);
   return type.kind === "float" ? floatToBits(value as number, type.bits) : integerValue(type, value);
 }

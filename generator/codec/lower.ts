@@ -8,6 +8,7 @@ import { binary, variable, type Direction, type Expr, type Routine, type Value }
 import { ANY_TEXT, lowerAnyText, lowerArray, lowerLength, lowerList, type Lengths } from "./lists.ts";
 import { fixedBits, isCalled, phaseAfter, type Phase } from "./measure.ts";
 import { capacityOf, LayoutError, Place } from "./place.ts";
+import { lowerPlaced } from "./placed.ts";
 import { checkMember, decodeScalar, encodeScalar, memberIn } from "./scalars.ts";
 import type { Callee, Shape } from "./shape.ts";
 import { share } from "./share.ts";
@@ -45,7 +46,7 @@ export function lower(entries: Entry[], direction: Direction, inline = false): P
       versions,
     };
     new Lowering(routine, 0, calls).lower(shapes[index]!);
-    if (!frame || direction === "encode") return routine;
+    if (!frame || frame.can || direction === "encode") return routine;
     return {
       ...routine,
       fields: routine,
@@ -112,6 +113,7 @@ export class Lowering extends Cursor {
 
   /** Gives the size of the frame on the line. */
   private seal(frame: Frame, size: Expr): Expr {
+    if (frame.can) return size;
     this.emit({ op: "seal", frame, size });
     if (!frame.envelope.stuffing) return size;
     const stuffed = variable("stuffed", "size");
@@ -128,7 +130,8 @@ export class Lowering extends Cursor {
   /** The end of the value. In an entry nothing may follow, and the last byte is padded. */
   finish(inBranch: boolean): void {
     if (!this.routine.entry) return this.share();
-    if (this.direction === "decode") this.reserveNoMore();
+    // A CAN sender may fill its frame up.
+    if (this.direction === "decode" && !this.routine.frame?.can) this.reserveNoMore();
     this.pad(this.routine.root);
     if (this.direction === "encode" && (inBranch || this.position.from === "bit")) this.settle(0, false);
   }
@@ -181,6 +184,9 @@ export class Lowering extends Cursor {
         this.set(place, { is: "struct" });
         return ended;
       }
+      case "placed":
+        lowerPlaced(this, shape, place);
+        return false;
       case "within":
         return this.add(shape.shape, place.step(shape.step), last);
       case "skip":

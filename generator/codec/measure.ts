@@ -18,6 +18,7 @@ export const fixedBits: (shape: Shape) => number | undefined = memoized((shape) 
     case "constant":
     case "length":
     case "tag":
+    case "placed":
       return shape.bits;
     case "implied":
       return 0;
@@ -106,6 +107,7 @@ function computePhase(shape: Shape, phase: Phase): Phase {
     case "length":
     case "tag":
     case "sentinel":
+    case "placed":
     case "implied":
       throw new Error("These have a fixed size.");
   }

@@ -1,6 +1,9 @@
+import { isPlaced, offsetOf, placementOf, selectionsOf } from "../model/can.ts";
 import type { ErrorCode } from "../model/errors.ts";
 import { bitsOf, rangeOf, tagBits } from "../model/integers.ts";
+import { placedBits, statedSize } from "../model/sizes.ts";
 import {
+  memberValue,
   perType,
   type IntegerType,
   type Json,
@@ -11,9 +14,11 @@ import {
 } from "../model/types.ts";
 import { toJson } from "../model/values.ts";
 import type { WireField } from "../model/wire-forms.ts";
+import { fixedBits } from "./measure.ts";
 import { integerOf, numberValue } from "./numbers.ts";
 import type { Place } from "./place.ts";
 import {
+  NATIVE,
   ordered,
   sequence,
   tagShape,
@@ -22,6 +27,7 @@ import {
   type IntegerCodec,
   type Items,
   type ListShape,
+  type Order,
   type Shape,
   type UnionShape,
 } from "./shape.ts";
@@ -102,7 +108,9 @@ function casesOf({ arms }: UnionType): Case[] {
 }
 
 /** A struct's fields, with those that are only on the wire among them. */
-export function fieldShapes({ fields, wireFields = [] }: StructType): Shape[] {
+export function fieldShapes(struct: StructType): Shape[] {
+  if (isPlaced(struct)) return [placedShape(struct)];
+  const { fields, wireFields = [], size = 0 } = struct;
   const types = new Map(fields.map(({ name, type }) => [name, type]));
   const derived = new Set<string>();
   const extras = (index: number): Shape[] =>
@@ -118,7 +126,27 @@ export function fieldShapes({ fields, wireFields = [] }: StructType): Shape[] {
     const shape = type.kind === "union" ? unionShape(type) : listShape(type as Sized, true);
     return [...leading, within("field", name, ordered(type, shape))];
   });
-  return [...shapes, ...extras(fields.length)];
+  shapes.push(...extras(fields.length));
+  const unused = size && size * 8 - fixedBits(sequence(shapes))!;
+  return unused > 0 ? [...shapes, reservedShape("unused", unused)] : shapes;
+}
+
+const MOTOROLA: Order = { byteOrder: "big", bitOrder: "msb" };
+
+function placedShape(struct: StructType): Shape {
+  const types = new Map(struct.fields.map(({ name, type }) => [name, type]));
+  const placed = (name: string): { name: string; offset: number; order: Order } => {
+    const placement = placementOf(types.get(name)!)!;
+    return { name, offset: offsetOf(placement), order: placement.order === "intel" ? NATIVE : MOTOROLA };
+  };
+  const fields = struct.fields.map(({ name, type }) => ({
+    ...placed(name),
+    shape: shapeOf(type.kind === "optional" && type.when ? type.value : type),
+    when: selectionsOf({ type }, types)
+      .reverse()
+      .map(({ field, ranges }) => ({ ...placed(field), bits: placedBits(types.get(field)!), ranges })),
+  }));
+  return { kind: "placed", bits: statedSize(struct) * 8, fields };
 }
 
 function wireFieldShape(field: WireField, types: Map<string, Type>): Shape {
@@ -171,7 +199,7 @@ function sentinelShape({ value }: OptionalType, raw: bigint): Shape {
 }
 
 function valueWithBits(type: Type, raw: bigint): Json | undefined {
-  if (type.kind === "enum") return type.members.find(({ value }) => BigInt(value) === raw)?.name;
+  if (type.kind === "enum") return memberValue(type, Number(raw));
   const integer = integerOf(type);
   const { twos, bias, range } = integerCodec(integer);
   const number = twos ? BigInt.asIntN(bitsOf(integer), raw) : raw + bias;

@@ -72,6 +72,25 @@ export interface UnionShape {
   arms: ArmShape[];
 }
 
+/** The bits of a field that selects others, and the numbers at which it selects one. */
+export interface Selector {
+  name: string;
+  offset: number;
+  bits: number;
+  order: Order;
+  ranges: [from: number, to: number][];
+}
+
+export interface PlacedField {
+  name: string;
+  /** In bits from the start, counted in its own bit order. */
+  offset: number;
+  order: Order;
+  /** With selectors it is that of an optional's value, which is there if all of them hold. */
+  shape: Shape;
+  when: Selector[];
+}
+
 /** A type that gets a function of its own, if it has more than one use. */
 export interface Callee {
   type: Type;
@@ -99,6 +118,8 @@ export type Shape =
   | { kind: "pad" }
   /** A `struct` is a sequence that covers all the fields of one. */
   | { kind: "sequence" | "struct"; parts: Shape[] }
+  /** All the fields of a message of `bits` bits, each at its own position. Other bits are zeros, which a decoder ignores. */
+  | { kind: "placed"; bits: number; fields: PlacedField[] }
   | { kind: "within"; step: Step; shape: Shape }
   | { kind: "ordered"; orders: Orders; shape: Shape }
   | { kind: "array"; length: number; item: Shape }
@@ -142,6 +163,8 @@ export function shapesIn(shape: Shape): Shape[] {
     case "sequence":
     case "struct":
       return shape.parts;
+    case "placed":
+      return shape.fields.map((field) => field.shape);
     case "within":
     case "ordered":
     case "skip":

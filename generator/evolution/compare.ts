@@ -1,3 +1,4 @@
+import { canIdText, isExtended } from "../model/can.ts";
 import { frameSize, messageSize } from "../codec/frame.ts";
 import { frameDigest, messageDigest, recordDigest, tableDigest, type Digest } from "../model/fingerprint.ts";
 import { shareSender, type Message, type Protocol, type StoredRecord, type Table } from "../model/protocol.ts";
@@ -144,7 +145,7 @@ function removal(kind: DefinitionKind, was: Definition, added: Definition[], old
   if (successor)
     return breaking(
       successor,
-      `The id ${successor.id} was that of ${was.name}, and is now that of ${successor.name}.`,
+      `The id ${idText(successor)} was that of ${was.name}, and is now that of ${successor.name}.`,
       renamed(successor.name),
       restore,
     );
@@ -159,6 +160,11 @@ function removal(kind: DefinitionKind, was: Definition, added: Definition[], old
   return breaking(current, `The ${kind} ${was.name} was removed.`, ...ways);
 }
 
+function idText(message: Message): string {
+  const bits = message.envelope?.canIdBits;
+  return bits ? `0x${canIdText(message.id, isExtended(message))} in ${bits} bits` : String(message.id);
+}
+
 /** The id, the roles and the reply, none of which a bridge can change. */
 function headerChanges(was: Message, now: Message, old: Protocol, current: Protocol): Change[] {
   const roles = (names: string[]): string => names.toSorted().join(" or ") || "anyone";
@@ -166,13 +172,13 @@ function headerChanges(was: Message, now: Message, old: Protocol, current: Proto
     name === undefined ? "none" : `message ${messages.find((message) => message.name === name)!.id}`;
   const facts: [string, string, string][] = [
     ["kind", was.kind ?? "message", now.kind ?? "message"],
-    ["id", String(was.id), String(now.id)],
+    ["id", idText(was), idText(now)],
     ["sender", roles(was.from), roles(now.from)],
     ["receiver", roles(was.to), roles(now.to)],
     ["reply", reply(was, old), reply(now, current)],
   ];
   const framing = ({ envelope }: Message, { format }: Protocol): string | undefined =>
-    format && frameDigest("", envelope!, format);
+    format && frameDigest("", { ...envelope!, canIdBits: undefined }, format);
   const reframed =
     framing(was, old) === framing(now, current)
       ? []
@@ -199,7 +205,7 @@ export function reuserOfId(was: Message, added: Message[], old: Protocol, curren
   const [size, envelope] = [messageSize(was), frameDigest("", was.envelope!, old.format)];
   return sameId.find((now) => {
     const { min, max } = messageSize(now);
-    const overlaps = min <= size.max && size.min <= max;
+    const overlaps = Boolean(now.envelope!.canIdBits) || (min <= size.max && size.min <= max);
     return overlaps && shareSender(was, now) && frameDigest("", now.envelope!, old.format!) === envelope;
   });
 }

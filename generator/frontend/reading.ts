@@ -227,7 +227,7 @@ export class Reading {
       // A record's own former names are not those of a field that holds it.
       const own = this.isDefinition(value) ? recipeOf(this.#declared(core))!.modifiers : [];
       const applied = recipe.modifiers.filter((each) => each.name !== "formerly" || !own.includes(each));
-      const copy = { ...bare, ...readModifiers(applied, bare, read.faulty, this.source) };
+      const copy = { ...bare, ...readModifiers(applied, bare, read.faulty, this.source, this.protocol.format) };
       read.variants.set(key, copy);
       if (!isReadyMade(core)) this.whenNamed(core, (name) => (copy.name = name));
     }

@@ -34,6 +34,7 @@ export const ERRORS = {
   BUSY: "The other side had no room for the reply, or is still busy with another such request.",
   STALE: "The state has changed, so that the write no longer means what its author saw.",
   ABORTED: "The sender gave up the transfer.",
+  WRONG_SELECTOR: "A field is absent though its selector calls for it, or present though it does not.",
 } as const;
 
 export type ErrorCode = keyof typeof ERRORS;

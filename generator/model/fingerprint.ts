@@ -25,10 +25,10 @@ function doubleBits(value: number): string {
 
 /** Covers what gives a type's bytes their meaning. A type inside it appears as its own digest. */
 export function typeDigest(type: Type): Digest {
-  const { byteOrder, bitOrder } = type;
-  return byteOrder || bitOrder
-    ? digest(call("order", byteOrder ?? "", bitOrder ?? "", bareDigest(type)))
-    : bareDigest(type);
+  const { byteOrder, bitOrder, placement } = type;
+  const ordered =
+    byteOrder || bitOrder ? digest(call("order", byteOrder ?? "", bitOrder ?? "", bareDigest(type))) : bareDigest(type);
+  return placement ? digest(call("at", placement.bit, placement.order, ordered)) : ordered;
 }
 
 const bareDigest: (type: Type) => Digest = perType((type) => digest(describe(type) + statedForm(type)));
@@ -45,12 +45,15 @@ export function statedForm(type: Type): string {
     );
   switch (type.kind) {
     case "struct":
-      return (type.wireFields ?? []).map(wireField).join("");
+      return (type.wireFields ?? []).map(wireField).join("") + (type.size === undefined ? "" : call("size", type.size));
+    case "enum":
+      return type.open ? call("open") : "";
     case "list":
     case "bytes":
     case "text":
       return type.length ? call(type.length.by, "bits" in type.length ? number(type.length) : "") : "";
     case "optional":
+      if (type.when) return call("when", type.when.field, ...type.when.ranges.flat());
       return type.absent === undefined ? "" : call("absent", type.absent);
     case "union": {
       const tags = type.arms.flatMap(({ tag }) => tag ?? []);
@@ -155,7 +158,7 @@ export function fingerprintOf(full: Digest): number {
 
 /** For a message of an external format. A parser's `maxSize` is left out, since it changes no frame. */
 export function frameDigest(message: Digest, envelope: Envelope, format: Format): Digest {
-  const { parts, endsAtSilence, ignoresExtraBytes, stuffing } = envelope;
+  const { parts, endsAtSilence, ignoresExtraBytes, stuffing, canIdBits } = envelope;
   const text = (part: object): string =>
     call(
       "",
@@ -163,6 +166,8 @@ export function frameDigest(message: Digest, envelope: Envelope, format: Format)
         .map(([key, value]) => `${key}=${isObject(value) ? text(value) : value}`)
         .sort(),
     );
-  const extra = [...(ignoresExtraBytes ? ["ignoresExtraBytes"] : []), ...(stuffing ? [text(stuffing)] : [])];
+  const extra = [ignoresExtraBytes && "ignoresExtraBytes", stuffing && text(stuffing), canIdBits].flatMap(
+    (each) => each ?? [],
+  );
   return digest(call("frame", message, text(format), String(endsAtSilence), ...parts.map(text), ...extra));
 }

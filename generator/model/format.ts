@@ -5,6 +5,7 @@ import type { BitOrder, ByteOrder } from "./wire-forms.ts";
 export interface Format {
   byteOrder: ByteOrder;
   bitOrder: BitOrder;
+  bus?: "can";
 }
 
 /** The parameters of a CRC, as the catalogue of parametrised CRC algorithms writes them: `poly` and `init` unreflected. */
@@ -53,6 +54,8 @@ export interface Envelope {
   /** Decoders skip bytes that follow a message's last field. */
   ignoresExtraBytes?: true;
   stuffing?: Stuffing;
+  /** In a CAN format. The id then travels beside the payload, which is the only part. */
+  canIdBits?: 11 | 29;
   at?: Position;
 }
 

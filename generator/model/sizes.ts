@@ -1,5 +1,6 @@
+import { isPlaced, offsetOf, placementOf } from "./can.ts";
 import { bitsOf, rangeOf, storageOf, tagBits, width } from "./integers.ts";
-import { perType, type StructType, type Type } from "./types.ts";
+import { perType, type Field, type StructType, type Type } from "./types.ts";
 
 export interface Extent {
   min: number;
@@ -10,6 +11,17 @@ export interface Extent {
 export function wireSize(type: Type): Extent {
   const { min, max } = ends(type);
   return { min: Math.ceil(min[0]! / 8), max: Math.ceil(max[0]! / 8) };
+}
+
+/** The bits of a field that has a position. */
+export function placedBits(type: Type): number {
+  return ends(type).max[0]!;
+}
+
+/** The bytes of a CAN message that states them, or that its fields' positions reach. */
+export function statedSize({ fields, size }: StructType): number {
+  const endOf = ({ type }: Field): number => (placementOf(type) ? offsetOf(placementOf(type)!) + placedBits(type) : 0);
+  return size ?? Math.ceil(fields.reduce((most, field) => Math.max(most, endOf(field)), 0) / 8);
 }
 
 /** The bytes of a record in version 1: its fingerprint, its fields as a message has them, and its checksum. */
@@ -68,7 +80,7 @@ function endsOf(type: Type, bound: "min" | "max", given = false): Ends {
     case "scaled":
       return of(type.raw);
     case "struct":
-      return structEnds(type, bound);
+      return type.size !== undefined || isPlaced(type) ? skip(statedSize(type) * 8) : structEnds(type, bound);
     case "array":
       return repeat(of(type.item), type.length);
     case "list":
@@ -77,7 +89,9 @@ function endsOf(type: Type, bound: "min" | "max", given = false): Ends {
     case "text":
       return counted(skip(8), type);
     case "optional":
-      return type.absent === undefined ? chain([skip(1), of(bound === "max" ? type.value : null)]) : of(type.value);
+      return type.absent === undefined && !type.when
+        ? chain([skip(1), of(bound === "max" ? type.value : null)])
+        : of(type.value);
     case "union": {
       const arms = type.arms.map((arm) => of(arm.type));
       const extreme = arms.reduce((a, b) => a.map((end, start) => Math[bound](end, b[start]!)), arms[0] ?? STARTS);
@@ -133,6 +147,7 @@ const footprint: (type: Type) => Footprint = perType((type) => {
     case "scaled":
       return footprint(type.raw);
     case "enum":
+      if (type.open) return counter(2 ** type.bits - 1);
       return counter(type.members.reduce((largest, { value }) => Math.max(largest, value), 0));
     case "struct":
       return inSequence(type.fields.map((field) => footprint(field.type)));

@@ -1,5 +1,5 @@
 import { upperFirst } from "./names.ts";
-import type { Length, Orders, WireField, WireNumber } from "./wire-forms.ts";
+import type { Length, Orders, Placement, Selection, WireField, WireNumber } from "./wire-forms.ts";
 import type { Wording } from "./wording.ts";
 
 /** A place in a declaration. Lines and columns count from 1. Snapshots leave positions out. */
@@ -22,6 +22,7 @@ export interface Modifiers extends Orders {
   default?: Json;
   fallback?: Json;
   ignorable?: true;
+  placement?: Placement;
   /** On text or bytes: a secret. */
   writeOnly?: true;
   /** Earlier names of the field or arm that has this type. */
@@ -80,6 +81,21 @@ export interface EnumType extends Base {
   name: string;
   bits: number;
   members: Member[];
+  /** Any other number that its bits hold is a value too. */
+  open?: true;
+}
+
+export const isOpen = (type: Type): type is EnumType & { open: true } => type.kind === "enum" && type.open === true;
+
+/** The number of a member or, in an open enum, a number itself. Undefined for what is no value. */
+export function memberNumber({ members, bits, open }: EnumType, value: unknown): number | undefined {
+  if (typeof value !== "number") return members.find(({ name }) => name === value)?.value;
+  return open && Number.isInteger(value) && value >= 0 && value < 2 ** bits ? value : undefined;
+}
+
+/** The value that a number stands for, if any. */
+export function memberValue({ members, open }: EnumType, number: number): string | number | undefined {
+  return members.find(({ value }) => value === number)?.name ?? (open && number);
 }
 
 export interface Field extends Described {
@@ -96,6 +112,8 @@ export interface StructType extends Base {
   /** Set by `partial()`: the struct that this one is applied to. Each field here is an optional of that one's, or clears one. */
   partialOf?: StructType;
   wireFields?: WireField[];
+  /** The bytes that a CAN message states. */
+  size?: number;
 }
 
 /** The field by which a partial makes an optional field absent. To leave that field out would only keep its value. */
@@ -133,6 +151,8 @@ export interface OptionalType extends Base {
   value: Type;
   /** The value's bits, as an unsigned decimal, that mean "not available". They replace the presence bit. */
   absent?: string;
+  /** Another field says whether it is there, in place of the presence bit. */
+  when?: Selection;
 }
 
 export interface Arm extends Described {

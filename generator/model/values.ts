@@ -1,5 +1,5 @@
 import { fromRaw, isBigint, rangeOf, toRaw } from "./integers.ts";
-import { childrenOf, type IntegerType, type Json, perType, type StructType, type Type } from "./types.ts";
+import { childrenOf, type IntegerType, type Json, memberNumber, perType, type StructType, type Type } from "./types.ts";
 import type { Protocol } from "./protocol.ts";
 
 /** Why a value does not belong to a type. */
@@ -111,7 +111,8 @@ export function misfitOf(type: Type, value: unknown, path = ""): Misfit | undefi
     }
     case "enum": {
       const names = type.members.map(({ name }) => name);
-      return names.includes(value as string) ? undefined : expect(false, `one of ${names.join(", ")}`);
+      const others = type.open ? `, or a number from 0 to ${2 ** type.bits - 1}` : "";
+      return memberNumber(type, value) === undefined ? expect(false, `one of ${names.join(", ")}${others}`) : undefined;
     }
     case "text": {
       if (typeof value !== "string") return expect(false, "text");

@@ -39,3 +39,15 @@ export type WireField = Described & { name: string; before: number } &
     /** The number of items or bytes of the field `of`, or the tag of its arm. */
     | ({ is: "count" | "bytes" | "tag"; of: string } & WireNumber)
   );
+
+/** Where a field of a CAN message starts: at its lowest bit for Intel, and at its highest for Motorola. Bit 0 is the lowest of the first byte. */
+export interface Placement {
+  bit: number;
+  order: "intel" | "motorola";
+}
+
+/** A field is there only while the bits of the earlier `field` are in one of the ranges. Those are sorted, and do not touch. */
+export interface Selection {
+  field: string;
+  ranges: [from: number, to: number][];
+}

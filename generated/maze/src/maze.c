@@ -38,6 +38,7 @@ const char *maze_err_name(maze_err_t value)
     case MAZE_ERR_BUSY: return "BUSY";
     case MAZE_ERR_STALE: return "STALE";
     case MAZE_ERR_ABORTED: return "ABORTED";
+    case MAZE_ERR_WRONG_SELECTOR: return "WRONG_SELECTOR";
     default: return "?";
     }
 }

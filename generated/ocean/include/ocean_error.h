@@ -71,6 +71,8 @@ typedef enum {
     OCEAN_ERR_STALE = 30,
     /** The sender gave up the transfer. */
     OCEAN_ERR_ABORTED = 31,
+    /** A field is absent though its selector calls for it, or present though it does not. */
+    OCEAN_ERR_WRONG_SELECTOR = 32,
 } ocean_err_t;
 
 /** Such as "TRUNCATED": the `code` of the same error in TypeScript. */

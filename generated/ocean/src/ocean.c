@@ -38,6 +38,7 @@ const char *ocean_err_name(ocean_err_t value)
     case OCEAN_ERR_BUSY: return "BUSY";
     case OCEAN_ERR_STALE: return "STALE";
     case OCEAN_ERR_ABORTED: return "ABORTED";
+    case OCEAN_ERR_WRONG_SELECTOR: return "WRONG_SELECTOR";
     default: return "?";
     }
 }

@@ -6326,7 +6326,9 @@ export type WireErrorCode =
   /** The state has changed, so that the write no longer means what its author saw. */
   | "STALE"
   /** The sender gave up the transfer. */
-  | "ABORTED";
+  | "ABORTED"
+  /** A field is absent though its selector calls for it, or present though it does not. */
+  | "WRONG_SELECTOR";
 
 /** A value or bytes that were refused. */
 export class WireError extends Error {
@@ -6542,7 +6544,7 @@ type JsonForm =
   | { is: "int"; min: number; max: number }
   | { is: "bigint"; min: string; max: string }
   | { is: "scaled"; min: number; max: number; step: number; offset: number }
-  | { is: "enum"; members: readonly string[] }
+  | { is: "enum"; members: readonly string[]; max?: number }
   | { is: "text" | "bytes"; max: number; mask?: string }
   | { is: "array" | "list"; of: JsonForm; max: number }
   | { is: "optional"; of: JsonForm }
@@ -6625,6 +6627,7 @@ function valueOfJson(form: JsonForm, json: unknown, path: string): unknown {
       return number;
     }
     case "enum":
+      if (form.max && typeof json === "number") return integerIn(json, 0, form.max, path);
       if (!form.members.includes(json as string)) throw new WireError("UNKNOWN_MEMBER", path);
       return json;
     case "text":

@@ -5,7 +5,7 @@ import type { Message } from "../../model/protocol.ts";
 import { avoiding } from "../../naming/claim.ts";
 import type { CNames } from "../../naming/c.ts";
 import { docComment, documented } from "../shared/code.ts";
-import { bridgeSummary, messageSummary, versionsSummary } from "../shared/describe.ts";
+import { bridgeSummary, idLiteral, messageSummary, versionsSummary } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
 import { codecSignature, CPrinter, type Symbols } from "./codec-printer.ts";
 import { definition, header, INDENT, source, type CContext, type COutput } from "./context.ts";
@@ -32,7 +32,11 @@ export function codecFiles(context: CContext): COutput {
     ),
     ...recordDefinitions(records, symbols),
   ];
-  const includes = [`"${prefix}.h"`, `"${prefix}_wire.h"`, protocol.format && `"${prefix}_frames.h"`];
+  const includes = [
+    `"${prefix}.h"`,
+    `"${prefix}_wire.h"`,
+    protocol.format && !protocol.format.bus && `"${prefix}_frames.h"`,
+  ];
   const files = {
     [`src/${prefix}_codecs.c`]: source(
       includes.filter((name) => typeof name === "string"),
@@ -96,7 +100,9 @@ function declaration(message: Codecs<Message>, names: CNames): string {
   return template("c", "message.h", {
     doc: docComment(`${declared.name}: ${messageSummary(declared, current.size)}`, declared.doc),
     idMacro: names.extraMacro(declared.name, "Id"),
-    id: encode.id ?? declared.id,
+    id: encode.id ?? idLiteral(declared),
+    extendedMacro: encode.frame?.can && names.extraMacro(declared.name, "Extended"),
+    extended: encode.frame?.can?.extended,
     sizeMacro: names.macro(declared.name, "MaxSize"),
     size: current.size.max,
     encode: publicSignature(encode, names),

@@ -88,7 +88,7 @@ function hidesLimits(type: Type): boolean {
     case "list":
       return !type.item.name && hidesLimits(type.item);
     case "optional":
-      return hidesLimits(type.value);
+      return Boolean(type.when) || hidesLimits(type.value);
     default:
       return type.kind === "scaled";
   }
@@ -103,9 +103,10 @@ export interface Enumerator {
 }
 
 /** `keyword` is `enum`, with any attribute. */
-export function enumDefinition(keyword: string, name: string, members: Enumerator[]): string {
+export function enumDefinition(keyword: string, name: string | undefined, members: Enumerator[]): string {
   const lines = members.map(({ symbol, value, doc }) => documented(`${symbol} = ${value},`, doc));
-  return `typedef ${keyword} {\n${indentLines(lines.join("\n"), INDENT)}\n} ${name};`;
+  const body = `${keyword} {\n${indentLines(lines.join("\n"), INDENT)}\n}`;
+  return name ? `typedef ${body} ${name};` : `${body};`;
 }
 
 /** The function's parameter is called `value`. */

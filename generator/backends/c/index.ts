@@ -5,6 +5,7 @@ import { codecFiles } from "./codecs.ts";
 import { type Adapter, copied, type CContext, type COutput } from "./context.ts";
 import { errorFiles, typeFiles } from "./types.ts";
 import { printFiles } from "./files.ts";
+import { canFiles } from "./format/can.ts";
 import { formatFiles } from "./format/index.ts";
 import { jsonFiles } from "./json.ts";
 import { linkFiles } from "./link/index.ts";
@@ -25,6 +26,7 @@ const FEATURES: ((context: CContext) => COutput)[] = [
   machineFiles,
   linkFiles,
   formatFiles,
+  canFiles,
   jsonFiles,
 ];
 

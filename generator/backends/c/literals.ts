@@ -31,7 +31,7 @@ export function scalarLiteral(type: Type, value: unknown, names: CNames): string
     case "bool":
       return String(value);
     case "enum":
-      return names.macro(type.name, value as string);
+      return typeof value === "number" ? String(value) : names.macro(type.name, value as string);
     case "float":
       return floatLiteral(value as number, type.bits);
     default:

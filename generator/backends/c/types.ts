@@ -6,7 +6,7 @@ import type { CNames } from "../../naming/c.ts";
 import { Code, documented, plus } from "../shared/code.ts";
 import { template } from "../shared/templates.ts";
 import { type CContext, type COutput, definition, header, INDENT, source } from "./context.ts";
-import { docOf, enumDefinition, nameFunction, spelledOut } from "./declarations.ts";
+import { countType, docOf, enumDefinition, nameFunction, spelledOut } from "./declarations.ts";
 import { doubleLiteral, integerLiteral } from "./literals.ts";
 import { ERRORS, type ErrorCode } from "../../model/errors.ts";
 
@@ -65,8 +65,13 @@ function printEnum(type: EnumType, cType: string, names: CNames): Printed {
     doc,
   }));
   const signature = `const char *${names.nameFunction(cType)}(${cType} value)`;
+  const keyword = `enum ${names.PREFIX}_SMALL_ENUM`;
+  // In C++, an enum cannot hold a number far beyond its members'.
+  const defined = type.open
+    ? `typedef ${countType(2 ** type.bits - 1)} ${cType};\n${enumDefinition(keyword, undefined, members)}`
+    : enumDefinition(keyword, cType, members);
   const lines = [
-    documented(enumDefinition(`enum ${names.PREFIX}_SMALL_ENUM`, cType, members), type.doc),
+    documented(defined, type.doc),
     `#define ${names.extraMacro(type.name, "Count")} ${members.length}`,
     `${signature};`,
   ];

@@ -7,7 +7,7 @@ import { counted } from "../shared/describe.ts";
 import { code, linkTo, section, table } from "./markdown.ts";
 
 export function envelopesSection(compiled: Compiled): string {
-  if (!compiled.protocol.format) return "";
+  if (!compiled.protocol.format || compiled.protocol.format.bus) return "";
   const blocks = byEnvelope(compiled.messages).flatMap(({ envelope, messages }) => {
     const { definition } = messages[0]!;
     const silence = envelope.endsAtSilence ? " Silence separates frames." : "";

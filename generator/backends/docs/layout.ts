@@ -1,7 +1,8 @@
 import type { Routine } from "../../codec/ir.ts";
 import { fixedBits, phaseAfter, shift, type Phase } from "../../codec/measure.ts";
 import type { Place } from "../../codec/place.ts";
-import { NATIVE, type ListShape, type Order, type Shape } from "../../codec/shape.ts";
+import { NATIVE, type ListShape, type Order, type PlacedField, type Shape } from "../../codec/shape.ts";
+import { offsetOf, selectionText } from "../../model/can.ts";
 import { width } from "../../model/integers.ts";
 import { cell, code, table } from "./markdown.ts";
 import { typeSummary } from "./types.ts";
@@ -13,6 +14,8 @@ interface Row {
   label: string;
   holds: string;
   when: string[];
+  /** Its bits do not run on from `start`, so no diagram can show it. */
+  isLoose?: boolean;
 }
 
 const pathOf = (place: Place): string => place.path(() => "");
@@ -91,6 +94,8 @@ class Rows {
       case "sequence":
       case "struct":
         return shape.parts.forEach((part) => this.shape(part, place));
+      case "placed":
+        return shape.fields.forEach((field) => this.placed(field, place.field(field.name)));
       case "within":
         return this.shape(shape.shape, place.step(shape.step));
       case "skip":
@@ -122,6 +127,19 @@ class Rows {
       case "call":
         throw new Error("A type's own shape has none of these.");
     }
+  }
+
+  /** Its row has its start bit, which for Motorola is its highest. */
+  private placed({ offset, order, shape, when }: PlacedField, place: Place): void {
+    const isIntel = order.bitOrder === "lsb";
+    this.start = offsetOf({ bit: offset, order: isIntel ? "intel" : "motorola" });
+    this.when = when.map(({ name, ranges }) => selectionText({ field: code(name), ranges }));
+    this.shape(shape, when.length > 0 ? place.value() : place);
+    this.when = [];
+    Object.assign(this.rows.at(-1)!, {
+      holds: `${this.rows.at(-1)!.holds}, ${isIntel ? "Intel" : "Motorola"}`,
+      isLoose: !isIntel,
+    });
   }
 
   private list({ max, items, until }: ListShape, place: Place): void {
@@ -159,8 +177,8 @@ const DIAGRAM_BITS = 256;
 function diagram(rows: Row[]): string {
   const lines: string[] = [];
   let next = 0;
-  for (const { start, bits, label, when } of rows) {
-    if (start !== next || typeof bits === "string" || when.length > 0 || next + bits > DIAGRAM_BITS) break;
+  for (const { start, bits, label, when, isLoose } of rows) {
+    if (isLoose || start !== next || typeof bits === "string" || when.length > 0 || next + bits > DIAGRAM_BITS) break;
     if (bits > 0) lines.push(`${bits === 1 ? next : `${next}-${next + bits - 1}`}: "${label}"`);
     next += bits;
   }

@@ -1,7 +1,7 @@
 import type { Compiled, CompiledRecord } from "../../compile.ts";
 import { identityOf } from "../../model/protocol.ts";
 import { nvsKey, nvsName } from "../../naming/c.ts";
-import { hexWord, messageSummary, sizeText } from "../shared/describe.ts";
+import { hexWord, idLiteral, messageSummary, sizeText } from "../shared/describe.ts";
 import { layoutBlocks } from "./layout.ts";
 import { cell, code, linkTo, plain, section, table } from "./markdown.ts";
 import { fieldTable } from "./types.ts";
@@ -37,7 +37,7 @@ function recordSection({ definition, packed }: CompiledRecord): string {
 
 export function messagesSection({ messages, protocol }: Compiled): string {
   const rows = messages.map(({ definition, current }) => [
-    String(definition.id),
+    idLiteral(definition),
     linkTo(definition.name),
     cell(definition.from.join(", ")),
     cell(definition.to.join(", ")),

@@ -46,7 +46,7 @@ function details(type: NamedType): string {
   switch (type.kind) {
     case "enum": {
       const rows = type.members.map(({ name, value, doc }) => [String(value), code(name), cell(doc)]);
-      return `An enum in ${type.bits} bits.\n\n${table(["Number", "Member", "About"], rows)}`;
+      return `An enum in ${type.bits} bits.${type.open ? " Any other number is a value too." : ""}\n\n${table(["Number", "Member", "About"], rows)}`;
     }
     case "union":
       return table(

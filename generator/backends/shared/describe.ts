@@ -1,3 +1,4 @@
+import { canIdText, isExtended, selectionText } from "../../model/can.ts";
 import type { Compiled, Layout, PackedRecord } from "../../compile.ts";
 import { fromRaw, rangeOf } from "../../model/integers.ts";
 import type { Message } from "../../model/protocol.ts";
@@ -12,8 +13,15 @@ export function sizeText({ min, max }: Extent): string {
   return min === max ? counted(max, "byte") : `${min} to ${max} bytes`;
 }
 
+/** A CAN id is known by its hex digits. */
+export function idLiteral(message: Message): string {
+  return message.envelope?.canIdBits ? `0x${canIdText(message.id, isExtended(message))}` : String(message.id);
+}
+
 /** Such as "Message 1, from console to brain, 2 bytes." */
-export function messageSummary({ id, from, to, reply }: Message, size: Extent): string {
+export function messageSummary(message: Message, size: Extent): string {
+  const { from, to, reply } = message;
+  const id = idLiteral(message) + (isExtended(message) ? " (extended)" : "");
   const roles = from.length > 0 ? `, from ${from.join(" or ")} to ${to.join(" or ")}` : "";
   return `Message ${id}${roles}, ${sizeText(size)}.${reply ? ` Answered by ${reply}.` : ""}`;
 }
@@ -54,8 +62,13 @@ export function limitsText(type: Type): string | undefined {
       const items = type.kind === "list" ? `at most ${counted(type.max, "item")}` : counted(type.length, "item");
       return each ? `${items}, each ${each}` : items;
     }
-    case "optional":
-      return type.value.name ? undefined : limitsText(type.value);
+    case "optional": {
+      const limits = [
+        type.value.name ? undefined : limitsText(type.value),
+        type.when && `only when ${selectionText(type.when)}`,
+      ];
+      return limits.filter(Boolean).join(", ") || undefined;
+    }
     case "bool":
     case "float":
     case "enum":

@@ -43,7 +43,8 @@ export class TsPrinter extends BracedPrinter {
     const body = this.body();
     const { entry, root, versions } = this.routine;
     const start = this.newCode();
-    if (this.routine.fields) start.line(`checkBytes(${this.use("bytes")});`);
+    if (this.routine.fields || (entry && !this.encoding && this.routine.frame?.can))
+      start.line(`checkBytes(${this.use("bytes")});`);
     if (entry && this.used.has("stream")) {
       const isDirect = versions?.every((version, layout) => version === layout);
       const version = !versions
@@ -261,6 +262,7 @@ export class TsPrinter extends BracedPrinter {
     const ends = [limit.min, limit.max].map((end) =>
       type.kind === "scaled" ? numberValue(type, end) : Number.isSafeInteger(Number(end)) ? end : `${end}n`,
     );
+    if (type.kind === "scaled" && type.step < 0) ends.reverse();
     return `outOfRange(${path}, ${ends.join(", ")})`;
   }
 
@@ -455,6 +457,8 @@ const mayBeNegative = (e: Expr): boolean => typeof e === "object" && typeOf(e) =
 
 function scaledText(type: ScaledType, raw: string): string {
   const { step, offset, unit } = decimalScale(type);
+  // A product with a step below 0 would make -0 of 0.
+  if (step < 0) return `(${offset} - ${grouped(raw)} * ${-step})${unit === 1 ? "" : ` / ${unit}`}`;
   const whole = plus(step === 1 ? grouped(raw) : `${grouped(raw)} * ${step}`, offset);
   return unit === 1 ? whole : `${offset === 0 ? whole : `(${whole})`} / ${unit}`;
 }

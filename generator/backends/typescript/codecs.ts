@@ -6,7 +6,7 @@ import type { Message } from "../../model/protocol.ts";
 import type { EnumType } from "../../model/types.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { docComment, documented, indentLines } from "../shared/code.ts";
-import { bridgeSummary, messageSummary, versionsSummary } from "../shared/describe.ts";
+import { bridgeSummary, idLiteral, messageSummary, versionsSummary } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
 import { TsPrinter } from "./codec-printer.ts";
 import { definition, INDENT, type TsContext } from "./context.ts";
@@ -42,7 +42,9 @@ function messageBlocks(message: Codecs<Message>, scratch: () => string, context:
     doc: docComment(messageSummary(declared, current.size)),
     type: names.local(name),
     idName: names.extra(`${camelCase(name)}Id`),
-    id: encode.id ?? declared.id,
+    id: encode.id ?? idLiteral(declared),
+    extendedName: encode.frame?.can && names.extra(`${camelCase(name)}Extended`),
+    extended: encode.frame?.can?.extended,
     sizeName: names.extra(`${camelCase(name)}MaxSize`),
     size: max,
     scratch: min === max ? undefined : scratch(),
@@ -95,20 +97,25 @@ export class CodecSymbols {
   }
 
   /** A function from a member or kind to its number. For anything else it gives the number after the last. */
-  numberOf({ name: type, members }: EnumType): string {
+  numberOf({ name: type, members, open, bits }: EnumType): string {
     const cases = members.map(({ name, value }) => `case "${name}": return ${value};`);
-    const otherwise = members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
+    const otherwise = open
+      ? `isIntegerIn(member as number, 0, ${2 ** bits - 1}) ? (member as number) : ${2 ** bits}`
+      : members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
     return this.define(`${camelCase(type)}Number`, (name) =>
-      definition(`function ${name}(member: string): number`, switchOn("member", cases, String(otherwise))),
+      definition(
+        `function ${name}(member: string${open ? " | number" : ""}): number`,
+        switchOn("member", cases, String(otherwise)),
+      ),
     );
   }
 
   /** An expression for the member or kind that has a number. `spelled` is their type. */
-  memberOf({ name: type, members }: EnumType, spelled: string, number: string): string {
+  memberOf({ name: type, members, open }: EnumType, spelled: string, number: string): string {
     const base = `${camelCase(type)}Of`;
-    if (members.some(({ value }, index) => value !== index)) {
-      const cases = members.slice(1).map(({ name, value }) => `case ${value}: return "${name}";`);
-      const body = switchOn("number", cases, `"${members[0]!.name}"`);
+    if (open || members.some(({ value }, index) => value !== index)) {
+      const cases = members.slice(open ? 0 : 1).map(({ name, value }) => `case ${value}: return "${name}";`);
+      const body = switchOn("number", cases, open ? "number" : `"${members[0]!.name}"`);
       return `${this.define(base, (name) => definition(`function ${name}(number: number): ${spelled}`, body))}(${number})`;
     }
     if (spelled === this.names.local(type)) return `${this.names.members(type)}[${number}]!`;

@@ -39,7 +39,7 @@ export function jsonBlocks({ protocol, names }: TsContext): string[] {
         return `{ is: "scaled", min: ${min}, max: ${max}, step: ${type.step}, offset: ${type.offset} }`;
       }
       case "enum":
-        return `{ is: "enum", members: ${names.members(type.name)} }`;
+        return `{ is: "enum", members: ${names.members(type.name)}${type.open ? `, max: ${2 ** type.bits - 1}` : ""} }`;
       case "text":
       case "bytes":
         return `{ is: "${type.kind}", max: ${type.max}${type.writeOnly ? `, mask: ${jsonLiteral(MASK)}` : ""} }`;

@@ -53,6 +53,7 @@ function declaration(type: NamedType, names: TsNames): string {
   switch (type.kind) {
     case "enum": {
       const members = type.members.map((member) => ({ text: `"${member.name}"`, doc: member.doc }));
+      if (type.open) members.push({ text: "number", doc: undefined });
       return `${documented(oneOf(name, members), type.doc)}\n${membersOf(type, names)}`;
     }
     case "union":
@@ -91,8 +92,8 @@ export function oneOf(name: string, choices: { text: string; doc: string | undef
   return `export type ${name} =\n${indentLines(lines.join("\n"), INDENT)};`;
 }
 
-function membersOf({ name, members }: EnumType, names: TsNames): string {
-  const head = `export const ${names.members(name)}: readonly ${names.local(name)}[] = `;
+function membersOf({ name, members, open }: EnumType, names: TsNames): string {
+  const head = `export const ${names.members(name)}: readonly ${open ? `Exclude<${names.local(name)}, number>` : names.local(name)}[] = `;
   return `${arrayLiteral(
     head,
     members.map((member) => `"${member.name}"`),

@@ -29,11 +29,11 @@ export function* checkEnvelopes({ format, link, roles, messages, at }: Protocol)
       "An external format has a stream parser in place of the link.",
       "Remove transports, or remove format.",
     ]);
-  if (format && roles.length > MOST_ROLES)
+  if (format && !format.bus && roles.length > MOST_ROLES)
     yield report(at, [`A format can have at most ${MOST_ROLES} roles.`, "Merge some."]);
   for (const message of messages) {
     const { envelope } = message;
-    if (Boolean(envelope) !== Boolean(format))
+    if (Boolean(envelope) !== Boolean(format) || Boolean(envelope?.canIdBits) !== Boolean(format?.bus))
       yield report(message.at, [
         "A message has an envelope exactly when its protocol has a format.",
         "Generate the snapshot again.",
@@ -142,17 +142,22 @@ function* checksumProblems(checksum: Checksum): Iterable<Problem> {
 
 function* messageProblems(envelope: Envelope, message: Message): Iterable<Problem> {
   const { name, id } = message;
-  const bits = partOf(envelope, "id")?.bits ?? 0;
+  const bits = envelope.canIdBits ?? partOf(envelope, "id")?.bits ?? 0;
   if (!isWhole(id, 0, 2 ** bits - 1))
     yield [
       `${name} cannot have the id ${id}.`,
-      bits ? `Use 0 to ${2 ** bits - 1}.` : "Its envelope has no id, so state the id 0.",
+      bits
+        ? `Use 0 to ${2 ** bits - 1}${bits === 11 ? ", or add extended: true" : ""}.`
+        : "Its envelope has no id, so state the id 0.",
     ];
   const { min, max } = frameSize(message);
-  if (min > max)
+  if (min > max && envelope.canIdBits)
+    yield [`${name} takes ${min} bytes, and a CAN frame holds ${max}.`, "Change its fields."];
+  else if (min > max)
     yield [
       `A frame of ${name} takes at least ${min} bytes, and its envelope holds ${max}.`,
       "Correct maxSize, the length's type, or the fields.",
     ];
-  if (min === 0) yield [`A frame of ${name} can be empty.`, "Give it a field, or its envelope an id."];
+  if (min === 0 && !envelope.canIdBits)
+    yield [`A frame of ${name} can be empty.`, "Give it a field, or its envelope an id."];
 }

@@ -23,8 +23,12 @@ const bad = (at: Position | undefined, cause: string, fix: string): Diagnostic =
 /** What a type itself states about its bytes, in words. */
 function formOf(type: Type): string | undefined {
   if (type.byteOrder || type.bitOrder) return `A ${type.byteOrder ? "byte" : "bit"} order`;
+  if (type.placement) return "A position";
+  if (type.kind === "scaled" && type.step < 0) return "A step below 0";
   if (statedForm(type) === "") return undefined;
-  if (type.kind === "struct") return `A field such as ${type.wireFields![0]!.name}`;
+  if (type.kind === "struct") return type.wireFields ? `A field such as ${type.wireFields[0]!.name}` : "A stated size";
+  if (type.kind === "enum") return "An open enum";
+  if (type.kind === "optional" && type.when) return "A selector";
   return type.kind === "union"
     ? "A stated tag"
     : type.kind === "optional"
@@ -42,8 +46,27 @@ export function* checkFormsAllowed(protocol: Protocol): Iterable<Diagnostic> {
   const offenders = protocol.format
     ? protocol.records.flatMap(({ name, type }) => (firstForm(type) ? { type: firstForm(type)!, record: name } : []))
     : usesOfTypes(protocol).flatMap((type) => (formOf(type) ? { type, record: undefined } : []));
-  for (const { type, record } of offenders)
+  for (const { type, record } of [...offenders, ...(protocol.format ? strangeValues(protocol) : [])])
     yield diagnostic("needs-format", type.at, { what: formOf(type)!, ...(record && { record }) });
+}
+
+const firstStrange: (type: Type) => Type | undefined = perType((type) =>
+  (type.kind === "enum" && type.open) || (type.kind === "scaled" && type.step < 0)
+    ? type
+    : childrenOf(type).map(firstStrange).find(Boolean),
+);
+
+/** An open enum and a step below 0 change a type's values, which tables, machines and strings do not allow for. */
+function strangeValues({ tables, machines = [], types }: Protocol): { type: Type; record: string }[] {
+  const users = [
+    ...tables.map(({ name, key, value }) => ({ name, used: [key, value] })),
+    ...machines.map(({ name, context, events }) => ({ name, used: [context, ...events.map(({ type }) => type)] })),
+    ...types.filter((type) => type.kind === "union" && type.wording).map((type) => ({ name: type.name, used: [type] })),
+  ];
+  return users.flatMap(({ name, used }) => {
+    const type = used.map((each) => each && firstStrange(each)).find(Boolean);
+    return type ? { type, record: name } : [];
+  });
 }
 
 export function* checkForms(protocol: Protocol): Iterable<Diagnostic> {

@@ -3,6 +3,7 @@ import { lower } from "../../codec/lower.ts";
 import { messageEntries } from "../../codec/messages.ts";
 import { LayoutError } from "../../codec/place.ts";
 import { casesAt } from "../../codec/shape-of.ts";
+import { isOpen } from "../../model/types.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { shareSender, type Message, type Protocol } from "../../model/protocol.ts";
 
@@ -15,7 +16,9 @@ export function* checkFrames(protocol: Protocol): Iterable<Diagnostic> {
     const message = protocol.messages[index]!;
     try {
       lower([encoded[index]!], "encode", true);
-      lowered.push({ message, decoder: lower([entry], "decode", true).entries[0]!.fields! });
+      const decoder = lower([entry], "decode", true).entries[0]!.fields;
+      // A CAN frame has no envelope to check, and its id alone tells its message.
+      if (decoder) lowered.push({ message, decoder });
     } catch (error) {
       if (!(error instanceof LayoutError)) throw error;
       const { place, message: cause, fix } = error;
@@ -51,7 +54,10 @@ function leadingValues({ body }: Routine): Map<string, bigint[]> {
   const notes = body.filter((each) => each.op === "note").filter(({ fixed }) => fixed?.from === "start");
   return new Map(
     notes.flatMap(({ is, place, fixed, bits, order, raw }) => {
-      const accepted = is === "constant" ? [raw!] : is === "value" && casesAt(place)?.map((each) => BigInt(each.raw));
+      const accepted =
+        is === "constant"
+          ? [raw!]
+          : is === "value" && !isOpen(place.type) && casesAt(place)?.map((each) => BigInt(each.raw));
       return accepted ? [[JSON.stringify([fixed, bits, order]), accepted] as const] : [];
     }),
   );

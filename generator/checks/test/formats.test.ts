@@ -15,7 +15,7 @@ const MISTAKES = [
     "a stated length in a record",
     inFormat("export const R = record({ t: text(4, { fixed: true }) });"),
     "needs-format",
-    "R is stored",
+    "R is no message",
   ],
   ["a constant that does not fit", inFormat(fields("mark: constant(u8, 256)")), "bad-form", "256"],
   [

@@ -1,3 +1,4 @@
+import { idLiteral } from "../../backends/shared/describe.ts";
 import type { Command } from "commander";
 import type { Compiled } from "../../compile.ts";
 import { isCompanion } from "../../model/protocol.ts";
@@ -79,10 +80,10 @@ function summary({ protocol, compiled, folder, targets }: Output, changes: Chang
       : `${written} ${written === 1 ? "file" : "files"} written${removed > 0 ? `, ${removed} removed` : ""}`;
   const messages = compiled.messages.filter(({ definition }) => !isCompanion(definition));
   const width = Math.max(0, ...messages.map(({ definition }) => definition.name.length));
-  const idWidth = Math.max(3, ...messages.map(({ definition }) => String(definition.id).length));
+  const idWidth = Math.max(3, ...messages.map(({ definition }) => idLiteral(definition).length));
   const rows = messages.map(({ definition, current: { size } }) => {
     const bytes = size.min === size.max ? `${size.max}` : `${size.min} to ${size.max}`;
-    return `  ${String(definition.id).padStart(idWidth)}  ${definition.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
+    return `  ${idLiteral(definition).padStart(idWidth)}  ${definition.name.padEnd(width)}  ${bytes} ${size.max === 1 ? "byte" : "bytes"}`;
   });
   const also = targets.length > 0 ? `, with ${targets.join(" and ")}` : "";
   return [`${protocol.name}: ${shownPath(folder)}${also} (${outcome})`, ...rows].join("\n");

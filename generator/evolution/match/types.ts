@@ -1,6 +1,8 @@
+import { placementText, selectionOf, selectionText } from "../../model/can.ts";
 import { shapeOf } from "../../codec/shape-of.ts";
 import { NOTHING } from "../../codec/shape.ts";
 import { statedForm, typeDigest } from "../../model/fingerprint.ts";
+import { splitModifiers } from "../../model/snapshot/format.ts";
 import type { OptionalType, Position, Type } from "../../model/types.ts";
 import { inside, pathText, ROOT, type Change, type Where } from "../change.ts";
 import { matchEnums, matchUnions } from "./choices.ts";
@@ -87,8 +89,15 @@ function matchStoredKinds(match: Match): Bridge {
 function matchKinds(match: Match): Bridge {
   const { old, current, where } = match;
   const form = (type: Type): string => [type.byteOrder, type.bitOrder, statedForm(type)].join();
-  if (form(old) !== form(current))
+  const [was, now] = [placingText(old), placingText(current)];
+  if (was !== now)
+    match.note({
+      what: `It ${[was && `was ${was}`, now ? `is now ${now}` : "no longer is"].filter(Boolean).join(", and ")}.`,
+    });
+  else if (form(old) !== form(current))
     match.note({ what: "Its order, length, tags, constants or missing value are stated differently." });
+  const bare = (type: Type): string => typeDigest(splitModifiers(type).bare);
+  if (form(old) + was !== form(current) + now && bare(old) === bare(current)) return { read: NOTHING, write: NOTHING };
   const as = <T extends Type>(was: T, now: T): Match<T> => ({ ...match, old: was, current: now });
   const isInteger = (type: Type): type is Type & { kind: "int" | "uint" | "sint" } =>
     ["int", "uint", "sint"].includes(type.kind);
@@ -124,6 +133,18 @@ function matchKinds(match: Match): Bridge {
     waysOut: ["Restore the type.", "Remove the field, and add one with another name and a default."],
   });
   return { read: NOTHING, write: NOTHING };
+}
+
+/** What a CAN message states of a type. */
+function placingText(type: Type): string {
+  const selection = selectionOf(type);
+  const facts = [
+    type.placement && `at ${placementText(type.placement)}`,
+    selection && `there when ${selectionText(selection)}`,
+    type.kind === "struct" && type.size !== undefined && `${type.size} bytes long`,
+    type.kind === "enum" && type.open && "open",
+  ];
+  return facts.filter(Boolean).join(", ");
 }
 
 /** An optional's fallback serves its value too. */

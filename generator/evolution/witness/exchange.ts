@@ -1,3 +1,4 @@
+import { isExtended } from "../../model/can.ts";
 import { decodeAny } from "../../codec/identify.ts";
 import { encode } from "../../codec/interpreter.ts";
 import { codecOf } from "../../codec/messages.ts";
@@ -20,6 +21,9 @@ export function hear(
 ): { reader: Message; value: unknown } | Refused {
   const readers = protocol.messages
     .filter((message) => (protocol.format ? shareSender(message, sent) : message.id === sent.id))
+    .filter(
+      (message) => !sent.envelope?.canIdBits || (message.id === sent.id && isExtended(message) === isExtended(sent)),
+    )
     .sort((a, b) => Number(b === paired) - Number(a === paired));
   const [attempt] = decodeAny(readers, (message) => codecOf(protocol, message, "decode"), bytes);
   if (attempt && "value" in attempt) return { reader: attempt.candidate, value: attempt.value };

@@ -4,11 +4,24 @@ import type { Message, StoredRecord, Table } from "../../model/protocol.ts";
 import type { Field, Json, StructType } from "../../model/types.ts";
 import type { Call } from "../call.ts";
 import type { DefinitionReader } from "../reading.ts";
+import { readCanFrame } from "./can.ts";
 import { readFields } from "./containers.ts";
 import { readEnvelopeOf } from "./envelopes.ts";
 import { readFailure } from "./services.ts";
 
-const MESSAGE_OPTIONS = ["id", "from", "to", "fields", "reply", "error", "evenOnMismatch", "removed", "envelope"];
+const MESSAGE_OPTIONS = [
+  "id",
+  "from",
+  "to",
+  "fields",
+  "reply",
+  "error",
+  "evenOnMismatch",
+  "removed",
+  "envelope",
+  "extended",
+  "size",
+];
 
 export const readMessage: DefinitionReader = (subject, reading) => {
   const { core, call, base } = subject;
@@ -18,9 +31,18 @@ export const readMessage: DefinitionReader = (subject, reading) => {
     options[key] === undefined ? undefined : call.strings(options[key], `"${key}"`);
   const from = named("from") ?? [...roles];
   const to = named("to") ?? roles.filter((role) => roles.length === 1 || from.length !== 1 || role !== from[0]);
-  const framing = readEnvelopeOf(call, options.envelope, from, reading);
+  const can = readCanFrame(
+    call,
+    { ...options, envelope: options.envelope ?? reading.declaredEnvelope },
+    reading.protocol.format,
+  );
+  const framing = can ? { envelope: can.envelope, address: [] } : readEnvelopeOf(call, options.envelope, from, reading);
   const own = readFields(subject, reading, options.fields ?? {}, options.removed);
-  const type = { ...withAddress(own, framing?.address ?? [], call), ...base };
+  const type = {
+    ...withAddress(own, framing?.address ?? [], call),
+    ...(can?.size !== undefined && { size: can.size }),
+    ...base,
+  };
   reading.addType(type, core);
   const id = call.number(options.id, "The id");
   if (id === undefined || (reading.protocol.format && !framing)) return undefined;

@@ -23,13 +23,14 @@ const PARTS: PartName[] = [...HEADER, "payload", ...TRAILER];
 
 export function readFormat(call: Call, given: unknown): Format | undefined {
   if (given === undefined) return undefined;
-  const options = call.options(given, "The format", ["byteOrder", "bitOrder", "envelope"]);
+  const options = call.options(given, "The format", ["byteOrder", "bitOrder", "envelope", "bus"]);
   const byteOrder = readByteOrder(call, options.byteOrder ?? "little") ?? "little";
   const bitOrder = readChoice(call, options.bitOrder ?? (byteOrder === "big" ? "msb" : "lsb"), "The bit order", [
     "lsb",
     "msb",
   ]);
-  return { byteOrder, bitOrder: bitOrder ?? "lsb" };
+  const bus = options.bus === undefined ? undefined : readChoice(call, options.bus, "The bus", ["can"]);
+  return { byteOrder, bitOrder: bitOrder ?? "lsb", ...(bus && { bus }) };
 }
 
 /** A message's envelope, and the fields of its address. `stated` is the message's own, if it has one. */

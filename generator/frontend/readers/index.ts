@@ -1,3 +1,4 @@
+import { readWhen } from "./can.ts";
 import type { Readers } from "../reading.ts";
 import { readArray, readBuffer, readList, readOptional, readPartial, readStruct, readUnion } from "./containers.ts";
 import { readMachine, readStates } from "./machines.ts";
@@ -24,6 +25,7 @@ export const READERS: Readers = {
     bytes: readBuffer("bytes"),
     text: readBuffer("text"),
     optional: readOptional,
+    when: readWhen,
     union: readUnion,
     strings: readStrings,
     states: readStates,

@@ -1,7 +1,9 @@
 import type { Applied } from "../../../dsl/language/declared.ts";
+import type { Format } from "../../model/format.ts";
 import type { Described, Modifiers, Type } from "../../model/types.ts";
 import { isObject, own } from "../../model/values.ts";
 import { Call, type SourceFacts } from "../call.ts";
+import { readPlacement } from "./can.ts";
 import { readByteOrder, readChoice } from "./forms.ts";
 
 /** What a type's modifiers add to it. A copy with a default or fallback lies where that was written, for the checks to point at. */
@@ -10,13 +12,17 @@ export function readModifiers(
   type: Type,
   typeIsFaulty: boolean,
   source: SourceFacts,
+  format: Format | undefined,
 ): Modifiers & Described {
   const read: Modifiers & Described = {};
   for (const { name, args, result } of applied) {
     const call = new Call(source, result, args, type.at);
     if (call.faulty || typeIsFaulty) continue;
     if (name === "ignorable" || name === "writeOnly") read[name] = true;
-    else if (name === "byteOrder" || name === "bitOrder") {
+    else if (name === "at") {
+      const placement = readPlacement(call, format);
+      Object.assign(read, placement && { placement }, call.at && { at: call.at });
+    } else if (name === "byteOrder" || name === "bitOrder") {
       const order =
         name === "byteOrder"
           ? readByteOrder(call, args[0])

@@ -56,9 +56,11 @@ export const readScaled: TypeReader = ({ core, call }, reading) => {
 export const readEnum: TypeReader = ({ call }) => {
   const members = readMembers(call);
   const largest = members.reduce((most, { value }) => Math.max(most, value), 0);
-  const options = call.options(call.args[1], "The options", ["bits"]);
+  const options = call.options(call.args[1], "The options", ["bits", "open"]);
   const bits = call.number(options.bits ?? Math.min(width(largest), LIMITS.enumBits), "The number of bits");
-  return bits === undefined || call.faulty ? undefined : { kind: "enum", name: "", bits, members };
+  return bits === undefined || call.faulty
+    ? undefined
+    : { kind: "enum", name: "", bits, members, ...(options.open === true && { open: true }) };
 };
 
 function readMembers(call: Call): Member[] {

@@ -17,6 +17,7 @@ const MODIFIERS: Record<keyof Modifiers, true> = {
   removedMembers: true,
   byteOrder: true,
   bitOrder: true,
+  placement: true,
 };
 
 /** Splits a type into what one use adds to it, and the rest. */

@@ -11,7 +11,7 @@ import { envelopeDefinition, stuffingDefinition } from "./envelopes.ts";
 /** For an external format: its envelopes, and the stream parser. */
 export function formatFiles(context: CContext): COutput {
   const { compiled, protocol, names } = context;
-  if (!protocol.format || compiled.messages.length === 0) return { files: {} };
+  if (!protocol.format || protocol.format.bus || compiled.messages.length === 0) return { files: {} };
   const { prefix: wp, PREFIX: WP } = names;
   const symbols = symbolsOf(context);
   const envelopes = byEnvelope(compiled.messages);
