@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { run } from "../../testing/compilers.ts";
 import { scratch } from "../../testing/scratch.ts";
 
-const STUBBED = `esp_event esp_http_server esp_log nvs nvs_flash sdkconfig driver/uart
+const STUBBED = `esp_err esp_event esp_http_server esp_log nvs nvs_flash sdkconfig driver/uart
   freertos/FreeRTOS freertos/semphr freertos/task`.split(/\s+/);
 const headers = scratch(Object.fromEntries(STUBBED.map((name) => [`${name}.h`, '#include "stubs.h"\n'])));
 

@@ -8,6 +8,7 @@
 #include <stdio.h>
 
 #define CONFIG_LAMP_HTTP_PORT 80
+#define CONFIG_SOC_USB_SERIAL_JTAG_SUPPORTED 1
 #define ESP_ERROR_CHECK(call) ((void)(call))
 #define ESP_ERROR_CHECK_WITHOUT_ABORT(call) (call)
 #define ESP_LOGI(tag, ...) ((void)(tag), printf(__VA_ARGS__))
@@ -22,7 +23,7 @@ enum {
     ESP_ERR_NVS_NOT_FOUND,
     UART_NUM_1
 };
-typedef int esp_err_t, uart_port_t, UBaseType_t, SemaphoreHandle_t, StaticSemaphore_t;
+typedef int esp_err_t, uart_port_t, TickType_t, UBaseType_t, SemaphoreHandle_t, StaticSemaphore_t;
 typedef void *httpd_handle_t, *httpd_close_func_t;
 typedef struct httpd_req httpd_req_t;
 typedef struct {

@@ -108,11 +108,14 @@ if(ESP_PLATFORM)
 
     idf_build_get_property(target IDF_TARGET)
     if(NOT "${target}" STREQUAL "linux")
+        list(APPEND srcs esp/ocean_link_port.c)
+        list(APPEND requires esp_driver_uart esp_driver_usb_serial_jtag)
         list(APPEND srcs esp/ocean_link_uart.c)
-        list(APPEND requires esp_driver_uart)
-        # Before ESP-IDF 5.3, the UART is part of `driver`.
+        list(APPEND srcs esp/ocean_link_usb.c)
+        # Before ESP-IDF 5.3, the UART and the USB port are part of `driver`, and their consoles of `vfs`.
         if(EXISTS "$ENV{IDF_PATH}/components/driver" AND NOT EXISTS "$ENV{IDF_PATH}/components/esp_driver_uart")
             list(TRANSFORM requires REPLACE "^esp_driver_uart$" driver)
+            list(TRANSFORM requires REPLACE "^esp_driver_usb_serial_jtag$" vfs)
         endif()
     endif()
 

@@ -6465,6 +6465,7 @@ class WireCore {
   wake: (() => void) | undefined;
   /** An adapter's clock, by which a send sees that the link's time ran out while nothing ran. */
   clock: (() => number) | undefined;
+  onSerialBytes: ((bytes: Uint8Array) => void) | undefined;
   onRefusal: ((code: WireError["code"], key: number, decoding: WireDecoding | undefined) => void) | undefined;
   /** What handlers are given. */
   link: unknown;

@@ -3,66 +3,29 @@
 
 #include <string.h>
 
-#include "esp_random.h"
-
-#include "ocean_link_private.h"
-#include "ocean_link_task.h"
-
 /* Each holds more than the frames that may be under way, so nothing overflows and a write need not wait. */
 #define DRIVER_BUFFER_SIZE 2048
 
-static void guard(void *owner, bool enter)
+/* uart_read_bytes() waits until it has all that it was asked for. */
+static size_t read_some(int number, uint8_t *bytes, size_t cap, TickType_t wait)
 {
-    ocean_link_uart_t *uart = (ocean_link_uart_t *)owner;
-    if (enter) {
-        xSemaphoreTake(uart->lock, portMAX_DELAY);
-        if (uart->running) {
-            ocean_link_check_pause(uart->serial.core, ocean_link_task_now());
-        }
-    } else {
-        xSemaphoreGive(uart->lock);
-    }
-}
-
-/* uart_read_bytes() waits until it has all that it was asked for, so only the first byte is waited for. */
-static size_t read_some(ocean_link_uart_t *uart, TickType_t wait)
-{
-    if (uart_read_bytes(uart->options.port, uart->bytes, 1, wait) != 1) {
+    if (uart_read_bytes((uart_port_t)number, bytes, 1, wait) != 1) {
         return 0;
     }
-    const int more = uart_read_bytes(uart->options.port, uart->bytes + 1, sizeof uart->bytes - 1, 0);
+    const int more = uart_read_bytes((uart_port_t)number, bytes + 1, (uint32_t)cap - 1, 0);
     return more > 0 ? (size_t)more + 1 : 1;
 }
 
-static void run(void *adapter)
+static bool write_frame(int number, const uint8_t *frame, size_t len, TickType_t wait)
 {
-    ocean_link_uart_t *uart = (ocean_link_uart_t *)adapter;
-    const ocean_link_uart_options_t *options = &uart->options;
-    unsigned busy_rounds = 0;
-    size_t written = 0;
-    for (bool stopping = false; !stopping;) {
-        const size_t len = read_some(uart, written == sizeof uart->bytes ? 0 : OCEAN_LINK_POLL_TICKS);
-        guard(uart, true);
-        ocean_link_serial_receive(&uart->serial, uart->bytes, len, ocean_link_task_now());
-        guard(uart, false);
-        if (options->on_tick) {
-            options->on_tick(options->context, ocean_link_task_now());
-        }
-        guard(uart, true);
-        written = ocean_link_serial_transmit(&uart->serial, uart->bytes, sizeof uart->bytes, ocean_link_task_now());
-        stopping = uart->stopping;
-        guard(uart, false);
-        if (written > 0) {
-            uart_write_bytes(options->port, uart->bytes, written);
-        }
-        ocean_link_task_rest(&busy_rounds, len == sizeof uart->bytes);
-    }
-    uart_driver_delete(options->port);
-    guard(uart, true);
-    ocean_link_end(uart->serial.core);
-    uart->running = false;
-    guard(uart, false);
-    vTaskDelete(NULL);
+    (void)wait;
+    (void)uart_write_bytes((uart_port_t)number, frame, len);
+    return true;
+}
+
+static void uninstall(int number)
+{
+    (void)uart_driver_delete((uart_port_t)number);
 }
 
 esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core,
@@ -76,12 +39,7 @@ esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core
     config.stop_bits = UART_STOP_BITS_1;
     config.flow_ctrl = UART_HW_FLOWCTRL_DISABLE;
     config.source_clk = UART_SCLK_DEFAULT;
-    /* A server's clients share one task and one lock, and each UART has its own. */
-    esp_err_t err = core->server && core->server->client_count > 1 ? ESP_ERR_INVALID_ARG :
-            ocean_link_load(core->server);
-    if (err == ESP_OK) {
-        err = uart_driver_install(options->port, DRIVER_BUFFER_SIZE, DRIVER_BUFFER_SIZE, 0, NULL, 0);
-    }
+    esp_err_t err = uart_driver_install(options->port, DRIVER_BUFFER_SIZE, DRIVER_BUFFER_SIZE, 0, NULL, 0);
     if (err != ESP_OK) {
         return err;
     }
@@ -89,33 +47,24 @@ esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core
     if (err == ESP_OK) {
         err = uart_set_pin(options->port, options->tx_pin, options->rx_pin, UART_PIN_NO_CHANGE, UART_PIN_NO_CHANGE);
     }
-    if (err == ESP_OK) {
-        /* After a stop, other tasks still take the lock whenever they send. */
-        if (!uart->lock) {
-            uart->lock = xSemaphoreCreateMutexStatic(&uart->lock_storage);
-        }
-        if (core->guard_owner != uart) {
-            ocean_link_set_guard(core, guard, uart);
-        }
-        guard(uart, true);
-        uart->options = *options;
-        uart->stopping = false;
-        ocean_link_serial_start(&uart->serial, core, esp_random(), ocean_link_task_now());
-        uart->running =
-            ocean_link_task_create(run, uart, ocean_link_task_stack(core, options->stack_size, false),
-                    options->priority);
-        err = uart->running ? ESP_OK : ESP_ERR_NO_MEM;
-        guard(uart, false);
-    }
     if (err != ESP_OK) {
-        uart_driver_delete(options->port);
+        uninstall((int)options->port);
+        return err;
     }
-    return err;
+    const ocean_link_port_driver_t driver = {
+        .number = (int)options->port,
+        .read = read_some,
+        .write = write_frame,
+        .uninstall = uninstall,
+        .stack_size = options->stack_size,
+        .priority = options->priority,
+        .on_tick = options->on_tick,
+        .context = options->context,
+    };
+    return ocean_link_port_start(uart, core, &driver);
 }
 
 void ocean_link_uart_stop(ocean_link_uart_t *uart)
 {
-    if (uart->lock) {
-        ocean_link_task_stop(uart->lock, &uart->stopping, &uart->running);
-    }
+    ocean_link_port_stop(uart);
 }

@@ -240,14 +240,25 @@ static bool load_frame(ocean_link_serial_t *serial)
     return true;
 }
 
-size_t ocean_link_serial_transmit(ocean_link_serial_t *serial, uint8_t *buf, size_t cap, uint32_t now)
+static void advance(ocean_link_serial_t *serial, uint32_t now)
 {
-    size_t len = 0;
     if (!ocean_link_advance(serial->core, now) && is_bound(serial)) {
         call_again(serial);
     }
+}
+
+size_t ocean_link_serial_transmit(ocean_link_serial_t *serial, uint8_t *buf, size_t cap, uint32_t now)
+{
+    size_t len = 0;
+    advance(serial, now);
     while (len < cap && (serial->out_at < serial->out_len || load_frame(serial))) {
         buf[len++] = serial->out[serial->out_at++];
     }
     return len;
+}
+
+bool ocean_link_serial_next(ocean_link_serial_t *serial, uint32_t now)
+{
+    advance(serial, now);
+    return serial->out_at < serial->out_len || load_frame(serial);
 }

@@ -32,8 +32,8 @@ const FEATURES: ((context: CContext) => COutput)[] = [
 
 /** The names in a protocol's C. Those of the link are kept free even without one, so adding it renames nothing. */
 export function cNames({ protocol }: Compiled): CNames {
-  const own = [...identifiersUnder("runtime/c/include", "runtime/c/src", "runtime/c/esp")].filter((word) =>
-    /^(wp|WP)_/.test(word),
+  const own = [...identifiersUnder("runtime/c/include", "runtime/c/src", "runtime/c/esp", "runtime/c/arduino")].filter(
+    (word) => /^(wp|WP)_/.test(word),
   );
   return new CNames(
     protocol,

@@ -9,6 +9,7 @@ import type { Protocol } from "../../model/protocol.ts";
 import type { createLink, WireLink } from "../../runtime/typescript/link.ts";
 import type { WireRole } from "../../runtime/typescript/roles.ts";
 import type { connectStream } from "../../runtime/typescript/serial-adapters.ts";
+import type { watchLog } from "../../runtime/typescript/serial-log.ts";
 import type { connectWebSocket } from "../../runtime/typescript/websocket-adapters.ts";
 import { Failed, WrongUse } from "../report.ts";
 
@@ -18,6 +19,7 @@ export interface LinkExports {
   createLink: typeof createLink;
   connectStream: typeof connectStream;
   connectWebSocket: typeof connectWebSocket;
+  watchLog: typeof watchLog;
 }
 
 export interface Line {

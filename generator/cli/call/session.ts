@@ -49,6 +49,7 @@ export async function call(entry: string, address: string, words: string[], opti
       // Whatever fails here also fails its step.
       onError: () => undefined,
     });
+    if (options.listen && line.transport === "serial") module.watchLog(link, (text) => console.error(text));
     const own = link as unknown as AnyLink;
     for (const step of steps) step.prepare?.(own);
     for (const [name, store] of options.listen ? Object.entries(own.synced) : [])

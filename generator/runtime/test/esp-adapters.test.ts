@@ -218,4 +218,21 @@ test("the UART adapter answers requests while two tasks send", async () => {
   assert.equal(await once(firmware, "exit"), [0, null]);
 });
 
+test("the USB adapter outlasts a port that nobody reads, and shares it with a log of which no line is lost", async () => {
+  const firmware = spawn(program, ["usb"]);
+  const [link, lines] = [page(300), []];
+  lab.watchLog(link, (line) => lines.push(line));
+  await once(firmware.stderr, "data");
+  const done = lab.connectStream(link, Duplex.from({ readable: firmware.stdout, writable: firmware.stdin }));
+  await link.whenUp();
+  link.send.Command({ level: 1 });
+  await link.burst;
+  assert.equal([await link.send.Ask({ n: 0 }), link.counters.downs], [{ n: 1 }, 0]);
+  link.close();
+  await done;
+  firmware.kill();
+  assert.ok(lines.length > 10);
+  assert.equal(lines, ["ESP-ROM:esp32c6-20220919", ...lines.slice(1).map((_, i) => `I (${i}) app: 21 °C`)]);
+});
+
 test.run();

@@ -72,5 +72,5 @@ function wireFrameReader(onFrame: (frame: Uint8Array | undefined) => void): (byt
 }
 
 export { WIRE_CALL, WIRE_FIRST, WIRE_LAST, WIRE_PROBE, WIRE_ROUND, WIRE_WANTED_ROUND };
-export { WIRE_CALL_SIZE, WIRE_HEADER_SIZE, WIRE_PIECE_SIZE, WIRE_WINDOW };
+export { WIRE_CALL_SIZE, WIRE_FRAME_SIZE, WIRE_HEADER_SIZE, WIRE_PIECE_SIZE, WIRE_WINDOW };
 export { wireCobsDecode, wireCobsEncode, wireFrameOf, wireFrameReader };

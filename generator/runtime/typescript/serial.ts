@@ -131,6 +131,7 @@ export class WireSerial {
   readonly receive = (bytes: Uint8Array, now: number): void => {
     this.core.setTime(now);
     this.read(bytes);
+    this.core.onSerialBytes?.(bytes);
   };
 
   /** Lets time pass, and gives up to `limit` bytes, which must all go to the cable. Call it every few milliseconds. */

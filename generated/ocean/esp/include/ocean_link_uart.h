@@ -4,11 +4,8 @@
 #define OCEAN_LINK_UART_H
 
 #include "driver/uart.h"
-#include "freertos/FreeRTOS.h"
-#include "freertos/semphr.h"
-#include "freertos/task.h"
 
-#include "ocean_link_serial.h"
+#include "ocean_link_port.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -27,15 +24,7 @@ typedef struct {
 } ocean_link_uart_options_t;
 
 /** The adapter's own state. Zero it first, as a static is. It must last as long as its link is used. */
-typedef struct {
-    ocean_link_uart_options_t options;
-    ocean_link_serial_t serial;
-    SemaphoreHandle_t lock;
-    StaticSemaphore_t lock_storage;
-    bool running;
-    bool stopping;
-    uint8_t bytes[256];
-} ocean_link_uart_t;
+typedef ocean_link_port_t ocean_link_uart_t;
 
 /** Installs the UART driver and starts the adapter's task. It may be called again after a stop. */
 esp_err_t ocean_link_uart_start(ocean_link_uart_t *uart, ocean_link_core_t *core,

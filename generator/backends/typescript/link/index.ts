@@ -18,7 +18,7 @@ import { template } from "../../shared/templates.ts";
 
 /** The files of runtime/typescript that each transport adds. They bring what they import. */
 const TRANSPORTS: Record<Transport, string[]> = {
-  serial: ["serial-adapters", "serial-tap"],
+  serial: ["serial-adapters", "serial-tap", "serial-log"],
   websocket: ["websocket-adapters", "page", "stand-in"],
   packet: ["packet"],
 };

@@ -47,6 +47,24 @@ void wp_link_serial_receive(wp_link_serial_t *serial, const uint8_t *bytes, size
  */
 size_t wp_link_serial_transmit(wp_link_serial_t *serial, uint8_t *buf, size_t cap, uint32_t now);
 
+/**
+ * In place of wp_link_serial_transmit(), for a port that others write to as well: lets time pass, and says whether a
+ * frame waits. Write its wp_link_serial_rest(), and report how much the port took with wp_link_serial_sent().
+ */
+bool wp_link_serial_next(wp_link_serial_t *serial, uint32_t now);
+
+/** What is left of the frame that waits. Unlike wp_link_serial_next(), it runs no handler. */
+static inline const uint8_t *wp_link_serial_rest(const wp_link_serial_t *serial, size_t *len)
+{
+    *len = (size_t)(serial->out_len - serial->out_at);
+    return serial->out + serial->out_at;
+}
+
+static inline void wp_link_serial_sent(wp_link_serial_t *serial, size_t len)
+{
+    serial->out_at = (uint8_t)(serial->out_at + len);
+}
+
 #ifdef __cplusplus
 }
 #endif

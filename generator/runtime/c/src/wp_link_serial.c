@@ -238,14 +238,25 @@ static bool load_frame(wp_link_serial_t *serial)
     return true;
 }
 
-size_t wp_link_serial_transmit(wp_link_serial_t *serial, uint8_t *buf, size_t cap, uint32_t now)
+static void advance(wp_link_serial_t *serial, uint32_t now)
 {
-    size_t len = 0;
     if (!wp_link_advance(serial->core, now) && is_bound(serial)) {
         call_again(serial);
     }
+}
+
+size_t wp_link_serial_transmit(wp_link_serial_t *serial, uint8_t *buf, size_t cap, uint32_t now)
+{
+    size_t len = 0;
+    advance(serial, now);
     while (len < cap && (serial->out_at < serial->out_len || load_frame(serial))) {
         buf[len++] = serial->out[serial->out_at++];
     }
     return len;
+}
+
+bool wp_link_serial_next(wp_link_serial_t *serial, uint32_t now)
+{
+    advance(serial, now);
+    return serial->out_at < serial->out_len || load_frame(serial);
 }

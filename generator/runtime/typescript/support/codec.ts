@@ -225,6 +225,8 @@ export const utf8Encoder = /* @__PURE__ */ new TextEncoder();
 
 export const utf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
+export const lenientUtf8Decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: false, ignoreBOM: true });
+
 /** The size of text in UTF-8, or -1 if it holds U+0000 or a lone surrogate, which an encoder would replace. */
 export function utf8Size(text: string): number {
   let size = text.length;

@@ -3,11 +3,8 @@
 #define WP_LINK_UART_H
 
 #include "driver/uart.h"
-#include "freertos/FreeRTOS.h"
-#include "freertos/semphr.h"
-#include "freertos/task.h"
 
-#include "wp_link_serial.h"
+#include "wp_link_port.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -26,15 +23,7 @@ typedef struct {
 } wp_link_uart_options_t;
 
 /** The adapter's own state. Zero it first, as a static is. It must last as long as its link is used. */
-typedef struct {
-    wp_link_uart_options_t options;
-    wp_link_serial_t serial;
-    SemaphoreHandle_t lock;
-    StaticSemaphore_t lock_storage;
-    bool running;
-    bool stopping;
-    uint8_t bytes[256];
-} wp_link_uart_t;
+typedef wp_link_port_t wp_link_uart_t;
 
 /** Installs the UART driver and starts the adapter's task. It may be called again after a stop. */
 esp_err_t wp_link_uart_start(wp_link_uart_t *uart, wp_link_core_t *core, const wp_link_uart_options_t *options);

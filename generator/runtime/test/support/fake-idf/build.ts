@@ -8,10 +8,9 @@ import { scratch } from "../../../../../testing/scratch.ts";
 
 export const FAKE = import.meta.dirname;
 const FAKED =
-  `esp_event esp_http_server esp_https_server esp_idf_version esp_log esp_ota_ops esp_random esp_system esp_tls
-  nvs sdkconfig driver/uart freertos/FreeRTOS freertos/semphr freertos/task freertos/timers mbedtls/constant_time mbedtls/ssl`.split(
-    /\s+/,
-  );
+  `esp_err esp_event esp_http_server esp_https_server esp_idf_version esp_log esp_ota_ops esp_random esp_system esp_tls
+  nvs sdkconfig driver/uart driver/usb_serial_jtag driver/usb_serial_jtag_vfs
+  freertos/FreeRTOS freertos/semphr freertos/task freertos/timers mbedtls/constant_time mbedtls/ssl`.split(/\s+/);
 
 /** Builds firmware, with the adapters that were generated, on the FAKE of ESP-IDF. */
 export function buildOnFake(generated, main, flags = []) {

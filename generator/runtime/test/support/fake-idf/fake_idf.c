@@ -141,3 +141,28 @@ int uart_write_bytes(uart_port_t port, const void *buf, size_t len)
 {
     return (int)write(1, buf, len);
 }
+
+_Atomic bool fake_console_uses_driver;
+_Atomic unsigned fake_usb_timeouts;
+
+int usb_serial_jtag_write_bytes(const void *buf, size_t len, TickType_t wait)
+{
+    static pthread_mutex_t s_lock = PTHREAD_MUTEX_INITIALIZER;
+    if (poll(&(struct pollfd){.fd = 1, .events = POLLOUT}, 1, (int)wait) != 1) {
+        fake_usb_timeouts += len > 1;
+        return 0;
+    }
+    pthread_mutex_lock(&s_lock);
+    for (size_t i = 0; i < len; i++) {
+        uart_write_bytes(0, (const char *)buf + i, 1);
+    }
+    pthread_mutex_unlock(&s_lock);
+    return (int)len;
+}
+
+void fake_console_print(const char *text)
+{
+    while (*text) {
+        text += fake_console_uses_driver ? usb_serial_jtag_write_bytes(text, 1, 10) : uart_write_bytes(0, text, 1);
+    }
+}

@@ -16,6 +16,9 @@ extern int fake_tick_ms, fake_header_bytes;
 #define CONFIG_HTTPD_WS_SUPPORT 1
 #define CONFIG_ESP_HTTPS_SERVER_ENABLE 1
 #define CONFIG_HTTPD_MAX_REQ_HDR_LEN fake_header_bytes
+#define CONFIG_SOC_USB_SERIAL_JTAG_SUPPORTED 1
+#define CONFIG_ESP_CONSOLE_USB_SERIAL_JTAG 1
+#define CONFIG_VFS_SUPPORT_IO 1
 #define CONFIG_LWIP_MAX_SOCKETS 10
 #define ESP_IDF_VERSION_VAL(major, minor, patch) ((major) << 16 | (minor) << 8 | (patch))
 #define ESP_IDF_VERSION ESP_IDF_VERSION_VAL(5, 4, 0)
@@ -193,3 +196,17 @@ enum {
 #define uart_set_pin(...) ESP_OK
 int uart_read_bytes(uart_port_t port, void *buf, uint32_t len, TickType_t wait);
 int uart_write_bytes(uart_port_t port, const void *buf, size_t len);
+
+/* So is the USB port. Its console cuts into other writes, unless it is told to use the driver. */
+typedef struct {
+    uint32_t tx_buffer_size, rx_buffer_size;
+} usb_serial_jtag_driver_config_t;
+extern _Atomic bool fake_console_uses_driver;
+extern _Atomic unsigned fake_usb_timeouts;
+#define usb_serial_jtag_driver_install(config) ((void)(config), ESP_OK)
+#define usb_serial_jtag_driver_uninstall() ESP_OK
+#define usb_serial_jtag_vfs_use_driver() (fake_console_uses_driver = true)
+#define usb_serial_jtag_vfs_use_nonblocking() (fake_console_uses_driver = false)
+#define usb_serial_jtag_read_bytes(buf, len, wait) uart_read_bytes(0, buf, len, wait)
+int usb_serial_jtag_write_bytes(const void *buf, size_t len, TickType_t wait);
+void fake_console_print(const char *text);

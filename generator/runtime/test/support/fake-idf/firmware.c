@@ -7,6 +7,7 @@
 #include "lab.h"
 #include "lab_link_https.h"
 #include "lab_link_uart.h"
+#include "lab_link_usb.h"
 
 #define LINKS 4
 #define NOTES_PER_LEVEL 300u
@@ -96,6 +97,29 @@ static void restart(lab_link_uart_t *uart)
     lab_link_uart_stop(uart);
 }
 
+/* Has the link call until no host has taken three of its writes, and then says so. */
+static void report_stall(void *context, uint32_t now)
+{
+    static bool s_has_reported;
+    fake_advance(s_has_reported ? 0 : 250);
+    if (fake_usb_timeouts >= 3 && !s_has_reported) {
+        s_has_reported = dprintf(2, "stalled") > 0;
+    }
+}
+
+static void log_beside_link(void)
+{
+    static lab_link_usb_t s_usb;
+    fake_console_print("ESP-ROM:esp32c6-20220919\r\n");
+    assert(lab_link_usb_start(&s_usb, &s_links[0].core, &(lab_link_usb_options_t){.on_tick = report_stall}) == ESP_OK);
+    for (unsigned i = 0;; i++) {
+        char line[64];
+        snprintf(line, sizeof line, "\033[0;32mI (%u) app: 21 °C\033[0m\r\n", i);
+        fake_console_print(line);
+        vTaskDelay(fake_usb_timeouts > 0);
+    }
+}
+
 /* The header X-Pass has the role's number. */
 static lab_link_role_t authorize(void *context, httpd_req_t *req, lab_link_core_t *core)
 {
@@ -113,6 +137,9 @@ int main(int argc, char **argv)
     for (int i = 0; i < LINKS; i++) {
         lab_link_device_init(&s_links[i], &handlers, NULL);
         s_links[i].core.longest_silence_ms = UINT32_MAX;
+    }
+    if (strcmp(argv[1], "usb") == 0) {
+        log_beside_link();
     }
     if (strcmp(argv[1], "uart") == 0) {
         assert(lab_link_uart_start(&uart, &s_links[0].core, &(lab_link_uart_options_t){0}) == ESP_OK);
