@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { isJson } from "../testing/compilers.ts";
 
 /** What a fuzzer is built from, and what it starts with. */
 export interface Harness {
@@ -14,9 +15,10 @@ export interface Harness {
 
 export type Target = () => Promise<Harness>;
 
+/** No target calls the JSON printers. */
 export function cFilesIn(...folders: string[]): string[] {
   return folders.flatMap((folder) =>
-    readdirSync(folder).flatMap((file) => (file.endsWith(".c") ? join(folder, file) : [])),
+    readdirSync(folder).flatMap((file) => (file.endsWith(".c") && !isJson(file) ? join(folder, file) : [])),
   );
 }
 

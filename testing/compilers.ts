@@ -67,13 +67,16 @@ export function sourcesOf({ folder }: Output): string[] {
   return sources.map((file) => join(folder, "src", file));
 }
 
+/** The JSON printers take longer to compile than the codecs, and few tests call them. */
+export const isJson = (source: string): boolean => source.endsWith("_json.c");
+
 const CACHE = packagePath("build", "test-objects");
 const versions = new Map<string, string>();
 
 /** Compiles generated C, once for each state of its text, and gives the objects' paths. */
-function objectsOf(output: Output, compiler: string, flags: string[]): string[] {
+function objectsOf(output: Output, compiler: string, flags: string[], json: boolean): string[] {
   if (!versions.has(compiler)) versions.set(compiler, run(compiler, ["--version"]));
-  const hash = createHash("sha256").update(JSON.stringify([versions.get(compiler), flags]));
+  const hash = createHash("sha256").update(JSON.stringify([versions.get(compiler), flags, json]));
   const include = join(output.folder, "include");
   const added = flags.flatMap((flag) => /^-I(.+)/.exec(flag)?.[1] ?? []);
   for (const folder of [include, join(output.folder, "src"), ...added]) {
@@ -82,7 +85,7 @@ function objectsOf(output: Output, compiler: string, flags: string[]): string[] 
   }
 
   const folder = join(CACHE, hash.digest("hex"));
-  const sources = sourcesOf(output);
+  const sources = sourcesOf(output).filter((source) => json || !isJson(source));
   if (!existsSync(folder)) {
     mkdirSync(CACHE, { recursive: true });
     const draft = mkdtempSync(`${folder}-`);
@@ -104,7 +107,7 @@ export function buildProgram(outputs: Output | Output[], main: string, flags = S
   const all = [outputs].flat();
   const includes = all.map((output) => `-I${join(output.folder, "include")}`);
   const compileFlags = ["-std=gnu99", ...flags.filter((flag) => !/^-(l|Wl,)|\.c$/.test(flag))];
-  const objects = all.flatMap((output) => objectsOf(output, compiler, compileFlags));
+  const objects = all.flatMap((output) => objectsOf(output, compiler, compileFlags, main.includes("_to_json")));
   const program = join(folder, "program");
   // GNU ld takes several times as long over the sanitizers' libraries.
   const linker = compiler === "gcc" ? ["-fuse-ld=gold"] : [];
@@ -126,12 +129,13 @@ export function runC(generated: Generated, body: string, before = "", processor 
   return programFor(processor, generated, main)();
 }
 
-/** Throws unless the C is free of warnings under gcc and clang, as C99 and as C++17. */
-export function assertCleanC(output: Output): void {
+/** Throws unless the C is free of warnings under gcc and clang, as C99 and as C++17. `json` also optimises its printers. */
+export function assertCleanC(output: Output, { json = Boolean(process.env.THOROUGH) } = {}): void {
   const common = [...WARNINGS, `-I${join(output.folder, "include")}`];
   const sources = sourcesOf(output);
   // Some of gcc's warnings come only from its optimiser.
-  run("gcc", ["-std=c99", "-O2", "-S", ...common, ...sources], { cwd: scratch() });
+  const optimised = sources.filter((source) => json || !isJson(source));
+  run("gcc", ["-std=c99", "-O2", "-S", ...common, ...optimised], { cwd: scratch() });
   run("g++", ["-x", "c++", "-std=c++17", "-fsyntax-only", ...common, ...sources]);
   // Clang's driver starts a process for each file, which costs more than the check. Its front end takes them all at once.
   const inOneProcess = sources.flatMap((source, index) => (index === 0 ? source : ["-Xclang", source]));

@@ -10,6 +10,8 @@ const CACHE = join(HERE, "..", "..", "build", "wasm");
 const FLAGS = [
   ...["--target=wasm32", "-std=c11", "-O2", "-ffreestanding", "-nostdlib", "-mbulk-memory"],
   ...["-Wall", "-Wextra", "-Wconversion", "-Werror"],
+  // Optimising only at the link passes over the generated code that a game never calls, which halves the time.
+  ...["-flto", "-Xclang", "-disable-llvm-passes"],
   // With the stack first, an overflow traps, where it would otherwise write over the data.
   "-Wl,--no-entry,--stack-first,--strip-debug",
 ];

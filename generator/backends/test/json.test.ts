@@ -79,6 +79,7 @@ const WRONG = [
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`C, TypeScript and the commands have one JSON form for drawn protocol ${seed}`, async () => {
     const generated = await generate(declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 40 })));
+    assertCleanC(generated, { json: true });
     const { messages } = generated.protocol;
     const jobs = messages.flatMap(({ type }, index) =>
       fc.sample(anyValue(type), { seed, numRuns: 12 }).map((value) => [index, value]),
@@ -143,7 +144,7 @@ const app = await importGenerated(kinds);
 const shown = (calls) => calls.map((call) => `{ char buf[200]; app_${call}, buf, sizeof buf); puts(buf); }`).join("\n");
 
 test("each kind of named type prints itself", () => {
-  assertCleanC(kinds);
+  assertCleanC(kinds, { json: true });
   assertCleanTypeScript(kinds);
   const calls = [
     ["mode_to_json(APP_MODE_ON", app.modeToJson("On"), '"On"'],
@@ -191,7 +192,7 @@ test("a secret prints as a mask wherever it is, and the mask is not read back", 
     export const Keys = struct({ open: Word, shut: Word.writeOnly(), pin: Pin, key: optional(bytes(2).writeOnly()) });
     export const Either = union({ Key: bytes(2).writeOnly() }), Patch = partial(Keys), Only = struct({ pin: Pin });
     export default protocol({ name: "app" });`);
-  assertCleanC(generated);
+  assertCleanC(generated, { json: true });
   const module = await importGenerated(generated);
   const key = Uint8Array.of(7);
   const calls = [

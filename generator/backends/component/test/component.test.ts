@@ -1,10 +1,14 @@
 import { chmodSync, cpSync, readFileSync, rmSync, utimesSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import PACKAGE from "../../../../package.json" with { type: "json" };
 import { runIn, succeedIn, writesOf } from "../../../../testing/cli.ts";
+import { linkModules } from "../../../../testing/installed.ts";
 import { scratch, writeFiles } from "../../../../testing/scratch.ts";
+import { packagePath } from "../../../package-root.ts";
 import { generate } from "./stand-in.ts";
 
 const APP = {
@@ -19,13 +23,24 @@ target_link_libraries(app demo)
 const LONG_AGO = new Date("2001-01-01");
 const NO_TOOL = { WIREPACT: "/nowhere/wirepact" };
 
+// Bundled once, since each build starts it anew.
+const STAND_IN = join(scratch(), "stand-in.mjs");
+linkModules(dirname(STAND_IN), Object.keys(PACKAGE.dependencies));
+buildSync({
+  entryPoints: [join(import.meta.dirname, "stand-in.ts")],
+  outfile: STAND_IN,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  packages: "external",
+  define: { "import.meta.url": JSON.stringify(pathToFileURL(packagePath("generator", "package-root.ts"))) },
+});
+
 function project({ files = {}, entry = "demo.txt", folder = "my app" } = {}) {
   const base = scratch({ log: "" });
   const root = join(base, folder);
   const tool = `#!/usr/bin/env node
-import(${JSON.stringify(import.meta.resolve("tsx"))})
-  .then(() => import(${JSON.stringify(pathToFileURL(join(import.meta.dirname, "stand-in.ts")))}))
-  .then(({ main }) => main(${JSON.stringify(join(base, "log"))}));`;
+import(${JSON.stringify(pathToFileURL(STAND_IN))}).then(({ main }) => main(${JSON.stringify(join(base, "log"))}));`;
   const install = (path) => {
     writeFiles(base, { [path]: tool });
     chmodSync(join(base, path), 0o755);

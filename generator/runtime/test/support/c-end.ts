@@ -4,7 +4,7 @@ import { cNames } from "../../../backends/c/index.ts";
 import { linkPlanOf } from "../../../backends/shared/link-plan.ts";
 import { snakeCase } from "../../../model/names.ts";
 import { ERRORS } from "../../../model/errors.ts";
-import { run, sourcesOf } from "../../../../testing/compilers.ts";
+import { isJson, run, sourcesOf } from "../../../../testing/compilers.ts";
 import { scratch } from "../../../../testing/scratch.ts";
 
 const COUNTERS =
@@ -67,10 +67,10 @@ export function asWasm(generated, more) {
   const { prefix, PREFIX } = cNames(generated.compiled);
   const text = [`#include "${prefix}.h"`, readFileSync(join(import.meta.dirname, "end.c"), "utf8"), ...more].join("\n");
   const folder = scratch({ "end.c": text.replaceAll("wp_", `${prefix}_`).replaceAll("WP_", `${PREFIX}_`) });
-  const flags = "--target=wasm32 -O1 -mbulk-memory -ffreestanding -nostdlib -nostdlibinc -Wl,--no-entry,--export-all";
+  const flags = "--target=wasm32 -O0 -mbulk-memory -ffreestanding -nostdlib -nostdlibinc -Wl,--no-entry,--export-all";
   const traps = ["-fsanitize=undefined", "-fsanitize-trap=undefined"];
   const includes = [`-I${join(generated.folder, "include")}`, `-I${join(import.meta.dirname, "libc")}`];
-  const sources = sourcesOf(generated).filter((path) => !path.endsWith("_json.c"));
+  const sources = sourcesOf(generated).filter((path) => !isJson(path));
   run("clang", [...flags.split(" "), ...traps, ...includes, "end.c", ...sources, "-o", "end.wasm"], {
     cwd: folder,
   });
