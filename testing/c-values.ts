@@ -10,7 +10,7 @@ import type { CNames } from "../generator/naming/c.ts";
 /** A value as the unsigned 64-bit numbers that `visitor` passes. Every NaN is the same number. */
 export function flatten(type: Type, value: unknown): bigint[] {
   const parts = value as Record<string, unknown>;
-  const number = (of: EnumType, name: unknown): bigint => BigInt(memberNumber(of, name)!);
+  const number = (of: EnumType, name: unknown): bigint => BigInt.asUintN(64, BigInt(memberNumber(of, name)!));
   switch (type.kind) {
     case "bool":
       return [BigInt(value as boolean)];

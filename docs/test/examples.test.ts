@@ -96,6 +96,11 @@ test("the parsers of docs/external-formats.md compile", async () => {
   await assertTypes(output, `declare const chunk: Uint8Array;\n${reader}`);
 });
 
+test("the page of docs/can.md compiles", async () => {
+  const [declaration, script] = examples("docs/can.md", "ts");
+  await assertTypes(await outputOf(declaration), `declare const data: Uint8Array;\n${script}`);
+});
+
 test("the calls of docs/generated-code.md work", async () => {
   const output = await generate(`export const Fire = message({ id: 1, fields: { cell: int(0, 143) } });
     export default protocol({ name: "ocean" });`);

@@ -113,13 +113,13 @@ type Members = readonly string[] | { readonly [name: string]: number };
 
 /**
  * One of several names. A list numbers them from 0. It takes the bits that the largest number needs, or `bits`.
- * In an external format it can be `open`: a number that has no name is then a value too.
+ * In an external format it can be `open`: a number that has no name is then a value too. An open one can be `signed`.
  * @example enumeration(["Off", "Heat", "Cool"])
  * @example enumeration({ Ack: 6, Nak: 21 }, { bits: 8 })
  */
 export function enumeration<const Given extends Members, const Open extends boolean = false>(
   members: Given,
-  options?: { bits?: number; open?: Open },
+  options?: { bits?: number; open?: Open; signed?: Open },
 ): EnumType<
   Given extends readonly string[] ? Given[number] : keyof Given & string,
   Open extends true ? number : never

@@ -1,5 +1,5 @@
 import { diagnostic, type Diagnostic } from "../model/diagnostics/index.ts";
-import { bitsOf, fromRaw, isBigint, NUMBER_BITS, rangeOf, toRaw, width } from "../model/integers.ts";
+import { bitsOf, fromRaw, isBigint, memberBits, NUMBER_BITS, rangeOf, toRaw, width } from "../model/integers.ts";
 import { decodedSize, LIMITS, wireSize } from "../model/sizes.ts";
 import type { Protocol } from "../model/protocol.ts";
 import { childrenOf, perType, type EnumType, type RangeType, type ScaledType, type Type } from "../model/types.ts";
@@ -78,14 +78,17 @@ function mistakesInScale(type: ScaledType): Diagnostic[] {
   return [];
 }
 
-function* mistakesInEnum({ name, members, bits, open, at }: EnumType): Iterable<Diagnostic> {
+function* mistakesInEnum({ name, members, bits, open, signed, at }: EnumType): Iterable<Diagnostic> {
   if (members.length === 0) yield diagnostic("empty-choice", at, { name, choice: "member" });
   for (const { again } of repeats(members, (member) => member.name)) {
     yield diagnostic("duplicate-member", again.at, { name, member: again.name });
   }
+  if (signed && !open)
+    yield diagnostic("bad-form", at, { cause: "Only an open enum can be signed.", fix: "Add open: true." });
   const most = LIMITS.memberValue;
-  const valid = members.filter(({ value }) => isWhole(value, 0, most));
-  for (const member of members.filter(({ value }) => !isWhole(value, 0, most))) {
+  const least = signed ? -most : 0;
+  const valid = members.filter(({ value }) => isWhole(value, least, most));
+  for (const member of members.filter(({ value }) => !isWhole(value, least, most))) {
     yield diagnostic("bad-member-value", member.at, { member: member.name, value: member.value, most });
   }
   for (const { first, again } of repeats(valid, ({ value }) => value)) {
@@ -95,8 +98,10 @@ function* mistakesInEnum({ name, members, bits, open, at }: EnumType): Iterable<
   if (!isWhole(bits, open ? 1 : 0, mostBits)) {
     yield diagnostic("bad-width", at, { what: open ? "An open enum" : "An enum", bits, least: 1, most: mostBits });
   } else if (members.length > 0 && valid.length === members.length) {
-    const largest = valid.reduce((a, b) => (b.value > a.value ? b : a));
-    const needed = width(largest.value);
+    const largest = valid.reduce((a, b) =>
+      memberBits(b.value, signed) > memberBits(a.value, signed) || (!signed && b.value > a.value) ? b : a,
+    );
+    const needed = memberBits(largest.value, signed);
     if (needed > bits)
       yield diagnostic("member-too-wide", largest.at, { member: largest.name, value: largest.value, bits, needed });
   }

@@ -9,6 +9,7 @@ import { addDiff } from "./commands/diff.ts";
 import { addEmbed } from "./commands/embed.ts";
 import { addEncode } from "./commands/encode.ts";
 import { addGenerate } from "./commands/generate.ts";
+import { addImport } from "./commands/import.ts";
 import { addInit } from "./commands/init.ts";
 import { addInspect } from "./commands/inspect.ts";
 import { addRelease } from "./commands/release.ts";
@@ -19,6 +20,7 @@ export { vitePlugin } from "./dev/vite.ts";
 
 const COMMANDS = [
   addInit,
+  addImport,
   addDev,
   addGenerate,
   addCheck,

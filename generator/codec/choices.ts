@@ -2,7 +2,7 @@
 import { memberNumber, type ArrayType, type EnumType } from "../model/types.ts";
 import { exactValue } from "./constants.ts";
 import { differs } from "./cursor.ts";
-import { binary, joined, mutable, select, variable, type Expr, type Statement, type Variable } from "./ir.ts";
+import { binary, joined, masked, mutable, select, variable, type Expr, type Statement, type Variable } from "./ir.ts";
 import type { Lowering } from "./lower.ts";
 import { commonPhase, fixedBits, hasCall, isFlat, shift } from "./measure.ts";
 import type { Place } from "./place.ts";
@@ -97,10 +97,13 @@ function refuseSame(l: Lowering, place: Place, same: unknown): void {
     const value = isArray ? (same as unknown[])[index] : same;
     l.take(each);
     if (each.type.kind !== "enum") return { op: "equals", place: each, value, is: true };
-    return binary(memberIn(each), "==", memberNumber(each.type, value)!);
+    return binary(masked(memberIn(each), each.type.signed ? each.type.bits : 32), "==", rawOfMember(each.type, value));
   });
   l.check(joined("&&", tests), "OUT_OF_RANGE", place);
 }
+
+const rawOfMember = (type: EnumType, value: unknown): number =>
+  (memberNumber(type, value)! + 2 ** type.bits) % 2 ** type.bits;
 
 /** `varies` says that branches give the tag. */
 function startTag(l: Lowering, place: Place, varies: boolean): void {

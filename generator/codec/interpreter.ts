@@ -345,7 +345,7 @@ function faultOf(type: Type, value: unknown): ErrorCode | false {
 }
 
 function bitsOf(type: Type, value: unknown): bigint {
-  if (type.kind === "enum") return BigInt(memberNumber(type, value) ?? -1);
+  if (type.kind === "enum") return BigInt(memberNumber(type, value) ?? (type.open ? 2 ** type.bits : -1));
   if (type.kind === "bool") return BigInt(value as boolean);
   return type.kind === "float" ? floatToBits(value as number, type.bits) : integerValue(type, value);
 }

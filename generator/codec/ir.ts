@@ -72,7 +72,7 @@ export type Value =
   | { is: "bool" | "float"; halves: Expr[] }
   /** `bits` bits plus `bias`, or in two's complement. The place's type holds the result. */
   | { is: "integer"; halves: Expr[]; bits: number; bias: bigint; twos: boolean }
-  /** In an open enum, a number that no member has is the value itself. */
+  /** In an open enum, a number that no member has is the value itself. In a signed one it can be below 0. */
   | { is: "member"; number: Expr }
   /** Bytes of the buffer. Text that is not valid is refused as BAD_TEXT, also in a place that is skipped. */
   | { is: "bytes"; at: Expr; count: Expr }

@@ -1,6 +1,6 @@
 // Bools, numbers and enums: their checks, and the way between a value and its bits.
 import { rangeOf, type Range } from "../model/integers.ts";
-import { isOpen, type EnumType } from "../model/types.ts";
+import { boundsOf, isOpen, type EnumType } from "../model/types.ts";
 import type { Body } from "./body.ts";
 import { binary, halvesOf, joined, masked, mutable, select, VERSION, widthOf } from "./ir.ts";
 import type { Expr, Statement } from "./ir.ts";
@@ -21,7 +21,13 @@ export function encodeScalar(body: Body, codec: ScalarCodec, bits: number, place
     case "integer":
       return encodeInteger(body, codec, bits, place);
     case "enum":
-      return [isOpen(place.type) ? member : encodeMember(body, codec, place, member)];
+      return [
+        isOpen(place.type)
+          ? place.type.signed
+            ? masked(member, bits)
+            : member
+          : encodeMember(body, codec, place, member),
+      ];
     case "versions": {
       const raws = halves.map(() => mutable("raw", "word"));
       body.emit(...raws.map((variable): Statement => ({ op: "let", variable, value: 0 })));
@@ -50,7 +56,14 @@ export function decodeScalar(
       return decodeInteger(body, codec, bits, place, halves);
     case "enum": {
       const raw = body.keep(to ? "tag" : "raw", halves[0]!);
-      if (isOpen(place.type)) return body.emit({ op: "set", place, value: { is: "member", number: raw } });
+      if (isOpen(place.type)) {
+        const sign = 0 - boundsOf(place.type).min;
+        return body.emit({
+          op: "set",
+          place,
+          value: { is: "member", number: binary(binary(raw, "^", sign), "-", sign) },
+        });
+      }
       const raws = codec.cases.map((each) => each.raw);
       refuseOthers(body, raw, raws, place);
       if (place.skipped && !to) return;
@@ -138,7 +151,10 @@ export function memberIn(place: Place): Expr {
 }
 
 export function checkMember(body: Body, number: Expr, place: Place): void {
-  if (isOpen(place.type)) return body.check(binary(number, ">", 2 ** place.type.bits - 1), "UNKNOWN_MEMBER", place);
+  if (isOpen(place.type)) {
+    const { min, max } = boundsOf(place.type);
+    return body.check(binary(masked(binary(number, "+", 0 - min), 32), ">", max - min), "UNKNOWN_MEMBER", place);
+  }
   refuseOthers(body, number, [...numbersOf(place).values()], place);
 }
 

@@ -199,7 +199,7 @@ function sentinelShape({ value }: OptionalType, raw: bigint): Shape {
 }
 
 function valueWithBits(type: Type, raw: bigint): Json | undefined {
-  if (type.kind === "enum") return memberValue(type, Number(raw));
+  if (type.kind === "enum") return memberValue(type, Number(type.signed ? BigInt.asIntN(type.bits, raw) : raw));
   const integer = integerOf(type);
   const { twos, bias, range } = integerCodec(integer);
   const number = twos ? BigInt.asIntN(bitsOf(integer), raw) : raw + bias;

@@ -47,7 +47,7 @@ export function statedForm(type: Type): string {
     case "struct":
       return (type.wireFields ?? []).map(wireField).join("") + (type.size === undefined ? "" : call("size", type.size));
     case "enum":
-      return type.open ? call("open") : "";
+      return type.open ? call(type.signed ? "signed" : "open") : "";
     case "list":
     case "bytes":
     case "text":

@@ -13,6 +13,11 @@ export function width(n: number | bigint): number {
   return n > 0 ? n.toString(2).length : 0;
 }
 
+/** The bits that the number of an enum's member needs. */
+export function memberBits(value: number, signed: boolean | undefined): number {
+  return signed ? width(Math.max(value, -value - 1)) + 1 : width(value);
+}
+
 export function rangeOf(type: IntegerType): Range {
   if (type.kind === "int") return { min: BigInt(type.min), max: BigInt(type.max) };
   const span = 1n << BigInt(type.bits);

@@ -83,14 +83,23 @@ export interface EnumType extends Base {
   members: Member[];
   /** Any other number that its bits hold is a value too. */
   open?: true;
+  /** Its numbers are in two's complement. Only an open enum's can be. */
+  signed?: true;
+}
+
+/** The numbers that an enum's bits hold. */
+export function boundsOf({ bits, signed }: EnumType): { min: number; max: number } {
+  const min = signed ? -(2 ** (bits - 1)) : 0;
+  return { min, max: min + 2 ** bits - 1 };
 }
 
 export const isOpen = (type: Type): type is EnumType & { open: true } => type.kind === "enum" && type.open === true;
 
 /** The number of a member or, in an open enum, a number itself. Undefined for what is no value. */
-export function memberNumber({ members, bits, open }: EnumType, value: unknown): number | undefined {
-  if (typeof value !== "number") return members.find(({ name }) => name === value)?.value;
-  return open && Number.isInteger(value) && value >= 0 && value < 2 ** bits ? value : undefined;
+export function memberNumber(type: EnumType, value: unknown): number | undefined {
+  if (typeof value !== "number") return type.members.find(({ name }) => name === value)?.value;
+  const { min, max } = boundsOf(type);
+  return type.open && Number.isInteger(value) && value >= min && value <= max ? value : undefined;
 }
 
 /** The value that a number stands for, if any. */

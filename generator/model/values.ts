@@ -1,5 +1,14 @@
 import { fromRaw, isBigint, rangeOf, toRaw } from "./integers.ts";
-import { childrenOf, type IntegerType, type Json, memberNumber, perType, type StructType, type Type } from "./types.ts";
+import {
+  boundsOf,
+  childrenOf,
+  type IntegerType,
+  type Json,
+  memberNumber,
+  perType,
+  type StructType,
+  type Type,
+} from "./types.ts";
 import type { Protocol } from "./protocol.ts";
 
 /** Why a value does not belong to a type. */
@@ -111,7 +120,7 @@ export function misfitOf(type: Type, value: unknown, path = ""): Misfit | undefi
     }
     case "enum": {
       const names = type.members.map(({ name }) => name);
-      const others = type.open ? `, or a number from 0 to ${2 ** type.bits - 1}` : "";
+      const others = type.open ? `, or a number from ${boundsOf(type).min} to ${boundsOf(type).max}` : "";
       return memberNumber(type, value) === undefined ? expect(false, `one of ${names.join(", ")}${others}`) : undefined;
     }
     case "text": {

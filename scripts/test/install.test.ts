@@ -7,7 +7,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
 import { succeedIn } from "../../testing/cli.ts";
-import { scratch } from "../../testing/scratch.ts";
+import { scratch, writeFiles } from "../../testing/scratch.ts";
 
 function tarball() {
   const folder = scratch();
@@ -36,6 +36,7 @@ const SESSION = [
   ["release 1.0", /froze release 1\.0/],
   ["diff schemas/lamp/releases/1.0.json lamp.ts", /^lamp: compatible/],
   ["retire 1.0", /retired/],
+  ["import car.dbc", /Wrote car\.ts: 1 message/],
 ];
 
 async function inspectorPage(program, cwd) {
@@ -72,7 +73,10 @@ for (const [way, source] of Object.entries(WAYS)) {
     for (const command of commands) {
       assert.match(printedBy(`${command} --help`), new RegExp(`^Examples?:\n  wirepact ${command}\\b`, "m"));
     }
-    for (const [line, expected] of SESSION) assert.match(printedBy(line), expected);
+    for (const [line, expected] of SESSION) {
+      if (line.startsWith("import")) writeFiles(project, { "car.dbc": "BO_ 1 Idle: 0 Engine" });
+      assert.match(printedBy(line), expected);
+    }
     assert.match(await inspectorPage(program, project), /<script/);
   });
 }

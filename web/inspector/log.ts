@@ -2,7 +2,7 @@ import type { Span } from "../../generator/codec/trace.ts";
 import { filterOf } from "./filter.ts";
 import type { Known, Reading } from "./subject.ts";
 
-export const KINDS = ["message", "link", "unknown", "refused", "damaged", "skipped"] as const;
+export const KINDS = ["message", "link", "remote", "unknown", "refused", "damaged", "skipped"] as const;
 /** A gap is no traffic, so it has no counter, and no filter hides it. */
 export type Kind = (typeof KINDS)[number] | "gap";
 
@@ -23,6 +23,8 @@ export interface Finding {
   readings?: Reading[];
   /** The id on the wire. */
   id?: number | undefined;
+  /** What a log says of a CAN frame beside its id and data, such as its interface. */
+  bus?: string;
   prefix?: LinkField[];
   /** What the reader knows, and no message's plan does. `part` is the path of the span at fault. */
   remark?: { text: string; part?: Span["path"] };

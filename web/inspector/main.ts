@@ -80,7 +80,8 @@ async function read(input: Input, isNew = false): Promise<void> {
   const restart = (wanted?: Settings): Settings => {
     const settings = settle(input, wanted);
     if (chosen !== input) settle(chosen);
-    traffic.restart({ isSame, isLive: Boolean(recording), isFormat: !chosenVersions()[0]!.spec });
+    const { spec, protocol } = chosenVersions()[0]!;
+    traffic.restart({ isSame, isLive: Boolean(recording), isFormat: !spec, isCan: Boolean(protocol.format?.bus) });
     drawControls();
     return settings;
   };

@@ -6546,7 +6546,7 @@ type JsonForm =
   | { is: "int"; min: number; max: number }
   | { is: "bigint"; min: string; max: string }
   | { is: "scaled"; min: number; max: number; step: number; offset: number }
-  | { is: "enum"; members: readonly string[]; max?: number }
+  | { is: "enum"; members: readonly string[]; others?: [min: number, max: number] }
   | { is: "text" | "bytes"; max: number; mask?: string }
   | { is: "array" | "list"; of: JsonForm; max: number }
   | { is: "optional"; of: JsonForm }
@@ -6629,7 +6629,7 @@ function valueOfJson(form: JsonForm, json: unknown, path: string): unknown {
       return number;
     }
     case "enum":
-      if (form.max && typeof json === "number") return integerIn(json, 0, form.max, path);
+      if (form.others && typeof json === "number") return integerIn(json, ...form.others, path);
       if (!form.members.includes(json as string)) throw new WireError("UNKNOWN_MEMBER", path);
       return json;
     case "text":

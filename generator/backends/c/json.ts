@@ -92,7 +92,9 @@ class JsonPrinter {
         // A negative step makes -0 of 0.
         return this.call("f64", `${names.extraSymbol(type.name, "from_raw")}(${at})${type.step < 0 ? " + 0.0" : ""}`);
       case "enum":
-        return this.member(names.type(type.name), at);
+        if (!type.signed) return this.member(names.type(type.name), at);
+        code.block(`if (*${names.nameFunction(names.type(type.name))}(${at}) == '?')`, () => this.call("int", at));
+        return code.block("else", () => this.member(names.type(type.name), at));
       case "text":
         return this.call("text", at, type.max + 1);
       case "bytes":

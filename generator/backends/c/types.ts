@@ -6,7 +6,7 @@ import type { CNames } from "../../naming/c.ts";
 import { Code, documented, plus } from "../shared/code.ts";
 import { template } from "../shared/templates.ts";
 import { type CContext, type COutput, definition, header, INDENT, source } from "./context.ts";
-import { countType, docOf, enumDefinition, nameFunction, spelledOut } from "./declarations.ts";
+import { docOf, enumDefinition, integerType, nameFunction, spelledOut } from "./declarations.ts";
 import { doubleLiteral, integerLiteral } from "./literals.ts";
 import { ERRORS, type ErrorCode } from "../../model/errors.ts";
 
@@ -68,7 +68,7 @@ function printEnum(type: EnumType, cType: string, names: CNames): Printed {
   const keyword = `enum ${names.PREFIX}_SMALL_ENUM`;
   // In C++, an enum cannot hold a number far beyond its members'.
   const defined = type.open
-    ? `typedef ${countType(2 ** type.bits - 1)} ${cType};\n${enumDefinition(keyword, undefined, members)}`
+    ? `typedef ${integerType(rangeOf({ kind: type.signed ? "sint" : "uint", bits: type.bits }))} ${cType};\n${enumDefinition(keyword, undefined, members)}`
     : enumDefinition(keyword, cType, members);
   const lines = [
     documented(defined, type.doc),

@@ -19,6 +19,8 @@ const CAR = `
     page: uint(4).at(7, "motorola"), oil: when("page", [1, { from: 4, to: 7 }], int(-40, 215).at(8)),
     sub: when("page", 2, u8.at(8)), ratio: when("sub", 0, f32.at(16)), serial: when("sub", 1, u64).at(19) } });
   export const Plain = message({ id: 5, size: 4, fields: { a: u8, gear: Gear.default(7) } });
+  const Turn = enumeration({ Left: -1, Right: 1 }, { bits: 4, open: true, signed: true });
+  export const Wheel = message({ id: 8, fields: { turn: Turn.at(0), next: optional(Turn, { absent: 8 }).at(4) } });
   export const Name = message({ id: 6, fields: { name: text(8, { toEnd: true }) } });
   export const Empty = message({ id: 7 });
   ${PROTOCOL}`;
@@ -40,6 +42,8 @@ test("fields lie at their bits, in both orders, and a selector says which are th
     ["Pages", { page: 2, sub: 1, serial: 2n ** 63n + 1n }, "20 01 08 00 00 00 00 00 00 00 04"],
     ["Pages", { page: 15 }, "F0 00 00 00 00 00 00 00 00 00 00"],
     ["Plain", { a: 1, gear: 7 }, "01 07 00 00"],
+    ["Wheel", { turn: "Left", next: -7 }, "9F"],
+    ["Wheel", { turn: -8 }, "88"],
     ["Name", { name: "ab" }, "61 62"],
     ["Empty", {}, ""],
   ];
@@ -63,15 +67,19 @@ test("a decoder ignores unused bits and bytes, and an encoder refuses what a sel
     { message: "Plain", bytes: hex("01 00 00") },
     { message: "Pages", value: { page: 1 } },
     { message: "Pages", value: { page: 1, oil: -40, ratio: 1 } },
+    { message: "Wheel", value: { turn: 7, next: -8 } },
   ]);
   deepStrictEqual(outcomes, [
     { code: "OK", value: { a: 1, gear: "Park" } },
     { code: "TRUNCATED", path: "" },
     { code: "WRONG_SELECTOR", path: "oil" },
     { code: "WRONG_SELECTOR", path: "ratio" },
+    { code: "OUT_OF_RANGE", path: "next" },
   ]);
   for (const gear of [8, -1, 0.5, "3", "Neutral"])
     assert.is(codecs.inJavaScript({ message: "Plain", value: { a: 0, gear } }).code, "UNKNOWN_MEMBER");
+  for (const turn of [8, -9, "Up"])
+    assert.is(codecs.inJavaScript({ message: "Wheel", value: { turn } }).code, "UNKNOWN_MEMBER");
   assert.equal(codecs.module.plainFromJson('{"a":1}'), { a: 1, gear: 7 });
 });
 
@@ -128,7 +136,7 @@ test("a snapshot keeps all of it, and each change to it is breaking, and named",
   const { messages } = compareProtocols(old, current);
   assert.equal(
     messages.map(({ verdict }) => verdict),
-    ["breaking", "breaking", "breaking", "breaking", "compatible"],
+    ["breaking", "breaking", "breaking", "compatible", "breaking", "compatible"],
   );
   assert.equal(
     messages.flatMap(({ changes }) => changes.map(({ what }) => what)),

@@ -3,7 +3,7 @@ import type { Routine } from "../../codec/ir.ts";
 import type { Codecs, Compiled } from "../../compile.ts";
 import { camelCase, upperFirst } from "../../model/names.ts";
 import type { Message } from "../../model/protocol.ts";
-import type { EnumType } from "../../model/types.ts";
+import { boundsOf, type EnumType } from "../../model/types.ts";
 import type { TsNames } from "../../naming/typescript.ts";
 import { docComment, documented, indentLines } from "../shared/code.ts";
 import { bridgeSummary, idLiteral, messageSummary, versionsSummary } from "../shared/describe.ts";
@@ -97,10 +97,12 @@ export class CodecSymbols {
   }
 
   /** A function from a member or kind to its number. For anything else it gives the number after the last. */
-  numberOf({ name: type, members, open, bits }: EnumType): string {
+  numberOf(enumType: EnumType): string {
+    const { name: type, members, open, bits } = enumType;
+    const { min, max } = boundsOf(enumType);
     const cases = members.map(({ name, value }) => `case "${name}": return ${value};`);
     const otherwise = open
-      ? `isIntegerIn(member as number, 0, ${2 ** bits - 1}) ? (member as number) : ${2 ** bits}`
+      ? `isIntegerIn(member as number, ${min}, ${max}) ? (member as number) : ${2 ** bits}`
       : members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
     return this.define(`${camelCase(type)}Number`, (name) =>
       definition(

@@ -1,6 +1,6 @@
 import { isBigint, rangeOf } from "../../model/integers.ts";
 import { camelCase } from "../../model/names.ts";
-import type { Field, Type } from "../../model/types.ts";
+import { boundsOf, type Field, type Type } from "../../model/types.ts";
 import { MASK } from "../../model/values.ts";
 import { documented } from "../shared/code.ts";
 import { definition, INDENT, type TsContext } from "./context.ts";
@@ -39,7 +39,7 @@ export function jsonBlocks({ protocol, names }: TsContext): string[] {
         return `{ is: "scaled", min: ${min}, max: ${max}, step: ${type.step}, offset: ${type.offset} }`;
       }
       case "enum":
-        return `{ is: "enum", members: ${names.members(type.name)}${type.open ? `, max: ${2 ** type.bits - 1}` : ""} }`;
+        return `{ is: "enum", members: ${names.members(type.name)}${type.open ? `, others: [${Object.values(boundsOf(type)).join(", ")}]` : ""} }`;
       case "text":
       case "bytes":
         return `{ is: "${type.kind}", max: ${type.max}${type.writeOnly ? `, mask: ${jsonLiteral(MASK)}` : ""} }`;

@@ -142,7 +142,7 @@ function placingText(type: Type): string {
     type.placement && `at ${placementText(type.placement)}`,
     selection && `there when ${selectionText(selection)}`,
     type.kind === "struct" && type.size !== undefined && `${type.size} bytes long`,
-    type.kind === "enum" && type.open && "open",
+    type.kind === "enum" && type.open && (type.signed ? "open and signed" : "open"),
   ];
   return facts.filter(Boolean).join(", ");
 }

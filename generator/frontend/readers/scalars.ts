@@ -1,7 +1,7 @@
 import { ts } from "ts-morph";
 import { recipeOf } from "../../../dsl/language/declared.ts";
 import { diagnostic } from "../../model/diagnostics/index.ts";
-import { NUMBER_BITS, width } from "../../model/integers.ts";
+import { memberBits, NUMBER_BITS } from "../../model/integers.ts";
 import { LIMITS } from "../../model/sizes.ts";
 import type { IntegerType, Member } from "../../model/types.ts";
 import type { Call, SourceFacts } from "../call.ts";
@@ -55,12 +55,14 @@ export const readScaled: TypeReader = ({ core, call }, reading) => {
 
 export const readEnum: TypeReader = ({ call }) => {
   const members = readMembers(call);
-  const largest = members.reduce((most, { value }) => Math.max(most, value), 0);
-  const options = call.options(call.args[1], "The options", ["bits", "open"]);
-  const bits = call.number(options.bits ?? Math.min(width(largest), LIMITS.enumBits), "The number of bits");
-  return bits === undefined || call.faulty
-    ? undefined
-    : { kind: "enum", name: "", bits, members, ...(options.open === true && { open: true }) };
+  const options = call.options(call.args[1], "The options", ["bits", "open", "signed"]);
+  const flags = {
+    ...(options.open === true && { open: true as const }),
+    ...(options.signed === true && { signed: true as const }),
+  };
+  const needed = members.reduce((most, { value }) => Math.max(most, memberBits(value, flags.signed)), 0);
+  const bits = call.number(options.bits ?? Math.min(needed, LIMITS.enumBits), "The number of bits");
+  return bits === undefined || call.faulty ? undefined : { kind: "enum", name: "", bits, members, ...flags };
 };
 
 function readMembers(call: Call): Member[] {

@@ -1,5 +1,6 @@
 // Tells which form a capture has. The page and `wirepact decode --capture` both start here.
 /* eslint-disable no-control-regex */
+import { candumpEvents, isCandump } from "./candump.ts";
 import { dumpEvents, isDump } from "./dump.ts";
 import { CHUNK, LONGEST_TEXT, Unreadable, type Event, type Events, type Settings } from "./events.ts";
 import { hexEvents, isLog, logEvents } from "./hex.ts";
@@ -27,6 +28,7 @@ const linesOf = (text: string): string[] =>
 export function openText(text: string): Opened {
   const lines = linesOf(text);
   if (isSaved(lines)) return { form: "a saved capture", ...readSaved(lines) };
+  if (isCandump(lines)) return { form: "a candump log", events: candumpEvents(lines) };
   if (isLog(lines)) return { form: "an ESP-IDF log", events: logEvents(lines) };
   if (isDump(lines)) return { form: "a dump", events: dumpEvents(lines) };
   return { form: "hex text", events: hexEvents(lines) };
@@ -54,7 +56,7 @@ function isText(start: string): boolean {
     (sum, line) => sum + (line.replace(/(#|\/\/)\P{Cc}*/u, "").match(CONTROL)?.length ?? 0),
     0,
   );
-  if (isSaved(lines) || isLog(lines) || isDump(lines)) return controls < start.length / 20;
+  if (isSaved(lines) || isCandump(lines) || isLog(lines) || isDump(lines)) return controls < start.length / 20;
   const code = lines.map((line) => line.replace(/(#|\/\/).*|^.*\{/, ""));
   return (
     controls === 0 &&

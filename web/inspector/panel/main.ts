@@ -115,7 +115,7 @@ function connect(): void {
   socket.onopen = () => {
     lines.clear();
     state.values = {};
-    traffic.restart({ isSame: false, isLive: true, isFormat: false });
+    traffic.restart({ isSame: false, isLive: true, isFormat: false, isCan: false });
     for (const id of ["controls", "forms"]) byId(id).inert = false;
   };
   socket.onmessage = ({ data }: MessageEvent<string>) => {

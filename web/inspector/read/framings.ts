@@ -1,5 +1,6 @@
 import type { Version } from "../served.ts";
 import { messagesOf } from "../subject.ts";
+import { canReader } from "./can.ts";
 import { formatReader } from "./format.ts";
 import { serialReader, unitReader } from "./link.ts";
 import type { Reader, Listener } from "./reader.ts";
@@ -9,6 +10,7 @@ export type SourceName = "hex" | "file" | "websocket" | "serial";
 export const FRAMINGS = {
   stream: { label: "One stream", reader: (listener) => formatReader(listener, false) },
   frames: { label: "Silence after each line or message", reader: (listener) => formatReader(listener, true) },
+  can: { label: "CAN, as candump writes it", reader: canReader },
   bare: { label: "Bare messages", reader: (listener) => unitReader(listener, "bare") },
   websocket: { label: "Link: websocket", reader: (listener) => unitReader(listener, "websocket") },
   packet: { label: "Link: packet", reader: (listener) => unitReader(listener, "packet") },
@@ -27,6 +29,7 @@ const LIKELY: Record<SourceName, Framing[]> = {
 /** The framings that a protocol has, with the likeliest for a source first. */
 export function framingsOf(version: Version, source: SourceName): Framing[] {
   const [{ protocol }, messages] = [version, messagesOf(version)];
+  if (protocol.format?.bus) return ["can"];
   if (protocol.format) {
     const hasLengths = messages.every(
       ({ routine }) => routine.frame!.envelope.length ?? routine.frame!.envelope.stuffing,

@@ -1,4 +1,6 @@
 import type { Span } from "../../../generator/codec/trace.ts";
+import { placementOf, placementText } from "../../../generator/model/can.ts";
+import type { Placement } from "../../../generator/model/wire-forms.ts";
 import { explain } from "../explain.ts";
 import type { Entry } from "../log.ts";
 import { nameOf } from "../subject.ts";
@@ -37,12 +39,15 @@ export function showDetail(entry: Entry | undefined, reading = 0): void {
   byId("title").textContent = entry.name;
   const size = entry.kind === "gap" ? [] : [entry.kind, counted(entry.bytes.length, "byte") + part];
   const time = entry.time === undefined ? [] : [clockText(entry.time)];
-  byId("facts").textContent = [`#${entry.number}`, ...size, ...time].join(" · ");
+  byId("facts").textContent = [`#${entry.number}`, ...size, ...(entry.bus ? [entry.bus] : []), ...time].join(" · ");
   byId("words").textContent = words;
 
   const cells = Array.from(entry.bytes.subarray(from, to), (byte, index) => cellOf(byte, from + index));
   const isInView = ({ masks }: Span): boolean =>
     masks.size === 0 || [...masks.keys()].some((at) => at >= from && at < to);
+  const placements = new Map(
+    entry.candidates[reading]?.message.type.fields.map(({ name, type }) => [name, placementOf(type)]),
+  );
   const rows = spans
     .filter(isInView)
     .slice(0, MOST_FIELDS)
@@ -53,7 +58,7 @@ export function showDetail(entry: Entry | undefined, reading = 0): void {
         return BITS.flatMap((bit, i) => (inByte && mask & bit ? inByte[i]! : []));
       });
       for (const bit of bits) bit.className = tint;
-      return { row: rowOf(span, tint), bits };
+      return { row: rowOf(span, tint, placements.get(span.path)), bits };
     });
   byId("bytes").replaceChildren(...cells);
   byId("fields").replaceChildren(...rows.map(({ row }) => row));
@@ -84,11 +89,11 @@ function cellOf(byte: number, at: number): HTMLElement {
   return cell;
 }
 
-function rowOf(span: Span, tint: string): HTMLElement {
+function rowOf(span: Span, tint: string, placement: Placement | undefined): HTMLElement {
   const { path, is, masks, value, raw } = span;
   const width = [...masks.values()].reduce((sum, mask) => sum + BITS.filter((bit) => mask & bit).length, 0);
   const positions = [...masks.keys()].sort((a, b) => a - b);
-  const note = is === "value" || path.startsWith("(") ? "" : is;
+  const note = placement ? placementText(placement) : is === "value" || path.startsWith("(") ? "" : is;
   return make(
     "tr",
     tint,

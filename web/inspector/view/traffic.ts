@@ -6,6 +6,7 @@ import { List } from "./list.ts";
 const LABELS: Record<(typeof KINDS)[number], string> = {
   message: "messages",
   link: "link",
+  remote: "remote",
   unknown: "unknown",
   refused: "refused",
   damaged: "damaged",
@@ -34,10 +35,11 @@ export class Traffic {
   }
 
   /** Empties the list, to read a capture from its start. If it is the same one again, the selection returns. */
-  restart({ isSame, isLive, isFormat }: Record<"isSame" | "isLive" | "isFormat", boolean>): void {
+  restart({ isSame, isLive, isFormat, isCan }: Record<"isSame" | "isLive" | "isFormat" | "isCan", boolean>): void {
     const selected = this.wanted ?? this.list.selected?.number;
     if (!isSame) byId<HTMLInputElement>("follow").checked = isLive;
     this.counters.get("link")!.hidden = isFormat;
+    this.counters.get("remote")!.hidden = !isCan;
     this.counters.get("skipped")!.hidden = !isFormat;
     this.clear();
     this.wanted = isSame ? selected : undefined;

@@ -1,0 +1,56 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, extname } from "node:path";
+import type { Command } from "commander";
+import { counted } from "../../backends/shared/describe.ts";
+import { declarationOf } from "../import/declaration.ts";
+import { parseDbc } from "../import/parse.ts";
+import { isFile, pathWord } from "../paths.ts";
+import { WrongUse } from "../report.ts";
+
+const EXAMPLES = `
+Examples:
+  wirepact import car.dbc
+  wirepact import car.dbc --encoding shift_jis`;
+
+const MOST_MEGABYTES = 16;
+
+export function addImport(program: Command): void {
+  program
+    .command("import")
+    .description("write the declaration for a DBC file, beside it")
+    .argument("<file.dbc>", "the CAN database")
+    .option("--encoding <name>", "such as gbk or utf-16le (default: UTF-8 or, if it is not that, windows-1252)")
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}
+
+function textOf(bytes: Buffer, encoding = isUtf8(bytes) ? "utf-8" : "windows-1252"): string {
+  try {
+    // Unless it streams, Node 20 takes windows-1252 for Latin-1.
+    return new TextDecoder(encoding).decode(bytes, { stream: true });
+  } catch {
+    throw new WrongUse(`there is no encoding named ${encoding}. Try one such as windows-1251, gbk or shift_jis.`);
+  }
+}
+
+function run(file: string, { encoding }: { encoding?: string }): void {
+  if (!isFile(file)) throw new WrongUse(`there is no file at ${file}.`);
+  if (statSync(file).size > MOST_MEGABYTES * 2 ** 20) throw new WrongUse(`${file} has more than ${MOST_MEGABYTES} MB.`);
+  const target = `${file.slice(0, file.length - extname(file).length)}.ts`;
+  if (existsSync(target)) throw new WrongUse(`${target} is there already. Move it away, to import ${file} again.`);
+  const source = textOf(readFileSync(file), encoding);
+  const dbc = parseDbc(source);
+  if (!dbc.isDbc)
+    throw new WrongUse(
+      source.includes("\0")
+        ? `${file} is no text, or is UTF-16. For that, add --encoding utf-16le.`
+        : `${file} is no DBC file: no line starts with a keyword such as BO_.`,
+    );
+  const { text, notes, messages, signals } = declarationOf(dbc, basename(file));
+  for (const note of notes) console.error(`${file}:${note.line}: warning: ${note.text}`);
+  writeFileSync(target, text, { flag: "wx" });
+  const warnings = notes.length > 0 ? `, with ${counted(notes.length, "warning")}` : "";
+  console.log(`Wrote ${target}: ${counted(messages, "message")} and ${counted(signals, "signal")}${warnings}.`);
+  console.log(`Next: wirepact generate ${pathWord(target)}`);
+}
