@@ -54,8 +54,8 @@ test("the C of docs/records.md compiles, and its prototypes are the generated on
 test("the C of docs/link.md compiles", async () => {
   const [declaration] = examples("docs/link.md", "ts");
   const output = await outputOf(declaration.replace('["websocket"]', '["websocket", "serial"]'));
-  const [firmware, assigning, uart, driver] = examples("docs/link.md", "c");
-  const [, include, start] = /(#include.*)([^]*)/.exec(uart);
+  const [firmware, assigning, uart, usb, driver] = examples("docs/link.md", "c");
+  const [include, start] = [(uart + usb).match(/#include.*\n/g).join(""), (uart + usb).replace(/#include.*/g, "")];
   compiles(
     output,
     `${firmware}${include}

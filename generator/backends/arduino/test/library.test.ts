@@ -7,6 +7,7 @@ import { thermostat } from "../../../../testing/chips/thermostat.ts";
 import { arduinoLibraries, buildSketch, startUno } from "../../../../testing/chips/uno.ts";
 import { run } from "../../../../testing/compilers.ts";
 import { generate } from "../../../../testing/generated.ts";
+import { blocksOf } from "../../../../testing/manual.ts";
 import { scratch } from "../../../../testing/scratch.ts";
 
 const NOTE = "export const Note = message({ id: 1, fields: { words: text(24) } });";
@@ -53,6 +54,21 @@ test("the parser hears of silence, and gives the frame that waited for it", () =
   assert.is(found.level, 42);
 });
 
+function assertCompiles(ino, library) {
+  const core = "/usr/share/arduino/hardware/arduino/avr";
+  run("avr-g++", [
+    ...["-mmcu=atmega328p", "-DF_CPU=16000000L", "-std=gnu++11", "-Os", "-Wall", "-Werror", "-fsyntax-only"],
+    ...[`-I${core}/cores/arduino`, `-I${core}/variants/standard`, `-I${join(library, "src")}`],
+    ...["-include", "Arduino.h", "-x", "c++", ino],
+  ]);
+}
+
+test("the manual's sketch compiles against the Uno's core", async () => {
+  const [declaration, , sketch] = blocksOf("docs/arduino.md").map(({ code }) => code);
+  const blink = arduinoLibraries(await generate(declaration.replace(/^import .*/m, "")));
+  assertCompiles(join(scratch({ "blink.ino": sketch }), "blink.ino"), join(blink, "blink"));
+});
+
 test("each kind of protocol has an example that compiles against the Uno's core", async () => {
   const more = arduinoLibraries(
     await generate(thermostat()),
@@ -62,15 +78,10 @@ test("each kind of protocol has an example that compiles against the Uno's core"
       `export const Kept = record({ on: bool.default(true) }); export default protocol({ name: "kept" });`,
     ),
   );
-  const core = "/usr/share/arduino/hardware/arduino/avr";
   const titles = {};
   for (const [folder, name] of [libraries, more].flatMap((each) => readdirSync(each).map((one) => [each, one]))) {
     const [title] = (titles[name] = readdirSync(join(folder, name, "examples")));
-    run("avr-g++", [
-      ...["-mmcu=atmega328p", "-DF_CPU=16000000L", "-std=gnu++11", "-Os", "-Wall", "-Werror", "-fsyntax-only"],
-      ...[`-I${core}/cores/arduino`, `-I${core}/variants/standard`, `-I${join(folder, name, "src")}`],
-      ...["-include", "Arduino.h", "-x", "c++", join(folder, name, "examples", title, `${title}.ino`)],
-    ]);
+    assertCompiles(join(folder, name, "examples", title, `${title}.ino`), join(folder, name));
   }
   assert.equal(titles, {
     ...{ near: ["SerialLink"], far: ["SerialLink"], thermostat: ["SerialLink"], meter: ["Parser"] },
