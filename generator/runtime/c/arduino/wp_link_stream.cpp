@@ -1,3 +1,6 @@
+/* PlatformIO also builds the library without Arduino, as for tests on the `native` platform. */
+#ifdef ARDUINO
+
 #include "wp_link_stream.h"
 
 #ifdef ESP_PLATFORM
@@ -104,3 +107,5 @@ size_t wp_link_stream_t::write(uint8_t value)
     }
     return stream_->write(value);
 }
+
+#endif
