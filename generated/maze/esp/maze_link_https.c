@@ -3,11 +3,13 @@
  * Takes an upgraded socket's TLS session away from esp_https_server, and drives it without waiting. A session is not
  * safe for two tasks, so it is used only under the adapter's lock.
  */
+#include "esp_idf_version.h"
 #include "sdkconfig.h"
 
 #include "maze_link_clients.h"
 
-#ifdef CONFIG_ESP_HTTPS_SERVER_ENABLE
+/* arduino-esp32 2 compiles this too, and its ESP-IDF 4.4 does not tell of sessions that close. */
+#if defined(CONFIG_ESP_HTTPS_SERVER_ENABLE) && ESP_IDF_VERSION >= ESP_IDF_VERSION_VAL(5, 0, 0)
 
 #include <errno.h>
 #include <stdlib.h>

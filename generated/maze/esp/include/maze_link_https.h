@@ -3,8 +3,12 @@
 #ifndef MAZE_LINK_HTTPS_H
 #define MAZE_LINK_HTTPS_H
 
+#include "esp_idf_version.h"
 #include "sdkconfig.h"
 
+#if ESP_IDF_VERSION < ESP_IDF_VERSION_VAL(5, 0, 0)
+#error "wss:// needs ESP-IDF 5 or later, as in arduino-esp32 3."
+#endif
 #ifndef CONFIG_ESP_HTTPS_SERVER_ENABLE
 #error "Set CONFIG_ESP_HTTPS_SERVER_ENABLE=y, and have your component require esp_https_server."
 #endif

@@ -73,6 +73,8 @@ test("each kind of protocol has an example that compiles against the Uno's core"
   const more = arduinoLibraries(
     await generate(thermostat()),
     await generate(`${NOTE} export default protocol({ name: "bare" });`),
+    await generate(`export const Speed = message({ id: 1, fields: { kph: u8 } });
+      export default protocol({ name: "car", format: { bus: "can" } });`),
     await generate(`${NOTE} export default protocol({ name: "web", transports: ["websocket"] });`),
     await generate(
       `export const Kept = record({ on: bool.default(true) }); export default protocol({ name: "kept" });`,
@@ -85,7 +87,7 @@ test("each kind of protocol has an example that compiles against the Uno's core"
   }
   assert.equal(titles, {
     ...{ near: ["SerialLink"], far: ["SerialLink"], thermostat: ["SerialLink"], meter: ["Parser"] },
-    ...{ bare: ["Encode"], kept: ["Encode"], web: ["Encode", "WebSocket"] },
+    ...{ bare: ["Encode"], car: ["Encode"], kept: ["Encode"], web: ["Encode", "WebSocket"] },
   });
 });
 
