@@ -1,4 +1,4 @@
-// `npm run bench` measures everything. `npm run bench -- <part>...` measures some parts: see docs/performance.md.
+// `npm run bench` measures everything. `npm run bench -- <part>...` measures some parts: see docs/reference/performance.md.
 import { spawnSync } from "node:child_process";
 import { installNodeModules } from "./lib/node-modules.js";
 import { ROOT } from "./lib/root.js";

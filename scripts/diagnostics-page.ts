@@ -1,4 +1,4 @@
-// Writes docs/diagnostics.md from the catalogue: node --import tsx scripts/diagnostics-page.ts
+// Writes docs/reference/diagnostics.md from the catalogue: node --import tsx scripts/diagnostics-page.ts
 import { writeFileSync } from "node:fs";
 import { DIAGNOSTICS_PAGE, diagnosticsPage } from "./lib/diagnostics-page.ts";
 

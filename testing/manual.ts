@@ -1,5 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { packagePath } from "../generator/package-root.ts";
+
+const FILES = readdirSync(packagePath("docs"), { recursive: true, encoding: "utf8" });
+export const PAGES = ["README.md", ...FILES.filter((file) => file.endsWith(".md")).map((file) => `docs/${file}`)];
 
 export interface Block {
   language: string;
@@ -8,7 +11,7 @@ export interface Block {
   lead: string;
 }
 
-/** The fenced examples of a page, such as "docs/link.md". */
+/** The fenced examples of a page, such as "docs/guides/link.md". */
 export function blocksOf(page: string): Block[] {
   const blocks = readFileSync(packagePath(page), "utf8").matchAll(/([^]*?)^```(\w*)\n([^]*?)^```/gm);
   return [...blocks].map(([, lead, language, code]) => ({ language: language!, code: code!, lead: lead! }));

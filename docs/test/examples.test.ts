@@ -1,20 +1,15 @@
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { packagePath } from "../../generator/package-root.ts";
 import { runC, typeErrors } from "../../testing/compilers.ts";
 import { IMPORT_ALL, protocolOf } from "../../testing/declare.ts";
 import { generate, importGenerated } from "../../testing/generated.ts";
-import { blocksOf } from "../../testing/manual.ts";
+import { blocksOf, PAGES } from "../../testing/manual.ts";
 import { scratch, writeFiles } from "../../testing/scratch.ts";
 import { assertCompiles } from "./compile.ts";
 
 /** The tests of their features run these pages' examples. */
-const RUN_ELSEWHERE = ["language", "machines", "releases", "strings", "tables"].map((name) => `docs/${name}.md`);
-const PAGES = ["README.md", ...readdirSync(packagePath("docs")).map((file) => `docs/${file}`)].filter(
-  (page) => page.endsWith(".md") && !RUN_ELSEWHERE.includes(page),
-);
+const RUN_ELSEWHERE = /(language|machines|releases|strings|tables)\.md/;
 
 const examples = (page, wanted) => blocksOf(page).flatMap(({ language, code }) => (language === wanted ? code : []));
 const isDeclaration = (code) => code.includes("export default protocol(");
@@ -31,7 +26,9 @@ async function assertTypes(output, code) {
 }
 
 test("every whole declaration in the manual loads with no diagnostic", async () => {
-  const declarations = PAGES.flatMap((page) => examples(page, "ts").filter(isDeclaration));
+  const declarations = PAGES.filter((page) => !RUN_ELSEWHERE.test(page)).flatMap((page) =>
+    examples(page, "ts").filter(isDeclaration),
+  );
   assert.ok(declarations.length >= 4);
   for (const code of declarations) await outputOf(code);
 });
@@ -46,15 +43,15 @@ test("the README's page and firmware compile against its declaration", async () 
   await assertTypes(output, `declare const button: { onclick: unknown };\n${page}`);
 });
 
-test("the C of docs/records.md compiles, and its prototypes are the generated ones", async () => {
-  const output = await outputOf(examples("docs/records.md", "ts")[0]);
-  compiles(output, examples("docs/records.md", "c").join("\n"));
+test("the C of docs/guides/records.md compiles, and its prototypes are the generated ones", async () => {
+  const output = await outputOf(examples("docs/guides/records.md", "ts")[0]);
+  compiles(output, examples("docs/guides/records.md", "c").join("\n"));
 });
 
-test("the C of docs/link.md compiles", async () => {
-  const [declaration] = examples("docs/link.md", "ts");
+test("the C of docs/guides/link.md compiles", async () => {
+  const [declaration] = examples("docs/guides/link.md", "ts");
   const output = await outputOf(declaration.replace('["websocket"]', '["websocket", "serial"]'));
-  const [firmware, assigning, uart, usb, driver] = examples("docs/link.md", "c");
+  const [firmware, assigning, uart, usb, driver] = examples("docs/guides/link.md", "c");
   const [include, start] = [(uart + usb).match(/#include.*\n/g).join(""), (uart + usb).replace(/#include.*/g, "")];
   compiles(
     output,
@@ -66,8 +63,8 @@ test("the C of docs/link.md compiles", async () => {
   );
 });
 
-test("the examples of docs/synced.md and docs/transfers.md compile", async () => {
-  for (const page of ["docs/synced.md", "docs/transfers.md"]) {
+test("the examples of docs/guides/synced.md and docs/guides/transfers.md compile", async () => {
+  for (const page of ["docs/guides/synced.md", "docs/guides/transfers.md"]) {
     const [declaration, script] = examples(page, "ts");
     const output = await outputOf(declaration);
     compiles(output, examples(page, "c")[0]);
@@ -75,7 +72,7 @@ test("the examples of docs/synced.md and docs/transfers.md compile", async () =>
   }
 });
 
-test("the UART example of docs/link.md takes no pin of a chip's flash, console or USB", () => {
+test("the UART example of docs/guides/link.md takes no pin of a chip's flash, console or USB", () => {
   const span = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
   // From ESP-IDF's GPIO summaries and uart_pins.h.
   const taken = {
@@ -84,28 +81,29 @@ test("the UART example of docs/link.md takes no pin of a chip's flash, console o
     esp32c3: span(12, 21),
     esp32c6: [12, 13, 16, 17, ...span(24, 30)],
   };
-  const [, tx, rx] = /tx_pin = (\d+), .rx_pin = (\d+)/.exec(examples("docs/link.md", "c").join()).map(Number);
+  const [, tx, rx] = /tx_pin = (\d+), .rx_pin = (\d+)/.exec(examples("docs/guides/link.md", "c").join()).map(Number);
   for (const [chip, pins] of Object.entries(taken)) assert.not.ok(pins.includes(tx) || pins.includes(rx), chip);
 });
 
-test("the parsers of docs/external-formats.md compile", async () => {
-  const [declaration, reader] = examples("docs/external-formats.md", "ts");
+test("the parsers of docs/guides/external-formats.md compile", async () => {
+  const [declaration, ...others] = examples("docs/guides/external-formats.md", "ts");
+  const reader = others.find((code) => code.includes("chunk"));
   const output = await outputOf(declaration);
-  const [definitions, calls] = examples("docs/external-formats.md", "c")[0].split("\n\n");
+  const [definitions, calls] = examples("docs/guides/external-formats.md", "c")[0].split("\n\n");
   compiles(output, `#include "plc.h"\n${definitions}\nvoid feed(const uint8_t *bytes, size_t len) { ${calls} }`);
   await assertTypes(output, `declare const chunk: Uint8Array;\n${reader}`);
 });
 
-test("the page of docs/can.md compiles", async () => {
-  const [declaration, script] = examples("docs/can.md", "ts");
+test("the page of docs/guides/can.md compiles", async () => {
+  const [declaration, script] = examples("docs/guides/can.md", "ts");
   await assertTypes(await outputOf(declaration), `declare const data: Uint8Array;\n${script}`);
 });
 
-test("the calls of docs/generated-code.md work", async () => {
+test("the calls of docs/reference/generated-code.md work", async () => {
   const output = await generate(`export const Fire = message({ id: 1, fields: { cell: int(0, 143) } });
     export default protocol({ name: "ocean" });`);
-  assert.is(runC(output, examples("docs/generated-code.md", "c").join("")), 'OK\n{"cell":17}\n');
-  const calls = examples("docs/generated-code.md", "ts").join("");
+  assert.is(runC(output, examples("docs/reference/generated-code.md", "c").join("")), 'OK\n{"cell":17}\n');
+  const calls = examples("docs/reference/generated-code.md", "ts").join("");
   await assertTypes(
     output,
     `declare const buffer: Uint8Array, offset: number;\n${calls}console.log(size, fire.cell, again);`,

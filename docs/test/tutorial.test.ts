@@ -12,7 +12,7 @@ test("the tutorial's edits apply, its commands print what it shows, and the page
   const root = scratch();
   assert.is(wirepact(root, "init").status, 0);
 
-  for (const { language, code, lead } of blocksOf("docs/tutorial.md")) {
+  for (const { language, code, lead } of blocksOf("docs/guides/tutorial.md")) {
     if (language === "diff") {
       const [, file] = /`([^`]+)`:\s*$/.exec(lead);
       writeFiles(root, { [file]: patched(readFileSync(join(root, file), "utf8"), code) });

@@ -1,4 +1,4 @@
-/* The far end of a cable. docs/link-protocol.md has the frames. */
+/* The far end of a cable. docs/reference/link-protocol.md has the frames. */
 #include "lab_crc32.h"
 #include "lab_link_framing.h"
 #include "lab_link_private.h"

@@ -4,7 +4,7 @@ import * as assert from "uvu/assert";
 import { packagePath } from "../../generator/package-root.ts";
 import { TARGETS } from "../targets/index.ts";
 
-const page = readFileSync(packagePath("docs", "security.md"), "utf8");
+const page = readFileSync(packagePath("docs/reference/security.md"), "utf8");
 const testsIn = (text) => [...text.matchAll(/\[(.+)\]\((.+\.test\.ts)\)/g)];
 
 test("each promise in the manual names a test", () => {
@@ -18,7 +18,7 @@ test("each promise in the manual names a test", () => {
 
 test("each test that the manual names is in the file that it links to", () => {
   for (const [, name, path] of testsIn(page)) {
-    const titles = readFileSync(packagePath("docs", path), "utf8").match(/\btest\(\s*["`].*/g);
+    const titles = readFileSync(packagePath("docs/reference", path), "utf8").match(/\btest\(\s*["`].*/g);
     assert.ok(
       titles.some((title) => title.includes(name)),
       `${path} has no test "${name}"`,

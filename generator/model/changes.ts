@@ -1,5 +1,5 @@
 // A change to synced state is a value of a type that follows from the state's. So it is encoded, bridged and judged
-// like any message. docs/link-protocol.md specifies these types, and releases hold them, so they can never change.
+// like any message. docs/reference/link-protocol.md specifies these types, and releases hold them, so they can never change.
 import { formerNamesOf } from "./members.ts";
 import { upperFirst } from "./names.ts";
 import {

@@ -7,7 +7,7 @@ import { fromJson, isObject, own } from "./values.ts";
 import type { WireField, WireNumber } from "./wire-forms.ts";
 
 // Devices in the field hold fingerprints, so nothing here may ever change what it gives for a declaration that is
-// valid now. docs/formats.md specifies it. A new model property must add nothing while it is at its default.
+// valid now. docs/reference/formats.md specifies it. A new model property must add nothing while it is at its default.
 
 /** The SHA-256 of a description, in hex. Equal digests mean equal layouts. */
 export type Digest = string;

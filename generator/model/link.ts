@@ -2,7 +2,7 @@ import { crc32 } from "node:zlib";
 import { diagnostic, type Diagnostic } from "./diagnostics/index.ts";
 import type { Message, Protocol } from "./protocol.ts";
 
-/** The sizes and limits that the link's frames fix. docs/link-protocol.md has the frames. */
+/** The sizes and limits that the link's frames fix. docs/reference/link-protocol.md has the frames. */
 export const LINK = {
   /** In front of each message of the packet transport. */
   fingerprintBytes: 4,

@@ -169,7 +169,7 @@ const footprint: (type: Type) => Footprint = perType((type) => {
   }
 });
 
-/** The limits that a declaration must keep. docs/language.md lists them. */
+/** The limits that a declaration must keep. docs/reference/language.md lists them. */
 export const LIMITS = {
   wireBytes: 65_535,
   decodedBytes: 1 << 20,

@@ -1,7 +1,7 @@
 import { CATALOGUE } from "../../generator/model/diagnostics/index.ts";
 import { packagePath } from "../../generator/package-root.ts";
 
-export const DIAGNOSTICS_PAGE = packagePath("docs", "diagnostics.md");
+export const DIAGNOSTICS_PAGE = packagePath("docs/reference/diagnostics.md");
 export const COMMAND = "node --import tsx scripts/diagnostics-page.ts";
 
 export function diagnosticsPage(): string {

@@ -1,4 +1,4 @@
-// Prints the figures of docs/maze32.md: node --import tsx firmware/maze/sim/measure.ts [matches] [side] [expert]
+// Prints the figures of docs/games/maze32.md: node --import tsx firmware/maze/sim/measure.ts [matches] [side] [expert]
 import { EXPERT, HUMAN } from "./bot/brain.ts";
 import { duel, quantile } from "./bot/duel.ts";
 import { buildCore } from "./core.ts";

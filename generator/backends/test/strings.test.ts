@@ -211,8 +211,8 @@ test("rewording changes no fingerprint", async () => {
 });
 
 for (const page of ["strings", "tables"]) {
-  test(`the examples in docs/${page}.md give what their comments say`, async () => {
-    const text = readFileSync(packagePath(`docs/${page}.md`), "utf8");
+  test(`the examples in docs/reference/${page}.md give what their comments say`, async () => {
+    const text = readFileSync(packagePath(`docs/reference/${page}.md`), "utf8");
     const block = (language) => new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(text)[1];
     const generated = await generate(await protocolOf({ "protocol.ts": block("ts") }));
     const module = await importGenerated(generated);

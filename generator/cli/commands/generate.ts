@@ -45,7 +45,7 @@ export async function generate(project: Project, noteInputs?: NoteInputs): Promi
   return outputs;
 }
 
-/** docs/records.md has the measurements. One page of a partition always stays free. */
+/** docs/guides/records.md has the measurements. One page of a partition always stays free. */
 const NVS = { pageSize: 4096, pageRoom: 3994, defaultPages: 6, perBlob: 64, prefix: 4, alias: 16 };
 
 /** Not a diagnostic, since the partition table is the project's, and a record may be stored elsewhere. */

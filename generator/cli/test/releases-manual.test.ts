@@ -10,8 +10,8 @@ import { patched, sessionOf } from "../../../testing/manual.ts";
 import { scratch, writeFiles } from "../../../testing/scratch.ts";
 import { toHex } from "../values.ts";
 
-test("the thermostat of docs/releases.md goes through three releases, and the third reads what the first stored", async () => {
-  const [example] = /^## A thermostat[^]*?^## /m.exec(readFileSync(packagePath("docs/releases.md"), "utf8"));
+test("the thermostat of docs/guides/releases.md goes through three releases, and the third reads what the first stored", async () => {
+  const [example] = /^## A thermostat[^]*?^## /m.exec(readFileSync(packagePath("docs/guides/releases.md"), "utf8"));
   const root = scratch();
   const output = { folder: join(root, "generated/thermostat"), protocol: { name: "thermostat" } };
   // A module is loaded once for each path.

@@ -52,7 +52,7 @@ export const DECLARATION = {
     about: "TypeScript found a mistake, which an editor also shows.",
     say: (d: { cause: string; fix?: string }) => ({
       cause: sentence(d.cause),
-      fix: d.fix ?? "Correct the code here. docs/language.md shows what each builder takes.",
+      fix: d.fix ?? "Correct the code here. docs/reference/language.md shows what each builder takes.",
     }),
   },
   "declaration-threw": {

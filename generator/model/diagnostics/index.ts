@@ -46,7 +46,7 @@ export function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((item) => [JSON.stringify([item.code, item.at, item.cause]), item])).values()];
 }
 
-/** One kind of mistake. `about` is its line in docs/diagnostics.md; `say` words one case of it. */
+/** One kind of mistake. `about` is its line in docs/reference/diagnostics.md; `say` words one case of it. */
 interface Entry {
   about: string;
   say: (details: never) => { cause: string; fix: string };

@@ -62,7 +62,7 @@ export const MACHINES = {
     about: "An inline guard, assignment or delay uses TypeScript that is not compiled to C.",
     say: (d: { cause: string; fix?: string }) => ({
       cause: d.cause,
-      fix: d.fix ?? "Keep to what docs/machines.md lists, or move this to a named guard or action.",
+      fix: d.fix ?? "Keep to what docs/reference/machines.md lists, or move this to a named guard or action.",
     }),
   },
   "inexact-division": {

@@ -70,8 +70,8 @@ test("a protocol without roles keeps its fingerprint", async () => {
   assert.equal(fingerprints(protocol), { Ping: 0xf06d4145 });
 });
 
-test("the example in docs/formats.md adds up", () => {
-  const page = readFileSync(packagePath("docs/formats.md"), "utf8");
+test("the example in docs/reference/formats.md adds up", () => {
+  const page = readFileSync(packagePath("docs/reference/formats.md"), "utf8");
   const lines = /```text\n(int[^`]*)\n```/.exec(page)[1].split("\n");
   const digests = lines.map((line) => createHash("sha256").update(line).digest("hex"));
   lines.slice(1).forEach((line, index) => assert.match(line, digests[index]));

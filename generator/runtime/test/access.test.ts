@@ -1,4 +1,4 @@
-// The recipe of docs/access.md, on a FAKE of ESP-IDF whose TLS encrypts nothing.
+// The recipe of docs/guides/access.md, on a FAKE of ESP-IDF whose TLS encrypts nothing.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
@@ -13,7 +13,7 @@ import { blocksOf } from "../../../testing/manual.ts";
 import { writeFiles } from "../../../testing/scratch.ts";
 import { buildOnFake } from "./support/fake-idf/build.ts";
 
-const [declaration, recipe, page] = blocksOf("docs/access.md").map(({ code }) => code);
+const [declaration, recipe, page] = blocksOf("docs/guides/access.md").map(({ code }) => code);
 const generated = await generate(await protocolOf({ "protocol.ts": declaration }));
 const lamp = await importGenerated(generated);
 const program = buildOnFake(

@@ -134,7 +134,7 @@ meet("an open page reconnects after a reflash, and is bridged", first, first, as
 });
 
 test("the manual's page gets its reply", async () => {
-  const manual = readFileSync(packagePath("docs", "link.md"), "utf8");
+  const manual = readFileSync(packagePath("docs/guides/link.md"), "utf8");
   const example = (name) => manual.split(`// ${name}\n`)[1].split("```")[0];
   const lamp = await endsOf(await generate(await protocolOf({ "protocol.ts": example("lamp.ts") })));
   writeFiles(lamp.folder, { "generated/lamp/ts/index.ts": readFileSync(join(lamp.folder, "ts", "index.ts")) });

@@ -134,7 +134,7 @@ test("the hook hears of each kind of refusal, and counts an old release's bytes 
 });
 
 test("the manual's hooks log a message that is too long", async () => {
-  const [inC, inTypeScript] = blocksOf("docs/link.md").flatMap(({ code }) =>
+  const [inC, inTypeScript] = blocksOf("docs/guides/link.md").flatMap(({ code }) =>
     /watch_?refusals/i.test(code) ? code : [],
   );
   const [hook, call] = inC.replaceAll("lamp_", "drawn_").split("\n\n");

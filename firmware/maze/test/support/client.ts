@@ -86,5 +86,5 @@ export class Client {
   }
 }
 
-/** A request as the link frames it: docs/link-protocol.md. */
+/** A request as the link frames it: docs/reference/link-protocol.md. */
 export const request = (bytes) => Uint8Array.of(0, 5, 1, 0, ...bytes);

@@ -64,7 +64,7 @@ function assertCompiles(ino, library) {
 }
 
 test("the manual's sketch compiles against the Uno's core", async () => {
-  const [declaration, , sketch] = blocksOf("docs/arduino.md").map(({ code }) => code);
+  const [declaration, , sketch] = blocksOf("docs/guides/arduino.md").map(({ code }) => code);
   const blink = arduinoLibraries(await generate(declaration.replace(/^import .*/m, "")));
   assertCompiles(join(scratch({ "blink.ino": sketch }), "blink.ino"), join(blink, "blink"));
 });

@@ -159,7 +159,7 @@ test("the output grows linearly with the states, and 300 of them run", async () 
 });
 
 test("the manual's examples run", async () => {
-  const blocks = [...readFileSync(packagePath("docs", "machines.md"), "utf8").matchAll(/```\w+\n([^]*?)```/g)];
+  const blocks = [...readFileSync(packagePath("docs/reference/machines.md"), "utf8").matchAll(/```\w+\n([^]*?)```/g)];
   const [declaration, inC, inTypeScript] = blocks.map(([, text]) => text);
   const generated = await generate(await protocolOf({ "protocol.ts": declaration }));
   assert.is(runC(generated, "play(0);", inC), "fire at 5\n");

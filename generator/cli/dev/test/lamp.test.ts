@@ -34,7 +34,7 @@ test("from the tarball, init and dev give a lamp that works in two tabs", async 
 
 test("the tutorial's new field reaches both tabs, and the record outlasts the restart", async () => {
   assert.is(wirepact(root, "release", "1.0").status, 0);
-  const diffs = blocksOf("docs/tutorial.md").filter(({ language }) => language === "diff");
+  const diffs = blocksOf("docs/guides/tutorial.md").filter(({ language }) => language === "diff");
   const files = contentsOf(root);
   for (const [index, path] of ["lamp.ts", "web/index.html", "web/page.ts"].entries())
     writeFiles(root, { [path]: patched(files[path], diffs[index].code) });

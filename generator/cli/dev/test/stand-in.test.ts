@@ -11,7 +11,7 @@ import { blocksOf } from "../../../../testing/manual.ts";
 import { scratch, writeFiles } from "../../../../testing/scratch.ts";
 import { holds, serving, shows, tabAt } from "./support.ts";
 
-const [declaration, handlers] = blocksOf("docs/dev.md").flatMap(({ language, code }) =>
+const [declaration, handlers] = blocksOf("docs/guides/dev.md").flatMap(({ language, code }) =>
   language === "ts" ? code : [],
 );
 const MORE = `

@@ -20,7 +20,7 @@ const MOUNTS = {
 const html = (script) =>
   `<!doctype html><link rel="icon" href="data:,"><div id="app"></div><script type="module">${script}</script>`;
 const root = scratch({
-  ...Object.fromEntries(blocksOf("docs/vite.md").map(({ code }) => [/^\S+ (\S+)/.exec(code)[1], code])),
+  ...Object.fromEntries(blocksOf("docs/guides/vite.md").map(({ code }) => [/^\S+ (\S+)/.exec(code)[1], code])),
   ...Object.fromEntries(Object.entries(MOUNTS).map(([name, script]) => [`${name}.html`, html(script)])),
   "index.html": html('import "./src/link.ts";'),
   "package.json": '{ "type": "module" }',

@@ -8,7 +8,7 @@ import { ocean } from "./host.ts";
 /** On the headers of an ESP32-S3-DevKitC-1, and not for strapping, USB, PSRAM, the board's LED or the log. */
 const FREE = [1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 21, 39, 40, 41, 42, 47];
 
-const manual = readFileSync(ocean("../../docs/ocean-battle-board.md"), "utf8");
+const manual = readFileSync(ocean("../../docs/games/ocean-battle-board.md"), "utf8");
 const kconfig = (unit) => readFileSync(ocean(`${unit}/main/Kconfig.projbuild`), "utf8");
 const pinsIn = (text, pattern) => Object.fromEntries([...text.matchAll(pattern)].map(([, name, pin]) => [name, +pin]));
 
