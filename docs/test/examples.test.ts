@@ -48,10 +48,11 @@ test("the C of docs/guides/records.md compiles, and its prototypes are the gener
   compiles(output, examples("docs/guides/records.md", "c").join("\n"));
 });
 
-test("the C of docs/guides/link.md compiles", async () => {
+test("the C of docs/guides/link.md and docs/reference/adapters.md compiles", async () => {
   const [declaration] = examples("docs/guides/link.md", "ts");
   const output = await outputOf(declaration.replace('["websocket"]', '["websocket", "serial"]'));
-  const [firmware, assigning, uart, usb, driver] = examples("docs/guides/link.md", "c");
+  const [firmware, assigning] = examples("docs/guides/link.md", "c");
+  const [uart, usb, driver] = examples("docs/reference/adapters.md", "c");
   const [include, start] = [(uart + usb).match(/#include.*\n/g).join(""), (uart + usb).replace(/#include.*/g, "")];
   compiles(
     output,
@@ -72,7 +73,7 @@ test("the examples of docs/guides/synced.md and docs/guides/transfers.md compile
   }
 });
 
-test("the UART example of docs/guides/link.md takes no pin of a chip's flash, console or USB", () => {
+test("the UART example of docs/reference/adapters.md takes no pin of a chip's flash, console or USB", () => {
   const span = (first, last) => Array.from({ length: last - first + 1 }, (_, at) => first + at);
   // From ESP-IDF's GPIO summaries and uart_pins.h.
   const taken = {
@@ -81,7 +82,9 @@ test("the UART example of docs/guides/link.md takes no pin of a chip's flash, co
     esp32c3: span(12, 21),
     esp32c6: [12, 13, 16, 17, ...span(24, 30)],
   };
-  const [, tx, rx] = /tx_pin = (\d+), .rx_pin = (\d+)/.exec(examples("docs/guides/link.md", "c").join()).map(Number);
+  const [, tx, rx] = /tx_pin = (\d+), .rx_pin = (\d+)/
+    .exec(examples("docs/reference/adapters.md", "c").join())
+    .map(Number);
   for (const [chip, pins] of Object.entries(taken)) assert.not.ok(pins.includes(tx) || pins.includes(rx), chip);
 });
 

@@ -1,4 +1,4 @@
-// Lowers a record to the tables that the runtime's reader and writer walk. docs/guides/records.md specifies the bytes.
+// Lowers a record to the tables that the runtime's reader and writer walk. docs/reference/formats.md has the bytes.
 import { crc32 } from "node:zlib";
 import { decimalScale, fromRaw, isBigint, rangeOf, width } from "../model/integers.ts";
 import { formerNamesOf, membersOf, removedNamesOf } from "../model/members.ts";

@@ -1,4 +1,4 @@
-// The adapter's logic, on a fake of NVS. docs/guides/records.md says what has run on ESP-IDF itself.
+// The adapter's logic, on a fake of NVS. docs/reference/chips.md says what has run on ESP-IDF itself.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";

@@ -5,7 +5,7 @@ import { toHex } from "../values.ts";
 import { portablePath, realPath } from "../paths.ts";
 import { unsendableOf, verdictOf } from "./words.ts";
 
-/** docs/guides/releases.md describes this form, so it is spelt out here and does not follow the report's own. */
+/** docs/reference/cli.md describes this form, so it is spelt out here and does not follow the report's own. */
 export function asJson(reports: ProtocolReport[]): string {
   const protocols = reports.map(({ name, verdict, sections }) => ({
     name,
