@@ -7,6 +7,7 @@ import { chartOf } from "./chart.ts";
 import { benchGames } from "./generation/games.ts";
 import { benchGrowth } from "./generation/growth.ts";
 import { benchLink } from "./link.ts";
+import { benchPython } from "./python.ts";
 import { printTable, type Findings } from "./report.ts";
 import { benchSizes } from "./sizes.ts";
 import { benchTransfers } from "./transfers.ts";
@@ -16,6 +17,7 @@ const PARTS = new Map<string, () => Findings | Promise<Findings>>([
   ["sizes", benchSizes],
   ["c", benchC],
   ["typescript", benchTypeScript],
+  ["python", benchPython],
   ["link", benchLink],
   ["transfers", benchTransfers],
   ["generate", benchGames],

@@ -1,14 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { SpawnSyncOptions } from "node:child_process";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { installNodeModules } from "../scripts/lib/node-modules.js";
+import { installed, pythonWith } from "../scripts/lib/python-tools.js";
 import { installSystemPackages, onPath } from "../scripts/lib/system-packages.js";
-import { packagePath } from "../generator/package-root.ts";
 import { run } from "../testing/compilers.ts";
 import { scratch } from "../testing/scratch.ts";
 import { benchPath } from "./tools.ts";
-import { spawnSync } from "node:child_process";
-
-const PEERS = packagePath("build", "peers");
 
 /** Ends the run unless these Debian packages are there or can be installed. Each comes with a program that it holds. */
 export function needPrograms(programs: Record<string, string>): void {
@@ -24,28 +22,9 @@ export function libraryVersion(name: string): string {
   return JSON.parse(readFileSync(benchPath("package.json"), "utf8")).dependencies[name];
 }
 
-/** A folder under build/ that `fill` makes once, and again when `recipe` changes. */
-function installed(name: string, recipe: string, fill: (folder: string) => void): string {
-  const folder = join(PEERS, name);
-  const stamp = join(folder, "installed.txt");
-  if (existsSync(stamp) && readFileSync(stamp, "utf8") === recipe) return folder;
-  console.log(`Installing ${name} in ${folder}`);
-  rmSync(folder, { recursive: true, force: true });
-  mkdirSync(folder, { recursive: true });
-  fill(folder);
-  writeFileSync(stamp, recipe);
-  return folder;
-}
-
 /** Runs Python with the packages of requirements.txt, and gives what it printed. */
-export function python(args: string[], cwd?: string): string {
-  const requirements = benchPath("requirements.txt");
-  const packages = installed("python", readFileSync(requirements, "utf8"), (folder) => {
-    const hasPip = (): boolean => spawnSync("python3", ["-m", "pip", "--version"]).status === 0;
-    if (!installSystemPackages({ "python3-pip": hasPip })) process.exit(1);
-    run("python3", ["-m", "pip", "install", "--quiet", "--target", folder, "-r", requirements]);
-  });
-  return run("python3", args, { cwd, env: { ...process.env, PYTHONPATH: packages } });
+export function python(args: string[], cwd?: string, options: SpawnSyncOptions = {}): string {
+  return run(pythonWith("peers/python", benchPath("requirements.txt")), args, { cwd, ...options });
 }
 
 export function protoc(args: string[], cwd: string): void {
@@ -57,7 +36,7 @@ export function protoc(args: string[], cwd: string): void {
  * this takes Debian's source package. The system's own package lists are left as they are.
  */
 export function nanopbSources(): string {
-  return installed("nanopb", "Debian's source package", (folder) => {
+  return installed("peers/nanopb", "Debian's source package", (folder) => {
     const format = "deb-src $(REPO_URI) $(CODENAME) $(COMPONENT)";
     const archives = run("apt-get", ["indextargets", "--format", format, "Identifier: Packages", "Component: main"]);
     if (!archives) throw new Error("apt knows no archive to take nanopb from. Run `sudo apt-get update` first.");

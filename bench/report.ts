@@ -46,8 +46,13 @@ export function printTable(head: string[], rows: string[][], align: "left" | "ri
 }
 
 /** Prints each codec's figures, their mean ratio to the first one's, and its sizes. */
-export function printComparison({ name, values }: Workload, unit: string, sizeName: string, codecs: Measured[]): void {
-  const figure = (cell: number): string => cell.toFixed(cell < 10 ? 1 : 0);
+export function printComparison(
+  { name, values }: Workload,
+  unit: string,
+  sizeName: string | undefined,
+  codecs: Measured[],
+): void {
+  const figure = (cell: number): string => cell.toFixed(cell < 1 ? 2 : cell < 10 ? 1 : 0);
   const row = (label: string, cell: (codec: Measured) => string): string[] => [label, ...codecs.map(cell)];
   printTable(
     row(`${name}: ${unit}, encode / decode`, (codec) => codec.name),
@@ -61,7 +66,7 @@ export function printComparison({ name, values }: Workload, unit: string, sizeNa
         ),
       ),
       row("Geometric mean", (codec) => times(meanRatio(codec, codecs[0]!))),
-      row(`${sizeName}, bytes`, ({ size }) => whole(size)),
+      ...(sizeName ? [row(`${sizeName}, bytes`, ({ size }) => whole(size))] : []),
       row("Bytes on the wire", ({ wire }) => whole(wire.reduce((sum, size) => sum + size))),
     ],
   );

@@ -4,6 +4,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { describe, NODE, runJobs } from "./lib/jobs.js";
 import { installNodeModules } from "./lib/node-modules.js";
+import { pythonWith } from "./lib/python-tools.js";
 import { ROOT } from "./lib/root.js";
 import { installSystemPackages } from "./lib/system-packages.js";
 
@@ -51,11 +52,14 @@ function testsAt(name) {
 /** @returns {Record<string, string[]>} */
 function checks() {
   const handWrittenC = filesAt(ROOT).filter((file) => /\.(c|h|cpp)$/.test(file) && !file.startsWith("generated/"));
+  const handWrittenPython = filesAt(ROOT).filter((file) => file.endsWith(".py") && !file.startsWith("generated/"));
   return {
     eslint: [...NODE, "node_modules/eslint/bin/eslint.js", "--max-warnings=0", "."],
     tsc: [...NODE, "node_modules/typescript/bin/tsc"],
     prettier: [...NODE, "node_modules/prettier/bin/prettier.cjs", "--check", "."],
     "clang-format": ["clang-format", "--dry-run", "--Werror", ...handWrittenC],
+    ruff: [pythonWith(), "-m", "ruff", "check", ...handWrittenPython],
+    "ruff format": [pythonWith(), "-m", "ruff", "format", "--check", ...handWrittenPython],
     "wirepact check": [...NODE, "bin/wirepact.js", "check"],
   };
 }
@@ -69,6 +73,8 @@ const tests = everything ? filesAt(ROOT).filter(isTest) : [...new Set(chosen.fla
 if (!installNodeModules(ROOT, { dev: true })) process.exit(1);
 // A few chosen tests may well pass without the missing program.
 if (!installSystemPackages() && everything) process.exit(1);
+// Before the jobs start, since several of them use it.
+if (tests.some((name) => /^generator\/(backends\/python|cli\/import)\//.test(name))) pythonWith();
 
 /** @type {import("./lib/jobs.js").Job[]} */
 const jobs = tests.map((name) => ({ name }));

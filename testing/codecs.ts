@@ -11,6 +11,7 @@ import { packagePath } from "../generator/package-root.ts";
 import { flatten, visitor } from "./c-values.ts";
 import { buildProgram, NATIVE, run, type Processor } from "./compilers.ts";
 import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
+import { plain, Python } from "./python.ts";
 
 /** A message to encode or decode, in the current layout or, given a fingerprint, through the bridge to that one. */
 export type Job = { message: string; fingerprint?: number } & ({ value: unknown } | { bytes: Uint8Array });
@@ -32,14 +33,17 @@ interface Codec {
   bridge: number;
 }
 
-/** Runs jobs through the C, the TypeScript and the interpreter, and throws unless all three agree. */
+/** Runs jobs through the C, the TypeScript and the Python, and throws unless all three agree with the interpreter. */
 export class ThreeCodecs {
   readonly module: GeneratedModule;
   private readonly codecs: Codec[];
   private readonly command: string[];
+  /** Another processor changes only the C. */
+  private readonly python: Python | undefined;
 
   private constructor(generated: Generated, module: GeneratedModule, { compiler, flags, emulator }: Processor) {
     this.module = module;
+    this.python = emulator ? undefined : new Python(generated.compiled);
     this.codecs = generated.compiled.messages
       .flatMap((message) =>
         [message.current, ...message.bridges].map((layout, bridge) => ({
@@ -78,7 +82,7 @@ export class ThreeCodecs {
     });
   }
 
-  /** TypeScript and the interpreter alone, for values that no C struct can hold. */
+  /** All but the C, for values that no C struct can hold. */
   inJavaScript(job: Job): Outcome {
     const { message, definition, layout, bridge } = this.codecOf(job);
     const name = (verb: string, after = ""): string => verb + upperFirst(definition.name) + after;
@@ -109,6 +113,7 @@ export class ThreeCodecs {
       { ...generated, value: withoutUndefined(generated.value) },
       { value: undefined, ...interpreted },
     );
+    if (this.python) checkPython(this.python, definition, bridge, job, interpreted);
     return interpreted;
   }
 
@@ -119,6 +124,15 @@ export class ThreeCodecs {
     if (!codec) throw new Error(`There is no codec of ${message} for the fingerprint ${fingerprint}.`);
     return codec;
   }
+}
+
+function checkPython(python: Python, { name, type }: Message, layout: number, job: Job, outcome: Outcome): void {
+  const { code, path, bytes, value } = outcome;
+  python.expect(
+    python.names.function("bytes" in job ? "decode" : "encode", name),
+    () => ["bytes" in job ? plain(job.bytes) : python.value(type, job.value), ...(layout ? [layout] : [])],
+    code !== "OK" ? { code, path } : { value: bytes ? plain(bytes) : python.value(type, value) },
+  );
 }
 
 function attempt(action: () => Partial<Outcome>): Outcome {

@@ -4,6 +4,7 @@ import { localesOf, stringTablesOf } from "../generator/model/wording.ts";
 import { formatterName } from "../generator/naming/strings.ts";
 import { NATIVE, programFor } from "./compilers.ts";
 import { type Generated, importGenerated } from "./generated.ts";
+import { Python } from "./python.ts";
 
 export interface Said {
   /** A message whose only field is a string table. */
@@ -33,7 +34,7 @@ const DRIVER = String.raw`
 } while (0)
 `;
 
-/** Sends each entry from TypeScript to C, formats it on both sides, and throws unless they agree. Gives the texts. */
+/** Sends each entry from TypeScript to C, formats it on both sides and in Python, and throws unless they agree. Gives the texts. */
 export async function formatInBoth(generated: Generated, jobs: Said[], processor = NATIVE): Promise<string[]> {
   const { protocol } = generated;
   const names = cNames(generated.compiled);
@@ -58,11 +59,16 @@ export async function formatInBoth(generated: Generated, jobs: Said[], processor
   const module = await importGenerated(generated);
   const locales = localesOf(protocol);
   const input: Uint8Array[] = [];
+  const python = new Python(generated.compiled);
   const inTypeScript = jobs.map(({ message, entry, locale }): string => {
     const field = carriers.find(({ name }) => name === message)!.type.fields[0]!;
     const bytes = module[`encode${message}`]({ [field.name]: entry });
     input.push(new Uint8Array(Uint16Array.of(locales.indexOf(locale), bytes.length).buffer), bytes);
-    return module[formatterName(field.type.name!)](entry, locale);
+    const value: string = module[formatterName(field.type.name!)](entry, locale);
+    python.expect(python.names.function("format", field.type.name!), () => [python.value(field.type, entry), locale], {
+      value,
+    });
+    return value;
   });
   const inC = programFor(processor, generated, main)(Buffer.concat(input)).split("\0");
   inTypeScript.forEach((text, index) => assert.is(inC[index], text));

@@ -3,6 +3,7 @@ import { cNames } from "../generator/backends/c/index.ts";
 import { snakeCase } from "../generator/model/names.ts";
 import { buildProgram, run } from "./compilers.ts";
 import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
+import { plain, Python } from "./python.ts";
 
 /** Chunks of a stream, and the moments at which the line goes quiet. */
 export type Step = Uint8Array | "silence";
@@ -13,15 +14,17 @@ export interface Parsed {
   counters: Record<"frames" | "skipped" | "damaged" | "unknown" | "refused", number>;
 }
 
-/** Runs streams through a format's C and TypeScript parsers, and throws unless they agree. */
+/** Runs streams through a format's C, TypeScript and Python parsers, and throws unless they agree. */
 export class TwoParsers {
   private readonly generated: Generated;
   private readonly module: GeneratedModule;
   private readonly program: string;
+  private readonly python: Python;
 
   private constructor(generated: Generated, module: GeneratedModule) {
     this.generated = generated;
     this.module = module;
+    this.python = new Python(generated.compiled);
     this.program = buildProgram(generated, driver(generated));
   }
 
@@ -46,6 +49,17 @@ export class TwoParsers {
       const expected = [...frames, ...Object.values(parser.counters)].join(" ");
       if (!isDeepStrictEqual(inC[index], expected))
         throw new Error(`The parsers disagree: ${inspect({ steps, inC: inC[index], expected })}`);
+      const { messages } = this.generated.protocol;
+      const values = found.map(({ message, value }) =>
+        this.python.value(messages.find(({ name }) => name === message)!.type, value),
+      );
+      const counters = plain(Object.values(parser.counters));
+      this.python.expect(
+        "create_parser",
+        () => [plain(steps), ...(from ? [from] : [])],
+        { value: [values, counters] },
+        "parse",
+      );
       return { frames, counters: { ...parser.counters } };
     });
   }

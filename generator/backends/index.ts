@@ -3,6 +3,7 @@ import { renderArduino } from "./arduino/index.ts";
 import type { Adapter } from "./c/context.ts";
 import { renderC } from "./c/index.ts";
 import { renderReference } from "./docs/index.ts";
+import { renderPython } from "./python/index.ts";
 import { renderTypeScript } from "./typescript/index.ts";
 
 export interface Output {
@@ -28,6 +29,7 @@ interface Target {
 /** What is written only on request. `schemas/config.schema.json` lists the names for users. */
 export const TARGETS: Record<string, Target> = {
   arduino: { folder: "arduino", render: renderArduino },
+  python: { folder: "py", render: renderPython },
 };
 
 /** The files of some targets, by path within `generated/<name>/`. */

@@ -7335,7 +7335,7 @@ function wireSources(base: unknown[], edited: unknown[]): number[] {
  */
 function wireChangeOf(shape: WireShape, base: unknown, next: unknown, edited: boolean): unknown {
   if (typeof shape === "string") return wireSame(base, next) ? undefined : (next ?? null);
-  if (base === next) return undefined;
+  if (Object.is(base, next)) return undefined;
   const edit = (change: unknown): unknown => (change === undefined ? undefined : { kind: "Edit", value: change });
   if ("fields" in shape) {
     const fields = Object.entries(shape.fields).map(([name, field]) => {

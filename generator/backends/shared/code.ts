@@ -41,12 +41,17 @@ export class Code {
   braced(head: string, lines: string[]): void {
     if (head.startsWith("else")) this.lines.push(`${this.lines.pop()} ${head} {`);
     else this.line(head ? `${head} {` : "{");
-    for (const line of lines) this.lines.push(line);
+    this.place(lines);
     this.line("}");
   }
 
   indented(write: () => void): void {
-    for (const line of this.captured(write)) this.lines.push(line);
+    this.place(this.captured(write));
+  }
+
+  /** Adds lines from `captured`. */
+  protected place(lines: string[]): void {
+    for (const line of lines) this.lines.push(line);
   }
 
   /** The lines that `write` adds in a block of its own, for the caller to place. Comments alone count as none. */

@@ -101,6 +101,20 @@ export abstract class CodecPrinter {
     if (!wasUsed) this.used.delete(variable);
   }
 
+  /** The blocks of a chain of `if` and `else`, up to the last that has lines. */
+  protected armsOf(first: Op<"if">): { test?: Expr; lines: string[] }[] {
+    const { code } = this;
+    const arms: { test?: Expr; lines: string[] }[] = [];
+    let rest: Statement[] = [first];
+    for (let next; rest.length === 1 && (next = rest[0]!).op === "if"; rest = next.otherwise) {
+      const { test, then } = next;
+      arms.push({ test, lines: code.captured(() => this.statements(then)) });
+    }
+    arms.push({ lines: code.captured(() => this.statements(rest)) });
+    while (arms.at(-1)?.lines.length === 0) arms.pop();
+    return arms;
+  }
+
   protected expr(e: Expr): string {
     if (typeof e === "number") return this.literal(e, false);
     if (e.op === "variable")
@@ -108,8 +122,12 @@ export abstract class CodecPrinter {
         this.used.add(e),
         this.declared.get(e) ?? (this.routine.parameters?.includes(e) ? e.name : this.builtIn(e))
       );
-    if (e.op === "select") return `${this.expr(e.test)} ? ${this.operand(e.then)} : ${this.operand(e.otherwise)}`;
+    if (e.op === "select") return this.select(e.test, e.then, e.otherwise);
     return e.op === "binary" ? this.binary(e) : this.ownExpr(e);
+  }
+
+  protected select(test: Expr, then: Expr, otherwise: Expr): string {
+    return `${this.expr(test)} ? ${this.operand(then)} : ${this.operand(otherwise)}`;
   }
 
   protected binary({ left, operator, right }: Binary): string {
@@ -158,14 +176,7 @@ export abstract class BracedPrinter extends CodecPrinter {
 
   protected branch(first: Op<"if">): void {
     const { code } = this;
-    const arms: { test?: Expr; lines: string[] }[] = [];
-    let rest: Statement[] = [first];
-    for (let next; rest.length === 1 && (next = rest[0]!).op === "if"; rest = next.otherwise) {
-      const { test, then } = next;
-      arms.push({ test, lines: code.captured(() => this.statements(then)) });
-    }
-    arms.push({ lines: code.captured(() => this.statements(rest)) });
-    while (arms.at(-1)?.lines.length === 0) arms.pop();
+    const arms = this.armsOf(first);
     if (arms.length === 2 && arms[0]!.lines.length === 0 && arms[1]!.test === undefined)
       return code.braced(`if (!${grouped(this.expr(first.test))})`, arms[1]!.lines);
     if (arms.length === 1 && arms[0]!.lines.length === 1 && !/^ *(if|const) /.test(arms[0]!.lines[0]!))

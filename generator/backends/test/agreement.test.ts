@@ -37,7 +37,7 @@ function* spoiled(value, wrong) {
 }
 
 for (let seed = 1; seed <= 3 * EFFORT; seed++) {
-  test(`C, TypeScript and the interpreter agree on drawn protocol ${seed}`, async () => {
+  test(`C, TypeScript, Python and the interpreter agree on drawn protocol ${seed}`, async () => {
     const generated = await generate(declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 40 })));
     assertCleanC(generated);
     assertCleanTypeScript(generated);

@@ -5,6 +5,7 @@ import { packagePath } from "../../package-root.ts";
 import { flatten, visitor } from "../../../testing/c-values.ts";
 import { NATIVE, programFor } from "../../../testing/compilers.ts";
 import { importGenerated, type Generated } from "../../../testing/generated.ts";
+import { plain, Python } from "../../../testing/python.ts";
 import { cNames } from "../c/index.ts";
 
 /** The bodies of an encoder and a decoder for c-driver.c. Each sees `msg`, `buf` and `len`. */
@@ -44,7 +45,7 @@ static const char *error_name(int error) { return ${names.prefix}_err_name(error
   };
 }
 
-/** Loads and saves records in TypeScript. `check` then does the same in C, and expects the same values, bytes and errors. */
+/** Loads and saves records in TypeScript and Python, which must agree. `check` then does the same in C, and expects the same values, bytes and errors. */
 export async function drivenRecords(generated: Generated, processor = NATIVE) {
   const module = await importGenerated(generated);
   const names = cNames(generated.compiled);
@@ -68,6 +69,7 @@ export async function drivenRecords(generated: Generated, processor = NATIVE) {
     },
   ]);
   const jobs: Job[] = [];
+  const python = processor === NATIVE ? new Python(generated.compiled) : undefined;
   const find = (name: string) => {
     const index = records.findIndex((record) => record.name === name);
     return { row: 2 * index, type: records[index]!.type };
@@ -76,14 +78,21 @@ export async function drivenRecords(generated: Generated, processor = NATIVE) {
     load(name: string, bytes: Uint8Array) {
       const { row, type } = find(name);
       const input = ["d", row, bytes.length, ...bytes];
+      const inPython = (expected: object) =>
+        python?.expect(python.names.function("decode", name), () => [plain(bytes)], expected, "load");
+      const unread: string[] = [];
+      let value;
       try {
-        const value = module[`decode${name}`](bytes);
-        jobs.push({ input, output: ["OK", ...flatten(type, value)] });
-        return value;
+        value = module[`decode${name}`](bytes, (path: string) => unread.push(path));
       } catch (error) {
-        jobs.push({ input, output: [(error as { code: string }).code] });
+        const { code, path } = error as { code: string; path: string };
+        jobs.push({ input, output: [code] });
+        inPython({ code, path });
         throw error;
       }
+      jobs.push({ input, output: ["OK", ...flatten(type, value)] });
+      inPython({ value: [python?.value(type, value), unread] });
+      return value;
     },
     unread(name: string, bytes: Uint8Array) {
       const paths: string[] = [];
@@ -93,6 +102,9 @@ export async function drivenRecords(generated: Generated, processor = NATIVE) {
     save(name: string, value: unknown, stored?: Uint8Array): Uint8Array {
       const { row, type } = find(name);
       const [bytes, numbers] = [module[`encode${name}`](value, stored), flatten(type, value)];
+      python?.expect(python.names.function("encode", name), () => [python.value(type, value), plain(stored)], {
+        value: plain(bytes),
+      });
       jobs.push(
         stored
           ? { input: ["d", row + 1, stored.length, ...stored, ...numbers], output: [...bytes, "OK", ...numbers] }

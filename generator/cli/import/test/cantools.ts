@@ -1,8 +1,8 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { join } from "node:path";
+import { pythonWith } from "../../../../scripts/lib/python-tools.js";
 import { ThreeCodecs } from "../../../../testing/codecs.ts";
 import { run } from "../../../../testing/compilers.ts";
-import { pythonPackages } from "../../../../testing/pip.ts";
 import { isExtended, placementOf } from "../../../model/can.ts";
 import { memberNumber } from "../../../model/types.ts";
 import { own } from "../../../model/values.ts";
@@ -11,8 +11,7 @@ const bytesOf = (hex) => new Uint8Array(Buffer.from(hex, "hex"));
 const letters = (text) => text.toLowerCase().replace(/[^a-z]/g, "");
 
 export function cantoolsFrames(file, count) {
-  const env = { ...process.env, PYTHONPATH: pythonPackages(join(import.meta.dirname, "requirements.txt")) };
-  return JSON.parse(run("python3", [join(import.meta.dirname, "cantools_frames.py"), file, String(count)], { env }));
+  return JSON.parse(run(pythonWith(), [join(import.meta.dirname, "cantools_frames.py"), file, String(count)]));
 }
 
 /** What cantools says a signal is, as a value of the field's type. A type without a scale gets the raw number. */
