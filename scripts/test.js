@@ -78,7 +78,8 @@ if (tests.some((name) => /^generator\/(backends\/python|cli\/import)\//.test(nam
 
 /** @type {import("./lib/jobs.js").Job[]} */
 const jobs = tests.map((name) => ({ name }));
-if (everything) for (const [name, command] of Object.entries(checks())) jobs.push({ name, command });
+// The checks are long, and would keep one core busy alone if they came last.
+if (everything) for (const [name, command] of Object.entries(checks())) jobs.unshift({ name, command });
 
 const total = await runJobs(jobs, { cwd: ROOT, timesFile: join(ROOT, "build", "test-times.json") });
 console.log(`\n${describe(total)}`);
