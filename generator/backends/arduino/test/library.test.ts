@@ -45,6 +45,8 @@ test("a fast Stream that never tells its room gets many bytes in each write", ()
 
 test("a Stream that tells its room is never given more", () => assert.is(found.overfilled, 0));
 
+test("what a Stream leaves of a write is written again", () => assert.is(found.damagedByShortWrites, 0));
+
 test("text that is printed through the adapter damages no frame", () => assert.is(found.resent, 0));
 
 test("a send after a long delay() is refused", () => assert.is(found.refusedAfterDelay, 1));

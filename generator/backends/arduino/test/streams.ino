@@ -6,10 +6,11 @@
 #include <near.h>
 #include <near_link_stream.h>
 
-/** Holds what is written until it is read. With `us_per_byte` it is as SoftwareSerial: slow, and silent about its room. */
+/** Holds what is written until it is read. With `us_per_byte` it is as SoftwareSerial: slow, and silent about its room.
+ */
 struct Cable : Stream {
     Cable *other;
-    uint8_t bytes[48], count, room;
+    uint8_t bytes[48], count, room, longest_write = 255;
     unsigned us_per_byte, writes, overfilled;
 
     int available() override
@@ -41,7 +42,7 @@ struct Cable : Stream {
     size_t write(const uint8_t *all, size_t len) override
     {
         writes++;
-        return Print::write(all, len);
+        return Print::write(all, min(len, longest_write));
     }
 };
 
@@ -101,6 +102,10 @@ static void try_links()
     deliver(false);
     report(F("fastWrites"), s_near_cable.writes);
 
+    s_near_cable.longest_write = 5;
+    deliver(false);
+    report(F("damagedByShortWrites"), s_far.core.counters.damaged);
+
     s_near_cable.us_per_byte = 0;
     deliver(true);
     report(F("resent"), s_near.core.counters.resent);
@@ -109,6 +114,7 @@ static void try_links()
     delay(500);
     const near_note_t note = {""};
     report(F("refusedAfterDelay"), near_link_peer_send_note(&s_near, &note) == NEAR_ERR_LINK_DOWN);
+    s_near_cable.longest_write = 255;
 }
 
 static void try_parser()

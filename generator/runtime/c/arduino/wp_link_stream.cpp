@@ -70,28 +70,32 @@ void wp_link_stream_t::poll()
  */
 bool wp_link_stream_t::write_frame()
 {
-    size_t len;
-    const uint8_t *rest = wp_link_serial_rest(&serial_, &len);
     const int told = stream_->availableForWrite();
     if (told > 0) {
         guess_ = 0;
     }
-    const size_t room = told > 0 ? (size_t)told : guess_;
-    if (room == 0) {
-        return false;
-    }
-    len = len < room ? len : room;
     const uint32_t start = micros();
-    /* What the Stream drops is damage, which the link repairs. */
-    stream_->write(rest, len);
+    const size_t len = write_rest(told > 0 ? (size_t)told : guess_);
     const uint32_t took = micros() - start;
-    wp_link_serial_sent(&serial_, len);
     if (took > LONGEST_WRITE_US) {
         guess_ -= guess_ / 2;
     } else if (took < LONGEST_WRITE_US / 2 && len == guess_) {
         guess_ *= 2;
     }
-    return guess_ == 0;
+    return guess_ == 0 && len > 0;
+}
+
+/* Offers the Stream some of the frame under way, and returns how much it took. What it left is offered again. */
+size_t wp_link_stream_t::write_rest(size_t most)
+{
+    size_t len;
+    const uint8_t *rest = wp_link_serial_rest(&serial_, &len);
+    len = len < most ? len : most;
+    const size_t taken = len > 0 ? stream_->write(rest, len) : 0;
+    /* Some Streams return -1 for a failure. */
+    len = taken <= len ? taken : 0;
+    wp_link_serial_sent(&serial_, len);
+    return len;
 }
 
 size_t wp_link_stream_t::write(uint8_t value)
@@ -99,11 +103,7 @@ size_t wp_link_stream_t::write(uint8_t value)
     if (!stream_) {
         return 0;
     }
-    size_t len;
-    const uint8_t *rest = wp_link_serial_rest(&serial_, &len);
-    if (len > 0) {
-        stream_->write(rest, len);
-        wp_link_serial_sent(&serial_, len);
+    while (write_rest(WP_LINK_SERIAL_FRAME_SIZE) > 0) {
     }
     return stream_->write(value);
 }

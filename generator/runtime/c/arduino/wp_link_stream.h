@@ -28,6 +28,7 @@ class wp_link_stream_t : public Print
   private:
     static uint32_t new_seed();
     bool write_frame();
+    size_t write_rest(size_t most);
 
     Stream *stream_ = nullptr;
     wp_link_serial_t serial_ = {};
