@@ -1,5 +1,8 @@
 import type { Compiled } from "../compile.ts";
+import type { Diagnostic } from "../model/diagnostics/index.ts";
+import type { Protocol } from "../model/protocol.ts";
 import { renderArduino } from "./arduino/index.ts";
+import { checkArduinoNames } from "./arduino/names.ts";
 import type { Adapter } from "./c/context.ts";
 import { renderC } from "./c/index.ts";
 import { renderReference } from "./docs/index.ts";
@@ -22,13 +25,15 @@ export function render(compiled: Compiled): Output {
 interface Target {
   /** Its folder in `generated/<name>/`. */
   folder: string;
+  /** The mistakes that matter only to this target. */
+  check?: (protocol: Protocol) => Diagnostic[];
   /** Its files, by path within that folder. */
   render: (compiled: Compiled, code: Output) => Map<string, string>;
 }
 
 /** What is written only on request. `schemas/config.schema.json` lists the names for users. */
 export const TARGETS: Record<string, Target> = {
-  arduino: { folder: "arduino", render: renderArduino },
+  arduino: { folder: "arduino", check: checkArduinoNames, render: renderArduino },
   python: { folder: "py", render: renderPython },
 };
 

@@ -65,6 +65,9 @@ export async function planOutputs({ root, declarations }: Project, releasing?: s
     const targets = Object.keys(TARGETS).filter(
       (name) => declaration.targets.includes(name) || stillHolds(folder, TARGETS[name]!.folder),
     );
+    const refusals = targets.flatMap((name) => TARGETS[name]!.check?.(protocol) ?? []);
+    planned.diagnostics.push(...refusals);
+    if (refusals.length > 0) continue;
     // If the process is killed part way, the manifest already owns each new file, and the origin still reads as stale.
     const written = [...code.files, ...renderTargets(targets, compiled, code), ...component];
     const files = new Map([[MANIFEST_FILE, manifestOf(written.map(([path]) => path))], ...written]);

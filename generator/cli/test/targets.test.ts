@@ -33,6 +33,15 @@ test("the config file gives targets to one protocol, or to all", () => {
   assert.equal(written({ protocols: ["a.ts", "b.ts"], targets: ["arduino"] }), ["alpha", "beta"]);
 });
 
+test("a name that Arduino has taken is refused for that target alone", () => {
+  const sleep = `${named("sleep")}\nexport const MODE_IDLE = 1;`;
+  const root = scratch({ "a.ts": named("servo"), "b.ts": sleep });
+  assert.match(wirepact(root, "generate", "a.ts", "--target", "arduino").stderr, "the name of Arduino's Servo.h");
+  assert.match(wirepact(root, "generate", "b.ts", "--target", "arduino").stderr, "both become SLEEP_MODE_IDLE");
+  assert.not(existsSync(join(root, "generated")));
+  assert.is(wirepact(root, "generate", "a.ts").status, 0);
+});
+
 test("an unknown target is refused with the names of the known ones", () => {
   const config = JSON.stringify({ protocols: ["a.ts"], targets: ["rust"] });
   const root = scratch({ "a.ts": named("alpha"), "wirepact.config.json": config });
