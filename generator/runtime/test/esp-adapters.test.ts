@@ -223,7 +223,9 @@ test("the USB adapter outlasts a port that nobody reads, and shares it with a lo
   const [link, lines] = [page(300), []];
   lab.watchLog(link, (line) => lines.push(line));
   await once(firmware.stderr, "data");
-  const done = lab.connectStream(link, Duplex.from({ readable: firmware.stdout, writable: firmware.stdin }));
+  // Killing the firmware is an error to this stream.
+  const port = Duplex.from({ readable: firmware.stdout, writable: firmware.stdin }).on("error", () => undefined);
+  const done = lab.connectStream(link, port);
   await link.whenUp();
   link.send.Command({ level: 1 });
   await link.burst;
