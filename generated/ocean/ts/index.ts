@@ -8862,18 +8862,34 @@ export interface WireSerialPort {
   } | null;
 }
 
-/** Runs a serial link until it is closed or `stop` is called. While `isBlocked`, frames wait in the link. */
+/**
+ * After a reset, the bootloader of an Arduino Mega waits 0.9 s for a byte. If one comes, it stays until there has been
+ * none for 5.9 s. So a call that nothing answers is followed by silence. A device that runs calls by itself.
+ */
+const WIRE_QUIET_AFTER_OPENING_MS = 1500;
+const WIRE_QUIET_AFTER_CALL_MS = 8000;
+
+/**
+ * Runs a serial link until it is closed or `stop` is called. While `isBlocked`, frames wait in the link. The first
+ * call waits for `quietMs`, or for a byte from the other end.
+ */
 function wireDriveSerial(
   core: WireCore,
-  port: { isBlocked(): boolean; write(bytes: Uint8Array): void; onClosed(): void },
+  port: { isBlocked(): boolean; write(bytes: Uint8Array): void; onClosed(): void; quietMs?: number },
 ): { receive(bytes: Uint8Array): void; stop(): void } {
+  let quietUntil = wireNow() + (port.quietMs ?? 0);
   const stop = wireDrive(core, () => {
-    const bytes = serial.transmit(wireNow(), port.isBlocked() ? 0 : Infinity);
-    if (bytes.length > 0) port.write(bytes);
+    const now = wireNow();
+    const bytes = serial.transmit(now, port.isBlocked() || (!core.connection && now < quietUntil) ? 0 : Infinity);
+    if (bytes.length > 0) {
+      quietUntil = now + WIRE_QUIET_AFTER_CALL_MS;
+      port.write(bytes);
+    }
     if (core.closed && !core.connection) port.onClosed();
   });
   const serial = new WireSerial({ core }, wireSeed(), wireNow());
   const receive = (bytes: Uint8Array): void => {
+    quietUntil = 0;
     serial.receive(bytes, wireNow());
     core.wake?.();
   };
@@ -8953,6 +8969,7 @@ export async function connectSerialPort(
   let closed = false;
   try {
     driver = wireDriveSerial(core, {
+      quietMs: WIRE_QUIET_AFTER_OPENING_MS,
       isBlocked: () => writing !== undefined,
       // A write that fails is a lost frame, which the link sends again. The port then has a new stream, or none.
       write(bytes) {

@@ -13,6 +13,9 @@ from ._link import CHUNK_SIZE, KEPT, POLL, Carrier, Link
 from ._session import logger
 
 _BLOCK_SIZE = 4096
+# The bootloader of an Arduino Mega stays for as long as bytes arrive. A device that runs calls by itself.
+_QUIET_AFTER_OPENING = 1.5
+_QUIET_AFTER_CALL = 8
 
 
 class SerialLink(Link):
@@ -45,6 +48,7 @@ class SerialLink(Link):
         self._peer_nonce: int | None = None
         self._pieces: Pieces | None = None
         self._owes_call = True
+        self._quiet_until = 0.0
         super().__init__(os.fspath(port), timeout, handlers)
 
     @property
@@ -93,6 +97,8 @@ class SerialLink(Link):
             yield Carrier(read, port.write, getattr(port, "cancel_write", port.close))
 
     def _start(self, now: float) -> None:
+        # A socket has no DTR, so opening it resets nothing.
+        self._quiet_until = 0 if self._address.startswith("socket://") else now + _QUIET_AFTER_OPENING
         self._end()
 
     def _end(self) -> None:
@@ -101,6 +107,8 @@ class SerialLink(Link):
         self._nonce, self._peer_nonce, self._pieces, self._owes_call = secrets.randbits(32), None, None, True
 
     def _receive(self, data: bytes | None, now: float) -> None:
+        if data:
+            self._quiet_until = 0
         for frame in self._splitter.split(data or b""):
             if not frame:
                 self.counters["damaged"] += 1
@@ -125,6 +133,8 @@ class SerialLink(Link):
         self._peer_nonce, self._owes_call = caller, True
 
     def _transmit(self, now: float) -> list[bytes]:
+        if not self._session and now < self._quiet_until:
+            return []
         pieces, idle, frames = self._pieces, now - self._sent_at, []
         every = self._session.every if self._session else self._spec.every_ms / 1000
         if self._owes_call or (idle >= every and not (pieces and pieces.is_confirmed)):
@@ -135,4 +145,6 @@ class SerialLink(Link):
                 pieces.owes_ack = True
         while pieces and (frame := pieces.due(0 if frames else idle)):
             frames.append(frame)
+        if frames:
+            self._quiet_until = now + _QUIET_AFTER_CALL
         return [b"".join(map(frame_of, frames))] if frames else []

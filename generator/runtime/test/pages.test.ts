@@ -1,4 +1,5 @@
 // What a page does to a link: it is paused, sends in bursts, wraps it in proxies and passes on what it was given.
+import { EventEmitter } from "node:events";
 import { PassThrough } from "node:stream";
 import { runInNewContext } from "node:vm";
 import { reactive, ref } from "@vue/reactivity";
@@ -99,6 +100,60 @@ for (const [pause, clock] of Object.entries({ "a pause": "ms", "a sleep that sto
     assert.equal([link.phase, link.counters.downs], ["up", 1]);
   });
 }
+
+/** The bootloader of an Arduino Mega, with the times that it has on simavr, and then a device. */
+function mega(world) {
+  const [host, sketch] = [new EventEmitter(), new EventEmitter()];
+  let [device, startsAt] = [];
+  host.write = (bytes) => (
+    device ? queueMicrotask(() => sketch.emit("data", bytes)) : (startsAt = world.ms + 5900),
+    true
+  );
+  sketch.write = (bytes) => (queueMicrotask(() => host.emit("data", bytes)), true);
+  host.reset = () => {
+    sketch.emit("end");
+    [device, startsAt] = [undefined, world.ms + 920];
+  };
+  host.reset();
+  setInterval(() => {
+    if (!device && world.ms >= startsAt) void lab.connectStream((device = lab.createLink(lab.deviceRole)), sketch);
+  });
+  return host;
+}
+
+inBrowser(
+  "a board whose bootloader stays while bytes arrive is left to start, also after its reset button",
+  async (world) => {
+    const [link, board] = [lab.createLink(lab.pageRole), mega(world)];
+    void lab.connectStream(link, board);
+    await world.run(6500);
+    assert.is(link.phase, "up");
+    board.reset();
+    await world.run(10_000 + 6500);
+    assert.equal([link.phase, link.counters.downs], ["up", 1]);
+  },
+);
+
+inBrowser("a Web Serial port that resets its board when it opens does not wake the bootloader", async (world) => {
+  const [link, board] = [lab.createLink(lab.pageRole), mega(world)];
+  const readable = new ReadableStream({ start: (queue) => board.on("data", (bytes) => queue.enqueue(bytes)) });
+  const writable = new WritableStream({ write: (bytes) => void board.write(bytes) });
+  void lab.connectSerialPort(link, { open: async () => {}, readable, writable }, { baudRate: 115200 });
+  await world.run(1300);
+  assert.is(link.phase, "up");
+});
+
+inBrowser("two ends that have lost each other's calls still meet", async (world) => {
+  const links = [lab.createLink(lab.pageRole), lab.createLink(lab.deviceRole)];
+  const ends = links.map((link, at) => {
+    const end = new EventEmitter();
+    end.write = (bytes) => (world.ms > 1000 && queueMicrotask(() => ends[1 - at].emit("data", bytes)), true);
+    void lab.connectStream(link, end);
+    return end;
+  });
+  await world.run(8500);
+  assert.is(links[0].phase, "up");
+});
 
 inBrowser("a burst is accepted up to the queue's bound, and all of that arrives", async (world) => {
   const link = await world.connect(lab.createLink(lab.pageRole, { queueBytes: 80_000 }));

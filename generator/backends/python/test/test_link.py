@@ -257,3 +257,13 @@ def test_a_port_that_does_not_open_or_answer_says_why(tmp_path):
         rig.SerialLink("loop://", role="host", timeout=0.1)
     with pytest.raises(ValueError, match="one of device, host, admin"):
         rig.SerialLink("loop://")
+
+
+def test_a_silent_port_is_left_alone_for_as_long_as_a_bootloader_needs():
+    link = connect("CABLE")
+    link.close()
+    link._address, link._sent_at = "/dev/ttyACM0", -100
+    link._start(0)
+    assert [now for now in range(20) if link._transmit(now)] == [2, 10, 18]
+    link._receive(b"\0", 19)
+    assert link._transmit(19)
