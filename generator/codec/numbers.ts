@@ -1,5 +1,5 @@
 import { fromRaw, isBigint, rangeOf, toRaw, type Range } from "../model/integers.ts";
-import type { IntegerType, Type } from "../model/types.ts";
+import type { EnumType, IntegerType, Type } from "../model/types.ts";
 import type { IntegerCodec } from "./shape.ts";
 
 /** The integer behind a type: itself, or a scaled number's raw one. */
@@ -12,6 +12,11 @@ export function integerOf(type: Type): IntegerType {
 /** The integer behind a value of an integer or scaled type. */
 export function integerValue(type: Type, value: unknown): bigint {
   return BigInt(type.kind === "scaled" ? toRaw(type, value as number) : (value as number | bigint));
+}
+
+/** The number that an encoder has for a value that is not of its enum. The checks that follow refuse it. */
+export function noMember({ members, open, bits }: EnumType): number {
+  return open ? 2 ** bits : members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
 }
 
 export function contains(outer: Range, inner: Range): boolean {

@@ -69,6 +69,12 @@ export function listing(open: string, items: string[], close: string, margin = 2
   return `${open}\n${indentLines(items.map((item) => `${item},\n`).join(""), INDENT)}${close}`;
 }
 
+/** The type of any of these classes. Each `|` copies the union so far, and Python cannot compile thousands in a row. */
+export function unionText(classes: string[]): string {
+  if (classes.length > 64) return listing("typing.Union[  # noqa: UP007", classes, "]");
+  return classes.length > 3 ? `(\n${INDENT}${classes.join(`\n${INDENT}| `)}\n)` : classes.join(" | ");
+}
+
 /** The modules whose members some code uses. */
 export function modulesIn(code: string): Set<string> {
   const bare = code.replace(/"""(?:\\.|[^\\])*?"""|"(?:\\.|[^"\\\n])*"|#.*/g, " ");

@@ -1,24 +1,18 @@
-import { binary, LIMIT, POS, widthOf } from "../../codec/ir.ts";
+import { binary, LIMIT, POS } from "../../codec/ir.ts";
 import type { Expr, Operator, Routine, Value, Variable } from "../../codec/ir.ts";
-import { integerOf, integerValue, numberValue } from "../../codec/numbers.ts";
+import { integerValue, noMember, numberValue } from "../../codec/numbers.ts";
 import type { Place } from "../../codec/place.ts";
-import { decimalScale, rangeOf, width } from "../../model/integers.ts";
+import { unwrappedWidth } from "../../codec/unwrapped.ts";
+import { rangeOf } from "../../model/integers.ts";
 import { snakeCase } from "../../model/names.ts";
-import {
-  boundsOf,
-  isOpen,
-  type EnumType,
-  type ScaledType,
-  type StructType,
-  type UnionType,
-} from "../../model/types.ts";
+import { boundsOf, isOpen, type EnumType, type StructType, type UnionType } from "../../model/types.ts";
 import type { PyScope } from "../../naming/python.ts";
 import { grouped, plus, type Code } from "../shared/code.ts";
-import { CodecPrinter, isSteady, type Binary, type Op } from "../shared/codec-printer.ts";
+import { CodecPrinter, isPure, scaledText, type Binary, type Op } from "../shared/codec-printer.ts";
 import type { OwnExpr, OwnStatement } from "../shared/codec-printer.ts";
 import { definition, floatLiteral, PyCode, tupleLiteral } from "./code.ts";
 import type { PyContext } from "./index.ts";
-import { armClass, structText, typeText, valueLiteral } from "./types.ts";
+import { armClass, classCheck, structText, typeText, valueLiteral } from "./types.ts";
 
 const OPERATORS: Partial<Record<Operator, string>> = { "&&": "and", "||": "or", "/": "//" };
 /** Python compiles at most 20 loops and `try` blocks inside each other. */
@@ -33,8 +27,6 @@ export class PyPrinter extends CodecPrinter {
   private readonly encoding: boolean;
   private scope!: PyScope;
   private loops = 0;
-  /** For each place, the keys of the variable that branches assign, and of its text's UTF-8. */
-  private readonly keys = new Map<Place, { variable: object; utf8: object }>();
 
   constructor(routine: Routine, context: PyContext) {
     super(routine);
@@ -101,7 +93,7 @@ export class PyPrinter extends CodecPrinter {
     const { left, operator, right } = e;
     if (operator === "&" && typeof right === "number")
       return `${grouped(this.unmasked(left))} & ${this.literal(right, true)}`;
-    return operator === "<<" && bitsIn(e) > 32 ? this.masked(e, 32) : super.binary(e);
+    return operator === "<<" && unwrappedWidth(e) > 32 ? this.masked(e, 32) : super.binary(e);
   }
 
   /** An expression that is right in its low 32 bits. */
@@ -113,7 +105,9 @@ export class PyPrinter extends CodecPrinter {
 
   private masked(e: Expr, bits: number): string {
     if (typeof e === "number") return this.literal(e % 2 ** bits, true);
-    return bitsIn(e) > bits ? `${grouped(this.unmasked(e))} & ${this.literal(2 ** bits - 1, true)}` : this.unmasked(e);
+    return unwrappedWidth(e) > bits
+      ? `${grouped(this.unmasked(e))} & ${this.literal(2 ** bits - 1, true)}`
+      : this.unmasked(e);
   }
 
   protected branch(first: Op<"if">): void {
@@ -232,11 +226,11 @@ export class PyPrinter extends CodecPrinter {
   private bits(place: Place, half: number, bias: bigint): string {
     const { type, route, parent } = place;
     if (route.to === "kind")
-      return `${this.context.symbols.kindsOf(parent!.type as UnionType)}.get(type(${this.held(parent!)}), ${beyond(type as EnumType)})`;
+      return `${this.context.symbols.kindsOf(parent!.type as UnionType)}.get(type(${this.held(parent!)}), ${noMember(type as EnumType)})`;
     if (type.kind === "enum") {
       const member = this.fetched(place);
       const { min, max } = boundsOf(type);
-      const other = type.open ? `_wire.unnamed(${member}, ${min}, ${max})` : beyond(type);
+      const other = type.open ? `_wire.unnamed(${member}, ${min}, ${max})` : noMember(type);
       return `${member}._value_ if type(${member}) is ${this.context.names.of(type.name)} else ${other}`;
     }
     const whole =
@@ -290,17 +284,17 @@ export class PyPrinter extends CodecPrinter {
       case "measure": {
         if (s.place.type.kind !== "text") return this.declare(s.variable, () => `len(${this.held(s.place)})`);
         const utf8 = this.checked("utf8", `_wire.utf8(${this.held(s.place)})`, { code: "BAD_TEXT", place: s.place });
-        return this.declare(s.variable, () => `len(${code.bind(this.keysOf(s.place).utf8, utf8)})`);
+        return this.declare(s.variable, () => `len(${code.bind(this.keyOf(s.place, "utf8"), utf8)})`);
       }
       case "copy": {
-        const content = code.lookup(this.keysOf(s.place).utf8) ?? this.held(s.place);
+        const content = code.lookup(this.keyOf(s.place, "utf8")) ?? this.held(s.place);
         return code.line(
           `${this.slice(s.at, s.fixed ?? s.count)} = ${content}${s.fixed ? `.ljust(${s.fixed}, b"\\0")` : ""}`,
         );
       }
       case "declare":
-        if (s.place.route.to === "item" || code.lookup(this.keysOf(s.place).variable)) return;
-        code.bind(this.keysOf(s.place).variable, code.bind(s.place, this.variableName(s.place.name)));
+        if (s.place.route.to === "item" || code.lookup(this.keyOf(s.place, "variable"))) return;
+        code.bind(this.keyOf(s.place, "variable"), code.bind(s.place, this.variableName(s.place.name)));
         return code.line(`${this.held(s.place)}: ${this.typeOf(s.place)}`);
       case "set":
         return this.set(s.place, s.value);
@@ -332,11 +326,6 @@ export class PyPrinter extends CodecPrinter {
     );
   }
 
-  private keysOf(place: Place): { variable: object; utf8: object } {
-    if (!this.keys.has(place)) this.keys.set(place, { variable: {}, utf8: {} });
-    return this.keys.get(place)!;
-  }
-
   /** The variable, or in a decoder also the expression, that holds a place. For a scaled number, an encoder's holds the raw one. */
   private held(place: Place): string {
     return this.code.lookup(place) ?? "None";
@@ -353,54 +342,28 @@ export class PyPrinter extends CodecPrinter {
   }
 
   private take(place: Place): void {
-    const { type, route } = place;
+    const { type, route, name } = place;
     const { code } = this;
     if (type.kind === "enum" || code.lookup(place)) return;
-    const given = this.fetched(place);
-    if (type.kind === "float")
-      return void code.bind(
-        place,
-        this.checked(place.name, `_wire.f${type.bits}(${given})`, { code: "OUT_OF_RANGE", place }),
-      );
+    const [given, fault] = [this.fetched(place), { code: "OUT_OF_RANGE", place } as const];
+    if (type.kind === "float") return void code.bind(place, this.checked(name, `_wire.f${type.bits}(${given})`, fault));
     if (type.kind === "scaled") {
       const limit = rangeOf(type.raw);
       const raw = this.variable(
-        place.name,
-        `_wire.steps(${given}, ${floatLiteral(type.step)}, ${floatLiteral(type.offset)})`,
+        name,
+        `_wire.steps(${given}, ${[type.step, type.offset].map(floatLiteral).join(", ")})`,
       );
       const test = `${code.bind(place, raw)} is None or not ${limit.min} <= ${raw} <= ${limit.max}`;
-      return code.when(test, `raise ${this.error({ code: "OUT_OF_RANGE", place, limit })}`);
+      return code.when(test, `raise ${this.error({ ...fault, limit })}`);
     }
-    const value = code.bind(
-      place,
-      route.to === "root" || route.to === "value" ? given : this.variable(place.name, given),
-    );
-    const expect = (test: string, what: string): void =>
-      code.when(test, `raise _wire.wrong_type(${this.pathOf(place)}, "${what}")`);
-    const notOf = (classes: string): string => `not isinstance(${value}, ${classes})`;
-    switch (type.kind) {
-      case "bool":
-        return expect(notOf("bool"), "a bool");
-      case "text":
-        return expect(notOf("str"), "a str");
-      case "bytes":
-        return expect(notOf("(bytes, bytearray)"), "bytes");
-      case "list":
-        return expect(notOf("(list, tuple)"), "a list");
-      case "array":
-        return expect(`${notOf("(list, tuple)")} or len(${value}) != ${type.length}`, `${type.length} items`);
-      case "struct":
-        return expect(notOf(this.typeOf(place)), this.typeOf(place));
-      case "union":
-        return expect(`${value} is None`, "an arm");
-      case "optional":
-        return;
-      default: {
-        const { min, max } = rangeOf(type);
-        const test = `type(${value}) is not int or not ${min} <= ${value} <= ${max}`;
-        return code.when(test, `${value} = _wire.integer(${value}, ${min}, ${max}, ${this.pathOf(place)})`);
-      }
+    const value = code.bind(place, route.to === "root" || route.to === "value" ? given : this.variable(name, given));
+    if (type.kind === "int" || type.kind === "uint" || type.kind === "sint") {
+      const { min, max } = rangeOf(type);
+      const test = `type(${value}) is not int or not ${min} <= ${value} <= ${max}`;
+      return code.when(test, `${value} = _wire.integer(${value}, ${min}, ${max}, ${this.pathOf(place)})`);
     }
+    const check = classCheck(type, value, this.context.names);
+    if (check) code.when(check.isWrong, `raise _wire.wrong_type(${this.pathOf(place)}, "${check.expected}")`);
   }
 
   private variable(base: string, value: string, type?: string): string {
@@ -419,19 +382,18 @@ export class PyPrinter extends CodecPrinter {
   /** The statement that sets a place, if it is an item or has been declared. Items come in order. */
   private stored(place: Place, text: string): string | undefined {
     if (place.route.to === "item") return `${this.held(place.parent!)}.append(${text})`;
-    const variable = this.code.lookup(this.keysOf(place).variable);
+    const variable = this.code.lookup(this.keyOf(place, "variable"));
     return variable && `${variable} = ${text}`;
   }
 
   private set(place: Place, value: Value): void {
     if (value.is === "grown") return;
     let text = this.valueText(place, value);
-    const inputs = "halves" in value ? value.halves : value.is === "member" ? [value.number] : undefined;
-    const isPure = inputs?.every(isSteady) ?? ["struct", "optional", "union", "literal"].includes(value.is);
     if (value.is === "bytes" && place.type.kind === "text")
       text = this.checked(place.name, `_wire.text_of(${text})`, { code: "BAD_TEXT", place });
     else if (value.is === "list") text = this.variable(place.name, text, this.typeOf(place));
-    else if (!isPure && !this.stored(place, text)) text = this.variable(place.name, text);
+    else if (!isPure(value) && value.is !== "literal" && !this.stored(place, text))
+      text = this.variable(place.name, text);
     const statement = place.skipped ? undefined : this.stored(place, text);
     if (statement) this.code.line(statement);
     if (!statement || value.is === "list") this.code.bind(place, text);
@@ -452,7 +414,7 @@ export class PyPrinter extends CodecPrinter {
           : value.bias
             ? plus(grouped(raw), value.bias)
             : raw;
-        return type.kind === "scaled" ? scaledText(type, number) : number;
+        return type.kind === "scaled" ? scaledText(type, number, floatLiteral) : number;
       }
       case "member": {
         const [members, number] = [symbols.membersOf(type as EnumType), this.expr(value.number)];
@@ -478,36 +440,4 @@ export class PyPrinter extends CodecPrinter {
   private whole([low, high]: Expr[]): string {
     return high === undefined ? this.expr(low!) : `${this.operand(high)} << 32 | ${this.operand(low!)}`;
   }
-}
-
-/** A number that no member has. */
-const beyond = ({ members }: EnumType): number => members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
-
-/** The most bits that an expression takes before it is cut to a word. A negative number takes them all. */
-function bitsIn(e: Expr): number {
-  if (typeof e === "number") return width(e);
-  if (e.op === "id") return 8;
-  if (e.op === "convert") return bitsIn(e.value);
-  if (e.op === "select") return Math.min(32, Math.max(bitsIn(e.then), bitsIn(e.otherwise)));
-  if (e.op === "bits") {
-    const { type } = e.place;
-    if (type.kind === "bool" || type.kind === "enum") return type.kind === "bool" ? 1 : type.signed ? Infinity : 32;
-    if (type.kind === "float") return type.bits - 32 * e.half;
-    const { min, max } = rangeOf(integerOf(type));
-    return min < e.bias ? Infinity : width((max - e.bias) >> BigInt(32 * e.half));
-  }
-  if (e.op !== "binary" || !["<<", "|", ">>", "&"].includes(e.operator)) return widthOf(e);
-  const [left, right] = [Math.min(32, bitsIn(e.left)), Math.min(32, bitsIn(e.right))];
-  if (e.operator === "|" || e.operator === "&")
-    return e.operator === "|" ? Math.max(left, right) : Math.min(left, right);
-  if (typeof e.right !== "number") return e.operator === "<<" ? Infinity : left;
-  return e.operator === "<<" ? left + e.right : left - e.right;
-}
-
-function scaledText(type: ScaledType, raw: string): string {
-  const { step, offset, unit } = decimalScale(type);
-  // Adding 0.0 turns the -0.0 of a negative step into 0.0.
-  const product = `${grouped(raw)} * ${floatLiteral(step)}${step < 0 && offset === 0 ? " + 0.0" : ""}`;
-  const whole = plus(product, offset, floatLiteral);
-  return unit === 1 ? whole : `(${whole}) / ${floatLiteral(unit)}`;
 }

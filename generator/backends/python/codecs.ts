@@ -7,7 +7,7 @@ import type { EnumType, UnionType } from "../../model/types.ts";
 import { upperSnake, type PyNames } from "../../naming/python.ts";
 import { bridgeSummary, idLiteral, messageSummary, versionsSummary } from "../shared/describe.ts";
 import { template } from "../shared/templates.ts";
-import { docstring, listing } from "./code.ts";
+import { docstring, listing, unionText } from "./code.ts";
 import { PyPrinter } from "./codec-printer.ts";
 import { envelopeText } from "./format.ts";
 import type { PyContext } from "./index.ts";
@@ -72,8 +72,7 @@ export class CodecSymbols {
     const classes = this.compiled.messages.flatMap(({ definition }) =>
       isCompanion(definition) ? [] : this.names.of(definition.name),
     );
-    if (!this.known.has(name))
-      this.definitions.push(`${name}: typing.TypeAlias = (\n    ${classes.join("\n    | ")}\n)`);
+    if (!this.known.has(name)) this.definitions.push(`${name}: typing.TypeAlias = ${unionText(classes)}`);
     this.known.set(name, name);
     return name;
   }

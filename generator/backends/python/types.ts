@@ -6,7 +6,7 @@ import type { EnumType, NamedType, StructType, Type, UnionType } from "../../mod
 import { defaultOf, own, partials, structsWithDefaults } from "../../model/values.ts";
 import type { PyNames } from "../../naming/python.ts";
 import { withLimits } from "../shared/describe.ts";
-import { bytesLiteral, docstring, floatLiteral, listing, stringLiteral, suite } from "./code.ts";
+import { bytesLiteral, docstring, floatLiteral, listing, stringLiteral, suite, unionText } from "./code.ts";
 import type { PyContext } from "./index.ts";
 
 /** A type as an annotation. In a class, `hidden` has the fields, which may hide built-ins. */
@@ -40,6 +40,36 @@ function spelledOut(type: Type, names: PyNames, hidden?: Set<string>): string {
     case "struct":
     case "union":
       return typeText(type, names);
+  }
+}
+
+/** The test for a value of the wrong class, and what the error says was expected. Numbers and members have none. */
+export function classCheck(
+  type: Type,
+  value: string,
+  names: PyNames,
+): { isWrong: string; expected: string } | undefined {
+  const notOf = (classes: string): string => `not isinstance(${value}, ${classes})`;
+  switch (type.kind) {
+    case "bool":
+      return { isWrong: notOf("bool"), expected: "a bool" };
+    case "text":
+      return { isWrong: notOf("str"), expected: "a str" };
+    case "bytes":
+      return { isWrong: notOf("(bytes, bytearray)"), expected: "bytes" };
+    case "list":
+      return { isWrong: notOf("(list, tuple)"), expected: "a list" };
+    case "array":
+      return {
+        isWrong: `${notOf("(list, tuple)")} or len(${value}) != ${type.length}`,
+        expected: `${type.length} items`,
+      };
+    case "struct":
+      return { isWrong: notOf(typeText(type, names)), expected: typeText(type, names) };
+    case "union":
+      return { isWrong: `${value} is None`, expected: "an arm" };
+    default:
+      return undefined;
   }
 }
 
@@ -136,8 +166,7 @@ function declaration(type: NamedType, names: PyNames, base: string | undefined):
         ),
       );
       const alias = `${typeText(type, names)}: typing.TypeAlias = `;
-      const classes = type.arms.map((arm) => armClass(type, arm.name, names));
-      const any = classes.length > 3 ? `(\n    ${classes.join("\n    | ")}\n)` : classes.join(" | ");
+      const any = unionText(type.arms.map((arm) => armClass(type, arm.name, names)));
       return `${suite(`class ${name}`, [docstring(type.doc), ...arms], "\n\n")}\n\n\n${alias}${any}`;
     }
     case "struct": {

@@ -6,10 +6,13 @@ import {
   type Operator,
   type Routine,
   type Statement,
+  type Value,
   type Variable,
 } from "../../codec/ir.ts";
 import type { Place } from "../../codec/place.ts";
-import { grouped, type Code } from "./code.ts";
+import { decimalScale } from "../../model/integers.ts";
+import type { ScaledType } from "../../model/types.ts";
+import { grouped, plus, type Code } from "./code.ts";
 
 export type Op<Name extends Statement["op"]> = Statement & { op: Name };
 
@@ -29,6 +32,7 @@ export abstract class CodecPrinter {
   protected used = new Set<Variable | string>();
   private readonly unused = new Set<Variable>();
   protected declared = new Map<Variable, string>();
+  private readonly keys = new Map<Place, Record<string, object>>();
 
   constructor(routine: Routine) {
     this.routine = routine;
@@ -62,6 +66,12 @@ export abstract class CodecPrinter {
   protected use(name: string): string {
     this.used.add(name);
     return name;
+  }
+
+  /** The key under which `code` binds something that goes with a place, such as the variable that branches assign. */
+  protected keyOf(place: Place, what: string): object {
+    if (!this.keys.has(place)) this.keys.set(place, {});
+    return (this.keys.get(place)![what] ??= {});
   }
 
   protected statements(statements: Statement[]): void {
@@ -221,9 +231,23 @@ export abstract class BracedPrinter extends CodecPrinter {
 
 export const isComparison = (operator: Operator | undefined): boolean => COMPARISONS.includes(operator!);
 
-/** Whether an expression gives the same later on, so that it can stand in its object's literal. */
-export function isSteady(e: Expr): boolean {
+function isSteady(e: Expr): boolean {
   if (typeof e === "number") return true;
   if (e.op === "binary") return isSteady(e.left) && isSteady(e.right);
   return e.op === "variable" ? !e.mutable : e.op === "load" && isSteady(e.at);
+}
+
+/** Whether a value is the same later on, so that it can stand in its object's literal. */
+export function isPure(value: Value): boolean {
+  const inputs = "halves" in value ? value.halves : value.is === "member" ? [value.number] : undefined;
+  return inputs?.every(isSteady) ?? ["struct", "optional", "union"].includes(value.is);
+}
+
+/** The number that a raw one stands for. `literal` prints a double. */
+export function scaledText(type: ScaledType, raw: string, literal: (n: number) => string = String): string {
+  const { step, offset, unit } = decimalScale(type);
+  const product = grouped(raw) + (literal(step) === "1" ? "" : ` * ${literal(Math.abs(step))}`);
+  // A product with a step below 0 would make -0 of 0.
+  const whole = step < 0 ? `${literal(offset)} - ${product}` : plus(product, offset, literal);
+  return unit === 1 ? whole : `${whole === product ? whole : `(${whole})`} / ${literal(unit)}`;
 }

@@ -2,13 +2,14 @@ import { LIMIT, takesInUse, typeOf, widthOf } from "../../codec/ir.ts";
 import type { Expr, Operator, Routine, Statement, Value, Variable } from "../../codec/ir.ts";
 import { integerOf, integerValue, numberValue } from "../../codec/numbers.ts";
 import type { Place } from "../../codec/place.ts";
-import { decimalScale, isBigint, NUMBER_BITS, rangeOf, type Range } from "../../model/integers.ts";
-import type { EnumType, ScaledType, StructType } from "../../model/types.ts";
+import { isBigint, NUMBER_BITS, rangeOf, type Range } from "../../model/integers.ts";
+import type { EnumType, StructType } from "../../model/types.ts";
 import { grouped, indentLines, plus, type Code } from "../shared/code.ts";
 import {
   BracedPrinter,
   isComparison,
-  isSteady,
+  isPure,
+  scaledText,
   type Binary,
   type OwnExpr,
   type OwnStatement,
@@ -27,9 +28,6 @@ export class TsPrinter extends BracedPrinter {
   protected readonly indentsCases = true;
   private readonly context: TsContext;
   private readonly encoding: boolean;
-  /** For each place that branches assign, the key of its variable. */
-  private readonly variables = new Map<Place, object>();
-
   private readonly inUse: Set<Statement>;
 
   constructor(routine: Routine, context: TsContext) {
@@ -354,15 +352,14 @@ export class TsPrinter extends BracedPrinter {
   private declarePlace(place: Place): void {
     if (this.target(place)) return;
     const name = this.code.bind(place, this.code.variable(place.name));
-    if (!this.variables.has(place)) this.variables.set(place, {});
-    this.code.bind(this.variables.get(place)!, name);
+    this.code.bind(this.keyOf(place, "variable"), name);
     this.code.line(`let ${name}${place.type.kind === "optional" ? "" : "!"}: ${this.typeOf(place)};`);
   }
 
   /** What is assigned to set a place, if it is an item or has been declared. */
   private target(place: Place): string | undefined {
     if (place.route.to === "item") return `${this.held(place.parent!)}[${this.expr(place.route.index)}]`;
-    return this.code.lookup(this.variables.get(place) ?? {});
+    return this.code.lookup(this.keyOf(place, "variable"));
   }
 
   private set(place: Place, value: Value): void {
@@ -371,9 +368,7 @@ export class TsPrinter extends BracedPrinter {
     const target = place.skipped ? undefined : this.target(place);
     let text = this.valueText(place, value);
     const isText = value.is === "bytes" && place.type.kind === "text";
-    const inputs = "halves" in value ? value.halves : value.is === "member" ? [value.number] : undefined;
-    const isPure = inputs?.every(isSteady) ?? ["struct", "optional", "union"].includes(value.is);
-    if (isText || value.is === "list" || (!target && !isPure)) text = this.constant(place.name, text);
+    if (isText || value.is === "list" || (!target && !isPure(value))) text = this.constant(place.name, text);
     if (isText) code.when(`${text} === undefined`, `throw ${this.error({ code: "BAD_TEXT", place })};`);
     if (target && (text !== "undefined" || place.route.to === "item")) code.line(`${target} = ${text};`);
     if (!target || value.is === "list") code.bind(place, text);
@@ -454,11 +449,3 @@ export class TsPrinter extends BracedPrinter {
 
 /** JavaScript's bit operators give signed numbers. */
 const mayBeNegative = (e: Expr): boolean => typeof e === "object" && typeOf(e) === "word" && widthOf(e) >= 32;
-
-function scaledText(type: ScaledType, raw: string): string {
-  const { step, offset, unit } = decimalScale(type);
-  // A product with a step below 0 would make -0 of 0.
-  if (step < 0) return `(${offset} - ${grouped(raw)} * ${-step})${unit === 1 ? "" : ` / ${unit}`}`;
-  const whole = plus(step === 1 ? grouped(raw) : `${grouped(raw)} * ${step}`, offset);
-  return unit === 1 ? whole : `${offset === 0 ? whole : `(${whole})`} / ${unit}`;
-}

@@ -1,5 +1,6 @@
 import type { Frame } from "../../codec/frame.ts";
 import type { Routine } from "../../codec/ir.ts";
+import { noMember } from "../../codec/numbers.ts";
 import type { Codecs, Compiled } from "../../compile.ts";
 import { camelCase, upperFirst } from "../../model/names.ts";
 import type { Message } from "../../model/protocol.ts";
@@ -98,16 +99,14 @@ export class CodecSymbols {
 
   /** A function from a member or kind to its number. For anything else it gives the number after the last. */
   numberOf(enumType: EnumType): string {
-    const { name: type, members, open, bits } = enumType;
+    const { name: type, members, open } = enumType;
     const { min, max } = boundsOf(enumType);
     const cases = members.map(({ name, value }) => `case "${name}": return ${value};`);
-    const otherwise = open
-      ? `isIntegerIn(member as number, ${min}, ${max}) ? (member as number) : ${2 ** bits}`
-      : members.reduce((most, { value }) => Math.max(most, value), 0) + 1;
+    const other = open ? `isIntegerIn(member as number, ${min}, ${max}) ? (member as number) : ` : "";
     return this.define(`${camelCase(type)}Number`, (name) =>
       definition(
         `function ${name}(member: string${open ? " | number" : ""}): number`,
-        switchOn("member", cases, String(otherwise)),
+        switchOn("member", cases, other + noMember(enumType)),
       ),
     );
   }
