@@ -30,7 +30,8 @@ const MODULES = words(`
   sys sysconfig syslog tabnanny tarfile telnetlib tempfile termios test textwrap this threading timeit tkinter token
   tokenize tomllib trace traceback tracemalloc tty turtle types typing unicodedata unittest urllib uu uuid venv warnings
   wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo
-  pip pytest serial setuptools websockets`);
+  annotationlib binhex lib2to3 nturl2path pydoc_data sre_compile sre_constants sre_parse turtledemo
+  can cantools numpy pip pytest serial setuptools websockets`);
 
 export const upperSnake = (name: string): string => snakeCase(name).toUpperCase();
 

@@ -18,6 +18,8 @@ function canBlock({ compiled, names, symbols }: PyContext): string {
   return template("python", "can.py", {
     anyMessage: symbols.anyMessage(),
     frame: names.class("CanFrame"),
+    decoders: names.internal("DECODERS"),
+    encoders: names.internal("ENCODERS"),
     encodeFrame: names.function("encodeCanFrame"),
     decodeFrame: names.function("decodeCanFrame"),
     messages: compiled.messages.map(({ definition, encode, decode }) => ({

@@ -343,6 +343,10 @@ class Link:
                 self._answer(session, pending, self._deadline(timeout))
 
     def _definition(self, kind: type, base: type | None) -> Message:
+        if kind is type:
+            raise TypeError("This call needs a message, and not its class.")
+        if not isinstance(kind, type):
+            raise TypeError(f"This call needs the class {type(kind).__name__}, and not a value.")
         definition = self._spec.classes.get(kind)
         if not definition or definition.key > 0xFF:
             raise TypeError(f"{kind!r} is no message of this protocol.")

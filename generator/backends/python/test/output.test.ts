@@ -8,6 +8,7 @@ import { protocolOf } from "../../../../testing/declare.ts";
 import { compile } from "../../../compile.ts";
 import { loadDeclaration } from "../../../frontend/index.ts";
 import { packagePath } from "../../../package-root.ts";
+import { unionText } from "../code.ts";
 import { renderPython } from "../index.ts";
 import { rig } from "./rig.ts";
 import { PYTEST, runTool } from "./tools.ts";
@@ -31,6 +32,7 @@ const AWKWARD = `
   export const Patch = partial(Saved);
   export const maxSize = 2.5;
   export const MaxSize = table(None, u8, { None: 1, True: 2, name: 3, value: 4, mro: 5, I: 6 });
+  export const Wide = union({ ${Array.from({ length: 65 }, (_, n) => `A${n}: null`)} });
   export const Door = machine({ context: {}, events: {}, initial: "Shut", states: { Shut: { after: { 5: "Open" } }, Open: {} } });
   export const Shown = message({ id: 4, fields: { state: Door.state } });
   ${DOC} export default protocol({ name: "queue" });`;
@@ -72,6 +74,10 @@ def test_more_loops_than_python_nests() -> None:
     assert q.decode_deep(q.encode_deep(deep)) == deep
 
 
+def test_a_union_as_wide_as_a_large_can_bus() -> None:
+    assert eval(${JSON.stringify(unionText(Array(4000).fill("int")))}, vars(q)) is int
+
+
 def test_numbers() -> None:
     def sent(**given: object) -> q.Numbers:
         value = q.Numbers(half=0, small=0, big=0, text="")
@@ -98,6 +104,8 @@ const CAN = `
   export default protocol({ name: "car", format: { bus: "can" } });`;
 
 const TEST_CAN = `
+import pytest
+
 import car
 
 
@@ -108,6 +116,8 @@ def test_a_frame_goes_by_its_id() -> None:
         assert car.decode_can_frame(frame) == car.Drive(gear=gear, slope=-1)
     assert car.decode_can_frame(car.CanFrame(0x123, True, bytearray([5]))) == car.Far(n=5)
     assert car.decode_can_frame(car.CanFrame(0x124, False, b"")) is None
+    with pytest.raises(car.WireError, match="expected a message"):
+        car.encode_can_frame(frame)  # type: ignore[arg-type]
 `;
 
 const example = (wanted) => blocksOf("docs/guides/python.md").find(({ language }) => language === wanted).code;
@@ -153,7 +163,7 @@ test("they pass ruff", () =>
   ]));
 
 test("names, text and numbers that are awkward in Python work, and so does a CAN frame", async () => {
-  assert.match(await runTool(root, [...PYTEST, "test_awkward.py", "test_can.py"]), /\b5 passed/);
+  assert.match(await runTool(root, [...PYTEST, "test_awkward.py", "test_can.py"]), /\b6 passed/);
 });
 
 test("a protocol gets no module and no extra that it does not use", async () => {

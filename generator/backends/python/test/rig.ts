@@ -53,7 +53,7 @@ function deviceOf(module, line) {
     turbo: () => void server.broadcast.Tick({ n: 0, mode: "Turbo" }),
     notes: () => notes.join(),
     add: (link, b) => codeOf(link.send.Add({ a: 1, b: Number(b) })),
-    promote: (link) => link.assignRole("admin"),
+    promote: (link) => (link.assignRole("admin"), "secret"),
     dump: (link) => void codeOf(link.transfer.Dump({ name: "core" }, image)).then((text) => notes.push(text)),
     log: (_, text) => line.print(text),
     reset: () => (line.reset(), commands.hang()),
@@ -92,11 +92,13 @@ function deviceOf(module, line) {
 /** A device on a socket. Each connection has its own, except for those that share a path. */
 export async function onWebSocket(module) {
   const shared = new Map();
-  const server = new WebSocketServer({ host: "127.0.0.1", port: 0 }).on("connection", (socket, { url }) => {
+  const verifyClient = ({ req }, done) => done(req.headers.cookie !== "token=banned", 403);
+  const server = new WebSocketServer({ host: "127.0.0.1", port: 0, verifyClient });
+  server.on("connection", (socket, { url, headers }) => {
     const line = { reset: () => socket.terminate(), heard: () => once(socket, "message") };
     const device = shared.get(url) ?? deviceOf(module, line);
     if (url !== "/") shared.set(url, device);
-    device.accept(socket, "host");
+    device.accept(socket, headers.cookie === "token=secret" ? "admin" : "host");
   });
   await once(server, "listening");
   return { address: `ws://127.0.0.1:${server.address().port}`, stop: () => server.close() };

@@ -6,6 +6,7 @@ import io
 import json
 import os
 import random
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -53,6 +54,10 @@ def test_a_request_ends_in_its_reply_its_failure_or_a_timeout(link):
         link.send(rig.Wipe())
     with pytest.raises(TypeError, match="Do needs request"):
         link.send(rig.Do(what="echo"))
+    with pytest.raises(TypeError, match="a message, and not its class"):
+        link.send(rig.Wipe)
+    with pytest.raises(TypeError, match="the class Wipe, and not a value"):
+        link.wait_for(rig.Wipe())
     with ThreadPoolExecutor(4) as threads:
         texts = [f"{n}" * n * 9 for n in range(40)]
         assert list(threads.map(lambda text: do(link, f"echo {text}"), texts)) == texts
@@ -214,12 +219,25 @@ def test_a_write_is_refused_merged_or_kept_secret(link):
     assert link.read(Plan).level == 51
 
 
-def test_a_websocket_server_gives_the_role():
-    with connect("WEBSOCKET") as link:
-        assert link.role == "host"
-        do(link, "promote")
-        link.wait_until(lambda: link.role == "admin")
+def test_a_sign_in_gives_a_role_and_its_cookie_keeps_it():
+    headers = {}
+    with connect("WEBSOCKET", additional_headers=headers) as link:
+        link.wait_until(lambda: link.role == "host")
+        headers["Cookie"] = f"token={do(link, 'promote')}"
         link.send(rig.Wipe())
+        with link.expect_restart(), refused("LINK_DOWN"):
+            do(link, "reset")
+        assert link.role == "admin"
+        headers["Cookie"] = "token=banned"
+        with refused("LINK_DOWN"):
+            do(link, "reset")
+        deadline = time.monotonic() + LONG
+        while time.monotonic() < deadline:
+            with refused("LINK_DOWN") as caught:
+                do(link, "echo", timeout=0.05)
+            if "403" in str(caught.value):
+                break
+        assert "HTTP 403" in str(caught.value)
 
 
 def test_an_older_device_is_bridged():
