@@ -5,6 +5,7 @@ import { ThreeCodecs } from "../../../testing/codecs.ts";
 import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
 import { declare, protocolOf } from "../../../testing/declare.ts";
 import { generate } from "../../../testing/generated.ts";
+import { checkProtocol } from "../../checks/index.ts";
 import { compareProtocols, digestsOf } from "../../evolution/compare.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
@@ -22,7 +23,7 @@ const CAR = `
   const Turn = enumeration({ Left: -1, Right: 1 }, { bits: 4, open: true, signed: true });
   export const Wheel = message({ id: 8, fields: { turn: Turn.at(0), next: optional(Turn, { absent: 8 }).at(4) } });
   export const Name = message({ id: 6, fields: { name: text(8, { toEnd: true }) } });
-  export const Empty = message({ id: 7 });
+  export const Empty = message({ id: 0x1fffffff, extended: true });
   ${PROTOCOL}`;
 const generated = await generate(CAR);
 const codecs = await ThreeCodecs.of(generated);
@@ -124,6 +125,7 @@ test("both languages dispatch on the id and its width", () => {
 
 test("a snapshot keeps all of it, and each change to it is breaking, and named", async () => {
   const old = readSnapshot(writeSnapshot(generated.protocol), "1.json").protocol;
+  assert.equal(checkProtocol(old, "snapshot"), []);
   assert.equal([...digestsOf(old).values()], [...digestsOf(generated.protocol).values()]);
   const edits = [
     ["at(17)", "at(18)"],

@@ -19,8 +19,8 @@ const MOST_SELECTOR_BITS = 32;
 /** Needs sound types. */
 export function* checkCan(protocol: Protocol): Iterable<Diagnostic> {
   const messages = isCan(protocol) ? protocol.messages : [];
-  const own = new Set<Type>(messages.map(({ type }) => type));
-  for (const type of distinctTypes(protocol).filter((each) => !own.has(each) && each.kind !== "optional")) {
+  const own = new Set<string | undefined>(messages.map(({ name }) => name));
+  for (const type of distinctTypes(protocol).filter((each) => !own.has(each.name) && each.kind !== "optional")) {
     if (childrenOf(type).some((inner) => placementOf(inner) ?? selectionOf(inner)))
       yield bad(type.at, [
         ".at() and when() are for the fields of a CAN message itself.",

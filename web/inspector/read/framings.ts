@@ -10,7 +10,7 @@ export type SourceName = "hex" | "file" | "websocket" | "serial";
 export const FRAMINGS = {
   stream: { label: "One stream", reader: (listener) => formatReader(listener, false) },
   frames: { label: "Silence after each line or message", reader: (listener) => formatReader(listener, true) },
-  can: { label: "CAN, as candump writes it", reader: canReader },
+  can: { label: "CAN (candump)", reader: canReader },
   bare: { label: "Bare messages", reader: (listener) => unitReader(listener, "bare") },
   websocket: { label: "Link: websocket", reader: (listener) => unitReader(listener, "websocket") },
   packet: { label: "Link: packet", reader: (listener) => unitReader(listener, "packet") },
