@@ -26,6 +26,9 @@ export function pathText(steps: PathStep[]): string {
   );
 }
 
+/** A value or, for a CAN field, a number of its selector at which only that side has it. */
+export type Example = { value: unknown } | { selector: number };
+
 /** One difference between two versions of a message, record or table. */
 export interface Change {
   verdict: Verdict;
@@ -43,7 +46,7 @@ export interface Change {
   /** What would make it bridged, or would let the bridge carry more. */
   waysOut: string[];
   /** A value at `where` that shows the change, in the form that generated TypeScript uses, and the side that has it. */
-  example?: { side: "old" | "current"; value: unknown };
+  example?: { side: "old" | "current" } & Example;
   /** For a removed field: what a bridge writes in its place. */
   written?: { field: string; value: string; isStated: boolean };
   /** For a new field that a bridge fills in: its name. */

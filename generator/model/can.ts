@@ -48,6 +48,9 @@ export function selectionsOf({ type }: Pick<Field, "type">, fields: Map<string, 
   return selection ? [selection, ...selectionsOf({ type: fields.get(selection.field)! }, fields)] : [];
 }
 
+export const selects = ({ ranges }: Selection, number: number): boolean =>
+  ranges.some(([from, to]) => from <= number && number <= to);
+
 /** Whether no frame has two fields, given what must hold for each. */
 export function excludeEachOther(first: Selection[], second: Selection[]): boolean {
   const meet = (a: Selection, b: Selection): boolean =>

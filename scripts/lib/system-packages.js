@@ -31,7 +31,6 @@ const FOR_TESTS = {
   chromium: onPath("chromium"),
   git: onPath("git"),
   python3: onPath("python3"),
-  "python3-pip": () => spawnSync("python3", ["-m", "pip", "--version"]).status === 0,
   "libmodbus-dev": () => spawnSync("gcc", ["-E", "-"], { input: "#include <modbus/modbus.h>" }).status === 0,
   "gcc-mips-linux-gnu": onPath("mips-linux-gnu-gcc"),
   "libc6-dev-mips-cross": () => existsSync("/usr/mips-linux-gnu/include/stdio.h"),

@@ -7,6 +7,7 @@ import { declare, protocolOf } from "../../../testing/declare.ts";
 import { generate } from "../../../testing/generated.ts";
 import { checkProtocol } from "../../checks/index.ts";
 import { compareProtocols, digestsOf } from "../../evolution/compare.ts";
+import { witnessOf } from "../../evolution/witness/index.ts";
 import { readSnapshot } from "../../model/snapshot/read.ts";
 import { writeSnapshot } from "../../model/snapshot/write.ts";
 
@@ -148,6 +149,27 @@ test("a snapshot keeps all of it, and each change to it is breaking, and named",
       "It was there when page is 1 or 4 to 7, and is now there when page is 1 or 4 to 8.",
       "It was 4 bytes long, and is now 5 bytes long.",
       "Its id was 0x006 in 11 bits, and is now 0x00000006 in 29 bits.",
+    ],
+  );
+});
+
+test("the witness of a change to a selected field is a frame that has the field", async () => {
+  const pages = (numbers, bit, labels) => `
+    export const Moved = message({ id: 1, fields: { page: int(-4, 3).at(0), sub: when("page", 6, i8.at(8)),
+      other: when("page", 1, u8.at(8)), level: when("sub", 200, uint(4).at(${bit})) } });
+    export const Wider = message({ id: 2, fields: { page: u8.at(0), level: when("page", ${numbers}, u8.at(8)) } });
+    export const Named = message({ id: 3, fields: { on: bool.at(0), off: when("on", 0, u8.at(8)),
+      mode: when("on", 1, enumeration({ ${labels} }, { bits: 2 }).at(8)) } });
+    ${PROTOCOL}`;
+  const old = await protocolOf(pages("{ from: 2, to: 9 }", 16, "A: 1, B: 2"));
+  const current = await protocolOf(pages("[{ from: 2, to: 4 }, 9]", 20, "A: 2, B: 1"));
+  const witnesses = compareProtocols(old, current).messages.map((each) => witnessOf(each, old, current));
+  assert.equal(
+    witnesses.map(({ value, reading }) => [Object.values(value).slice(0, -1), reading.difference?.path]),
+    [
+      [[2, -56], "level"],
+      [[5], "level"],
+      [[true], "mode"],
     ],
   );
 });

@@ -25,7 +25,7 @@ export function addImport(program: Command): void {
     .action(run);
 }
 
-function textOf(bytes: Buffer, encoding = isUtf8(bytes) ? "utf-8" : "windows-1252"): string {
+function textOf(bytes: Buffer, encoding: string): string {
   try {
     // Unless it streams, Node 20 takes windows-1252 for Latin-1.
     return new TextDecoder(encoding).decode(bytes, { stream: true });
@@ -34,17 +34,19 @@ function textOf(bytes: Buffer, encoding = isUtf8(bytes) ? "utf-8" : "windows-125
   }
 }
 
-function run(file: string, { encoding }: { encoding?: string }): void {
+function run(file: string, options: { encoding?: string }): void {
   if (!isFile(file)) throw new WrongUse(`there is no file at ${file}.`);
   if (statSync(file).size > MOST_MEGABYTES * 2 ** 20) throw new WrongUse(`${file} has more than ${MOST_MEGABYTES} MB.`);
   const target = `${file.slice(0, file.length - extname(file).length)}.ts`;
   if (existsSync(target)) throw new WrongUse(`${target} is there already. Move it away, to import ${file} again.`);
-  const source = textOf(readFileSync(file), encoding);
+  const bytes = readFileSync(file);
+  const isGuessed = options.encoding === undefined && !isUtf8(bytes);
+  const source = textOf(bytes, options.encoding ?? (isGuessed ? "windows-1252" : "utf-8"));
   const dbc = parseDbc(source);
   if (!dbc.isDbc)
     throw new WrongUse(
       source.includes("\0")
-        ? `${file} is no text, or is UTF-16. For that, add --encoding utf-16le.`
+        ? `${file} is no text, or is UTF-16. For that, add --encoding utf-16le, or else utf-16be.`
         : `${file} is no DBC file: no line starts with a keyword such as BO_.`,
     );
   const { text, notes, messages, signals } = declarationOf(dbc, basename(file));
@@ -52,5 +54,7 @@ function run(file: string, { encoding }: { encoding?: string }): void {
   writeFileSync(target, text, { flag: "wx" });
   const warnings = notes.length > 0 ? `, with ${counted(notes.length, "warning")}` : "";
   console.log(`Wrote ${target}: ${counted(messages, "message")} and ${counted(signals, "signal")}${warnings}.`);
+  if (isGuessed)
+    console.log("It is not UTF-8, and was read as windows-1252. If its texts look wrong, give --encoding.");
   console.log(`Next: wirepact generate ${pathWord(target)}`);
 }

@@ -43,7 +43,7 @@ export class Bench extends EventEmitter {
   private readonly remote: URL | undefined;
   private readonly troubles = new Map<Trouble, string>();
   private readonly stopping = new AbortController();
-  private subject: { root: string; output: Output; releases: Release[] } | undefined;
+  subject: { root: string; output: Output; releases: Release[] } | undefined;
   private worker: Worker | undefined;
   private role: string | undefined;
   private isWatched = false;

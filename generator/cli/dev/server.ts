@@ -52,5 +52,5 @@ export async function serveDev({ entry, folder, port, device }: DevOptions): Pro
   });
   setInterval(() => page.hasChanged() && routes.reloadPages(), POLL_MS / 2);
   console.log(`\n  Page:   ${url}\n  Panel:  ${new URL(PANEL_PATH, url).href}`);
-  console.log(`  Device: ${bench.state.device || "a stand-in"}\n\nCtrl-C stops it.`);
+  console.log(`  Device: ${bench.state.device || (bench.subject ? "a stand-in" : "none")}\n\nCtrl-C stops it.`);
 }

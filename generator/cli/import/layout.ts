@@ -94,6 +94,9 @@ function keptSignals({ signals, size }: DbcMessage, notes: Note[]): KeptSignal[]
     return other ? `it overlaps ${other.signal.name}, on line ${other.signal.line}` : own;
   }
 
-  for (const signal of signals) keep(signal, 0);
-  return kept;
+  // Files state a group of signals once more as one wide signal. Of two that overlap, the narrower tells more.
+  const rank = ({ isMultiplexer, bits }: Signal): number => (isMultiplexer ? 0 : bits);
+  for (const signal of signals.toSorted((a, b) => rank(a) - rank(b))) keep(signal, 0);
+  const chainOf = (last: KeptSignal | undefined): KeptSignal[] => (last ? [...chainOf(last.selector), last] : []);
+  return [...new Set(signals.flatMap((signal) => chainOf(judged.get(signal))))];
 }

@@ -256,7 +256,8 @@ class Parser {
 
   private addSignal([head, bit, bits, order, sign, ...rest]: string[]): void {
     const [factor, offset, min, max] = rest.slice(0, 4).map(Number) as [number, number, number, number];
-    const [indicator = "", number, isMultiplexer] = /\s(?=\S)(?:m(\d+))?(M)?$/.exec(head!.trim()) ?? [];
+    // Some files mark a multiplexer with a small m.
+    const [indicator = "", number, isMultiplexer] = /\s(?=\S)(?:m(\d+))?([Mm])?$/.exec(head!.trim()) ?? [];
     const name = head!
       .trim()
       .slice(0, -indicator.length || undefined)

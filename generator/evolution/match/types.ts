@@ -1,4 +1,4 @@
-import { placementText, selectionOf, selectionText } from "../../model/can.ts";
+import { placementText, selectionOf, selectionText, selects } from "../../model/can.ts";
 import { shapeOf } from "../../codec/shape-of.ts";
 import { NOTHING } from "../../codec/shape.ts";
 import { statedForm, typeDigest } from "../../model/fingerprint.ts";
@@ -93,6 +93,7 @@ function matchKinds(match: Match): Bridge {
   if (was !== now)
     match.note({
       what: `It ${[was && `was ${was}`, now ? `is now ${now}` : "no longer is"].filter(Boolean).join(", and ")}.`,
+      ...selectorExample(old, current),
     });
   else if (form(old) !== form(current))
     match.note({ what: "Its order, length, tags, constants or missing value are stated differently." });
@@ -145,6 +146,14 @@ function placingText(type: Type): string {
     type.kind === "enum" && type.open && (type.signed ? "open and signed" : "open"),
   ];
   return facts.filter(Boolean).join(", ");
+}
+
+function selectorExample(old: Type, current: Type): Pick<Change, "example"> {
+  const [was, now] = [selectionOf(old), selectionOf(current)];
+  if (!was || !now) return {};
+  const edges = [...was.ranges, ...now.ranges].flatMap(([from, to]) => [from, to + 1]);
+  const selector = edges.find((edge) => selects(was, edge) !== selects(now, edge));
+  return selector === undefined ? {} : { example: { side: selects(was, selector) ? "old" : "current", selector } };
 }
 
 /** An optional's fallback serves its value too. */

@@ -1,8 +1,10 @@
 import { integerOf, numberValue } from "../../codec/numbers.ts";
+import { selectionOf } from "../../model/can.ts";
 import { rangeOf } from "../../model/integers.ts";
 import type { Type } from "../../model/types.ts";
-import type { PathStep } from "../change.ts";
+import type { Example, PathStep } from "../change.ts";
 import { leastValue } from "../values.ts";
+import { keepSelected } from "./selectors.ts";
 
 /** How one candidate is filled in. */
 export interface Style {
@@ -15,7 +17,7 @@ export interface Style {
 /** A place that a candidate must have, and the value to put there if the change has an example. */
 export interface Focus {
   path: PathStep[];
-  example?: { value: unknown };
+  example?: Example;
 }
 
 const counting = (shift: number, items: number): Style => ({ pick: (nth, n) => BigInt(nth >> shift) % n, items });
@@ -42,12 +44,13 @@ const DISTINCT_ITEMS = 3;
 
 /** A value of a type, in the form that generated TypeScript uses. */
 export function candidate(root: Type, style: Style, focus?: Focus): unknown {
+  const example = focus?.example;
   let choices = 0;
   const pick = (count: bigint | number): bigint => style.pick(++choices, BigInt(count));
 
   /** `path` is what remains of the way to the focus, or undefined off that way. */
   function fill(type: Type, path: PathStep[] | undefined): unknown {
-    if (path?.length === 0 && focus!.example) return focus!.example.value;
+    if (path?.length === 0 && example && "value" in example) return example.value;
     const [step, ...rest] = path ?? [];
     const named = typeof step === "object" ? ("field" in step ? step.field : step.arm) : undefined;
     const items = path ? Math.max(style.items, 1) : style.items;
@@ -79,13 +82,13 @@ export function candidate(root: Type, style: Style, focus?: Focus): unknown {
         return Array.from({ length: type.length }, (_, i) => (i < DISTINCT_ITEMS ? item(type.item, i) : least));
       }
       case "optional":
-        return items > 0 ? fill(type.value, path) : undefined;
+        return items > 0 || selectionOf(type) ? fill(type.value, path) : undefined;
       case "struct": {
-        const fields = type.fields.map(({ name, type: inner }) => [
-          name,
-          fill(inner, name === named ? rest : undefined),
-        ]);
-        return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
+        const fields = new Map(
+          type.fields.map(({ name, type: inner }) => [name, fill(inner, name === named ? rest : undefined)]),
+        );
+        keepSelected(type, fields, named, example && "selector" in example ? example.selector : undefined);
+        return Object.fromEntries([...fields].filter(([, value]) => value !== undefined));
       }
       case "union": {
         const arm = type.arms.find(({ name }) => name === named) ?? type.arms[Number(pick(type.arms.length))]!;

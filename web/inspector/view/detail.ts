@@ -1,6 +1,6 @@
 import type { Span } from "../../../generator/codec/trace.ts";
 import { placementOf, placementText } from "../../../generator/model/can.ts";
-import type { Placement } from "../../../generator/model/wire-forms.ts";
+import type { Field as Declared } from "../../../generator/model/types.ts";
 import { explain } from "../explain.ts";
 import type { Entry } from "../log.ts";
 import { nameOf } from "../subject.ts";
@@ -45,9 +45,7 @@ export function showDetail(entry: Entry | undefined, reading = 0): void {
   const cells = Array.from(entry.bytes.subarray(from, to), (byte, index) => cellOf(byte, from + index));
   const isInView = ({ masks }: Span): boolean =>
     masks.size === 0 || [...masks.keys()].some((at) => at >= from && at < to);
-  const placements = new Map(
-    entry.candidates[reading]?.message.type.fields.map(({ name, type }) => [name, placementOf(type)]),
-  );
+  const declared = new Map(entry.candidates[reading]?.message.type.fields.map((field) => [field.name, field]));
   const rows = spans
     .filter(isInView)
     .slice(0, MOST_FIELDS)
@@ -58,7 +56,7 @@ export function showDetail(entry: Entry | undefined, reading = 0): void {
         return BITS.flatMap((bit, i) => (inByte && mask & bit ? inByte[i]! : []));
       });
       for (const bit of bits) bit.className = tint;
-      return { row: rowOf(span, tint, placements.get(span.path)), bits };
+      return { row: rowOf(span, tint, declared.get(span.path)), bits };
     });
   byId("bytes").replaceChildren(...cells);
   byId("fields").replaceChildren(...rows.map(({ row }) => row));
@@ -89,16 +87,20 @@ function cellOf(byte: number, at: number): HTMLElement {
   return cell;
 }
 
-function rowOf(span: Span, tint: string, placement: Placement | undefined): HTMLElement {
+function rowOf(span: Span, tint: string, field: Declared | undefined): HTMLElement {
   const { path, is, masks, value, raw } = span;
   const width = [...masks.values()].reduce((sum, mask) => sum + BITS.filter((bit) => mask & bit).length, 0);
   const positions = [...masks.keys()].sort((a, b) => a - b);
+  const placement = field && placementOf(field.type);
   const note = placement ? placementText(placement) : is === "value" || path.startsWith("(") ? "" : is;
+  const text = is === "envelope" && typeof value === "string" ? value : "value" in span ? valueText(value, 4096) : "?";
+  // A signal's unit is in its comment.
+  const comment = placement && field.doc ? [Object.assign(make("small", "", field.doc), { title: field.doc })] : [];
   return make(
     "tr",
     tint,
     make("th", "", path, make("em", "", note)),
-    make("td", "value", "value" in span ? valueText(value, 4096) : "?"),
+    make("td", "value", text, ...comment),
     make("td", "", raw === undefined ? "" : `0x${hexOf(raw, Math.ceil(width / 4))}`),
     make("td", "", [...new Set([positions[0], positions.at(-1)])].join("–")),
     make("td", "", String(width)),

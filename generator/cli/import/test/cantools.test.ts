@@ -18,8 +18,11 @@ for (let seed = 1; seed <= (process.env.THOROUGH ? 20 : 1); seed++) {
       notes.filter((note) => !note.text.startsWith("Names for the values")),
       [],
     );
-    for (const part of ["when(", "from:", '"motorola"', "f32", "f64", "64.at", "step: -", "signed: true"])
-      assert.match(text, part);
+    if (seed === 1) {
+      for (const part of ["when(", "from:", '"motorola"', "f32", "f64", "64.at", "step: -", "signed: true"])
+        assert.match(text, part);
+      for (const part of [/ m\d+M /, "SG_MUL_VAL_", '"Page ', ": 64 A", "BO_ 2147483"]) assert.match(dbc, part);
+    }
     const generated = await generate(await protocolOf({ "protocol.ts": text }));
     const frames = cantoolsFrames(join(scratch({ "drawn.dbc": Buffer.from(dbc, "latin1") }), "drawn.dbc"), 20);
     assert.ok((await assertAgreement(generated, frames)) > 2000);

@@ -54,10 +54,14 @@ export function drawnDbc(seed, full, empty = 0) {
     const fill = (taken, parent, depth) => {
       const selectors = [];
       for (let tries = dice.below(size + 6) + 1; tries > 0; tries--) {
-        const selects = depth < 3 && selectors.length === 0 && dice.chance(25);
+        // A wide signal seldom finds room later.
+        const isWide = size > 8 && taken.size === 0;
+        const selects = !isWide && depth < 3 && selectors.length === 0 && dice.chance(25);
         const length = selects
           ? dice.pick([1, 2, 4, 9])
-          : dice.pick([1, 1, 2, 3, 8, 12, 16, 31, 32, 32, 33, 53, 54, 64, dice.below(64) + 1]);
+          : isWide
+            ? 64
+            : dice.pick([1, 1, 2, 3, 8, 12, 16, 31, 32, 32, 33, 53, 54, 64, dice.below(64) + 1]);
         const [start, isIntel] = [dice.below(size * 8), dice.chance(50)];
         const bits = bitsOf(start, length, isIntel);
         if (bits.some((bit) => bit >= size * 8 || taken.has(bit))) continue;
@@ -65,9 +69,9 @@ export function drawnDbc(seed, full, empty = 0) {
         let name = dice.pick(NAMES);
         while (names.has(name)) name += dice.pick(["_", "X", "2"]);
         names.add(name);
-        const isFloat = length % 32 === 0 && dice.chance(40);
-        const isSigned = !selects && dice.chance(40);
-        const [factor, offset] = selects || isFloat || length > 40 ? [1, 0] : dice.pick(SCALES);
+        const isFloat = length % 32 === 0 && dice.chance(50);
+        const isSigned = (!selects || length > 4) && dice.chance(40);
+        const [factor, offset] = selects || isFloat || length > 48 ? [1, 0] : dice.pick(SCALES);
         const mux = (parent ? `m${parent.ranges[0][0]}` : "") + (selects ? "M" : "");
         const range = dice.pick(["0|0", "0|1", "-5|5"]);
         head.push(
@@ -79,9 +83,12 @@ export function drawnDbc(seed, full, empty = 0) {
             isPlain: parent.ranges.flat().every((n) => n === parent.ranges[0][0]),
           });
         if (isFloat) tail.push(`SIG_VALTYPE_ ${id} ${name} : ${length / 32};`);
-        else if (!selects && dice.chance(40)) {
-          const raws = (isSigned ? [-2, -1, 0, 1] : [0, 1, 2, 3]).filter(() => dice.chance(80));
-          tail.push(`VAL_ ${id} ${name} ${raws.map((raw) => `${raw} "${dice.pick(LABELS)}"`).join(" ")};`);
+        else if (dice.chance(40)) {
+          const raws = (selects ? [0, 1] : isSigned ? [-2, -1, 0, 1] : [0, 1, 2, 3]).filter(() => dice.chance(80));
+          // cantools finds a multiplexer's number by its label, so those must differ.
+          tail.push(
+            `VAL_ ${id} ${name} ${raws.map((raw) => `${raw} "${selects ? `Page ${raw}` : dice.pick(LABELS)}"`).join(" ")};`,
+          );
         }
         if (dice.chance(20)) tail.push(`CM_ SG_ ${id} ${name} "${dice.pick(LABELS)}\n${dice.pick(LABELS)}.";`);
         if (selects) selectors.push({ name, length });

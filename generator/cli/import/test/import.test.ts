@@ -88,7 +88,8 @@ test("a file gives the same declaration however it was saved, and is never writt
   ];
   for (const [content, ...options] of forms) {
     const folder = scratch({ "car.dbc": content });
-    assert.is(wirepact(folder, "import", "car.dbc", ...options).stderr, "");
+    const { stdout, stderr } = wirepact(folder, "import", "car.dbc", ...options);
+    assert.equal([stderr, stdout.includes("read as windows-1252")], ["", content === forms[2][0]]);
     assert.is(readFileSync(join(folder, "car.ts"), "utf8"), WRITTEN);
   }
   const folder = scratch({ "car.dbc": CAR, "car.ts": "mine", "wide.dbc": forms[3][0], "notes.dbc": "Hello" });
@@ -99,6 +100,7 @@ test("a file gives the same declaration however it was saved, and is never writt
   for (const untidy of [
     CAR.replaceAll(" SG_", "\t SG_").replaceAll("|", " | "),
     CAR.replaceAll(";\n", "\n"),
+    CAR.replace("Page M", "Page m"),
     CAR.replaceAll("\n\n", "\n// A remark\n"),
   ])
     assert.is(imported(untidy).text, WRITTEN);
@@ -130,6 +132,8 @@ test("what cannot be expressed is named with its line, and the rest is still wri
     ['SG_ Flat : 16|8@1+ (0,5) [0|0] "" X', "keeps its raw value"],
     ['SG_ Typo : 24|8@1+ (0,1,0) [0|0] "" X', "cannot be read"],
     ['SG_ good : 32|8@1+ (2,0) [0|0] "" X'],
+    ['SG_ Group : 40|16@1+ (1,0) [0|0] "" X', "overlaps Part, on line 10"],
+    ['SG_ Part : 48|1@1+ (1,0) [0|0] "" X'],
     ["BO_ 1 Twin: 8 X", "has the same id"],
     ["BO_ 2 Long: 1785 X", "a CAN frame holds 64"],
     ["BO_ 4096 Unmarked: 8 X", "taken to have 29 bits"],
@@ -151,7 +155,7 @@ test("what cannot be expressed is named with its line, and the rest is still wri
   const { protocol } = await declare({ "protocol.ts": text });
   assert.equal(
     protocol.messages.map(({ name, type }) => [name, ...type.fields.map((field) => field.name)]),
-    [["A", "good", "flat", "good_2"], ["Unmarked"]],
+    [["A", "good", "flat", "good_2", "part"], ["Unmarked"]],
   );
 });
 
