@@ -102,7 +102,8 @@ export function compareProtocols(old: Protocol, current: Protocol): ProtocolComp
 
   return {
     messages: compareAll("message", old.messages, current.messages, (was, now) => {
-      const { changes, bridge } = compareTypes(was.type, now.type, exact ? "format" : "message");
+      const use = exact ? "format" : now.kind === "write" ? "write" : "message";
+      const { changes, bridge } = compareTypes(was.type, now.type, use);
       return { changes: [...headerChanges(was, now, old, current), ...changes], bridge };
     }),
     records: compareAll("record", old.records, current.records, (was, now) =>

@@ -18,6 +18,8 @@ export interface Match<T extends Type = Type> {
   where: Where;
   /** A record is read from old layouts, and never written in them. */
   stored: boolean;
+  /** A write to synced state is refused rather than dropped, so `.ignorable()` is no way out for it. */
+  isWrite: boolean;
   inner(old: Type, current: Type, where: Where, at?: Position): Bridge;
   /** Whether a breaking change has been found so far, after which no shape can be run. */
   isBroken(): boolean;

@@ -110,7 +110,7 @@ function newField(match: Match, { name, type, at }: Field, removed: Field[]): Pa
       : {
           bridge: `${reading}, and only that can be written.`,
           unsendable: `${name} other than ${shown(value)}`,
-          waysOut: [`Add .ignorable() to ${name}, if the older side can do without it.`],
+          waysOut: match.isWrite ? [] : [`Add .ignorable() to ${name}, if the older side can do without it.`],
         };
   match.note({ ...change, what: `The field ${name} is new.`, added: name, ...outcome });
   return dropped ? { read: implied } : { read: implied, write: implied };

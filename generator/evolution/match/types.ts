@@ -19,7 +19,7 @@ export interface TypeComparison {
 }
 
 /** A record is only read: by name, or by a bridge if it was packed in version 1. An external format has no bridges at all. */
-export type Use = "message" | "record" | "packed" | "format";
+export type Use = "message" | "write" | "record" | "packed" | "format";
 
 /** Compares a type with its older self. */
 export function compareTypes(oldRoot: Type, currentRoot: Type, use: Use): TypeComparison {
@@ -36,6 +36,7 @@ export function compareTypes(oldRoot: Type, currentRoot: Type, use: Use): TypeCo
       current,
       where,
       stored: use === "record" || use === "packed",
+      isWrite: use === "write",
       inner: (was, now, inner, innerAt) => compare(was, now, inner, innerAt ?? at),
       isBroken: () => broken,
       note(note) {

@@ -189,6 +189,18 @@ test("all that no fingerprint covers is listed as compatible", async () => {
   assert.equal(needSource.sort(), ["GONE", "Power", "Spare"]);
 });
 
+test("a new field of a state is told to be ignorable only where that helps, which is never in a write", async () => {
+  const state = `export const State = struct({ on: bool });
+    export const Light = synced({ id: 1, state: State, owner: "a", writers: "b" });
+    export default protocol({ name: "p", roles: ["a", "b"], transports: ["serial"] });`;
+  const advised = async (type) =>
+    (await changed(state, ["on: bool", `on: bool, warm: ${type}`])).sections
+      .filter(({ findings }) => findings.some(({ waysOut }) => waysOut.join().includes(".ignorable()")))
+      .map(({ name }) => name);
+  assert.equal(await advised("bool.default(true)"), ["Light"]);
+  assert.equal(await advised("bool.default(true).ignorable()"), []);
+});
+
 test("a comment alone is reported as such, and no change as nothing", async () => {
   assert.match(said(await changed(FIRE, ["export", "/** Bang. */ export"]))[0], "Only comments");
   assert.equal((await changed(FIRE)).sections, []);
