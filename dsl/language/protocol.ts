@@ -10,7 +10,7 @@ export interface ProtocolOptions {
   formerly?: string;
   /** Who takes part. Left out, anyone may send anything. */
   roles?: readonly string[];
-  /** Adds a link over these transports, in both languages. */
+  /** Adds a link over these transports. */
   transports?: readonly Transport[];
   /**
    * The link is down once `missed` heartbeats in a row fail to come. The defaults are 250 ms and 4 or, with the

@@ -24,7 +24,7 @@ export function addGenerate(program: Command): void {
     .argument("[entry]", `the declaration (default: each one in ${CONFIG_FILE})`)
     .option("--out <dir>", "the folder to write, in place of generated/<name>")
     .option("--target <name>", `also write ${TARGET_NAMES.join(" or ")}; later runs keep it up to date`, addTarget)
-    .option("--watch", "generate again whenever the declaration or one of its imports changes")
+    .option("--watch", "generate again whenever the declaration, an import, a release or the config file changes")
     .addHelpText("after", EXAMPLES)
     .action(async (entry: string | undefined, options: { out?: string; target?: string[]; watch?: true }) => {
       const project = (): Project => withTargets(findProject(entry, options.out), options.target);

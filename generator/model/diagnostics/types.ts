@@ -23,7 +23,7 @@ export const TYPES = {
     }),
   },
   "bad-name": {
-    about: "A name is not an identifier in both languages.",
+    about: "A name is not an identifier that every generated language can use.",
     say: (d: { what: string; name: string }) => ({
       cause: `The ${d.what} ${JSON.stringify(d.name)} cannot be a name in generated code.`,
       fix: "Start it with a letter, and use only ASCII letters, digits and underscores.",
@@ -221,7 +221,7 @@ export const TYPES = {
     }),
   },
   "name-clash": {
-    about: "Two names become the same name in C or in TypeScript.",
+    about: "Two names become the same name in C or in TypeScript, or one is taken by ESP-IDF or Arduino.",
     say: (d: { first: string; second: string; symbol: string; language: string }) => ({
       cause: `${upperFirst(d.first)} and ${d.second} both become ${d.symbol} in ${d.language}.`,
       fix: "Rename one of them.",
