@@ -14,6 +14,8 @@ Examples:
   wirepact import car.dbc --encoding shift_jis`;
 
 const MOST_MEGABYTES = 16;
+/** TypeScript's check of one file grows with the square of its statements. Up to here, that is the lesser cost. */
+const MOST_MESSAGES = 4096;
 
 export function addImport(program: Command): void {
   program
@@ -49,6 +51,8 @@ function run(file: string, options: { encoding?: string }): void {
         ? `${file} is no text, or is UTF-16. For that, add --encoding utf-16le, or else utf-16be.`
         : `${file} is no DBC file: no line starts with a keyword such as BO_.`,
     );
+  if (dbc.messages.length > MOST_MESSAGES)
+    throw new WrongUse(`${file} has more than ${MOST_MESSAGES} messages. Import a copy with those that you need.`);
   const { text, notes, messages, signals } = declarationOf(dbc, basename(file));
   for (const note of notes) console.error(`${file}:${note.line}: warning: ${note.text}`);
   writeFileSync(target, text, { flag: "wx" });

@@ -97,6 +97,8 @@ test("a file gives the same declaration however it was saved, and is never writt
   assert.is(readFileSync(join(folder, "car.ts"), "utf8"), "mine");
   assert.match(wirepact(folder, "import", "wide.dbc").stderr, "--encoding utf-16le");
   assert.match(wirepact(folder, "import", "notes.dbc").stderr, "is no DBC file");
+  const many = Array.from({ length: 4097 }, (_, id) => `BO_ ${id} M${id}: 0 A\n`).join("");
+  assert.match(wirepact(scratch({ "many.dbc": many }), "import", "many.dbc").stderr, "more than 4096 messages");
   for (const untidy of [
     CAR.replaceAll(" SG_", "\t SG_").replaceAll("|", " | "),
     CAR.replaceAll(";\n", "\n"),
