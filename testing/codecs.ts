@@ -8,6 +8,7 @@ import type { CNames } from "../generator/naming/c.ts";
 import { upperFirst } from "../generator/model/names.ts";
 import type { Message } from "../generator/model/protocol.ts";
 import { packagePath } from "../generator/package-root.ts";
+import { EFFORT } from "./arbitrary.ts";
 import { flatten, visitor } from "./c-values.ts";
 import { buildProgram, NATIVE, run, type Processor } from "./compilers.ts";
 import { importGenerated, type Generated, type GeneratedModule } from "./generated.ts";
@@ -40,10 +41,13 @@ export class ThreeCodecs {
   private readonly command: string[];
   /** Another processor changes only the C. */
   private readonly python: Python | undefined;
+  /** In a drawn protocol, how often each codec has had each outcome. */
+  private readonly seen: Map<string, number> | undefined;
 
   private constructor(generated: Generated, module: GeneratedModule, { compiler, flags, emulator }: Processor) {
     this.module = module;
     this.python = emulator ? undefined : new Python(generated.compiled);
+    this.seen = generated.protocol.name === "drawn" && EFFORT === 1 ? new Map() : undefined;
     this.codecs = generated.compiled.messages
       .flatMap((message) =>
         [message.current, ...message.bridges].map((layout, bridge) => ({
@@ -113,8 +117,17 @@ export class ThreeCodecs {
       { ...generated, value: withoutUndefined(generated.value) },
       { value: undefined, ...interpreted },
     );
-    if (this.python) checkPython(this.python, definition, bridge, job, interpreted);
+    if (this.python && this.isForPython(job, interpreted))
+      checkPython(this.python, definition, bridge, job, interpreted);
     return interpreted;
+  }
+
+  /** Python is slow. Unless the run is thorough, it gets 16 values of each drawn codec, and each refusal at each path 3 times. */
+  private isForPython(job: Job, { code, path }: Outcome): boolean {
+    const key = [job.message, job.fingerprint, "bytes" in job, code, path].join();
+    const count = this.seen?.get(key) ?? 0;
+    this.seen?.set(key, count + 1);
+    return count < (code === "OK" ? 16 : 3);
   }
 
   private codecOf({ message, fingerprint }: Job): Codec {

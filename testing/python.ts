@@ -38,7 +38,7 @@ function startDriver(): (job: object) => string {
   for (const fd of [input, output]) closeSync(fd);
   const buffer = Buffer.alloc(1 << 16);
   return (job) => {
-    writeFileSync(jobs, `${JSON.stringify(job, withFloats)}\n`);
+    writeFileSync(jobs, `${JSON.stringify(job)}\n`);
     let line = "";
     while (!line.endsWith("\n")) {
       const count = readSync(answers, buffer);
@@ -50,8 +50,9 @@ function startDriver(): (job: object) => string {
 }
 
 /** JSON has no NaN, no infinities and no -0. */
-const withFloats = (key: string, item: unknown): unknown =>
-  key === "float" && typeof item === "number" ? inspect(item) : item;
+const float = (value: number): object => ({
+  float: Object.is(value, -0) ? "-0" : Number.isFinite(value) ? value : String(value),
+});
 
 let ask: ((job: object) => string) | undefined;
 
@@ -61,7 +62,7 @@ const NO_COUNTERPART = Symbol();
 /** Anything without a declared type, for python_driver.py. A whole number becomes an int. */
 export function plain(value: unknown): unknown {
   if (typeof value === "bigint" || Number.isInteger(value)) return { int: String(BigInt(value as number)) };
-  if (typeof value === "number") return { float: value };
+  if (typeof value === "number") return float(value);
   if (value instanceof Uint8Array) return { bytes: Buffer.from(value).toString("hex") };
   return Array.isArray(value) ? value.map(plain) : isObject(value) ? {} : (value ?? null);
 }
@@ -88,7 +89,7 @@ export class Python {
       case "float":
       case "scaled":
         if (typeof value === "bigint") throw NO_COUNTERPART;
-        return typeof value === "number" ? { float: value } : plain(value);
+        return typeof value === "number" ? float(value) : plain(value);
       case "enum":
         if (typeof value === "bigint") throw NO_COUNTERPART;
         return type.members.some(({ name }) => name === value)
@@ -134,9 +135,7 @@ export class Python {
       if (error === NO_COUNTERPART) return;
       throw error;
     }
-    const actual: unknown = JSON.parse((ask ??= startDriver())(job), (key, item) =>
-      key === "float" && typeof item === "string" ? Number(item.replace("inf", "Infinity")) : item,
-    );
+    const actual: unknown = JSON.parse((ask ??= startDriver())(job));
     if (!isDeepStrictEqual(actual, expected))
       throw new Error(`Python disagrees: ${inspect({ job, actual, expected }, { depth: 20, breakLength: 200 })}`);
   }

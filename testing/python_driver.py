@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 
 Json = Any
+NOT_JSON = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity", "-0.0": "-0"}
 
 
 @functools.cache
@@ -44,7 +45,7 @@ def json_of(value: Any) -> Json:
     if kind is int:
         return {"int": str(value)}
     if kind is float:
-        return {"float": repr(value)}
+        return {"float": NOT_JSON.get(repr(value), value)}
     if kind is bytes:
         return {"bytes": value.hex()}
     if kind is list:
