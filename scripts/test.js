@@ -78,9 +78,9 @@ if (tests.some((name) => /^generator\/(backends\/python|cli\/import)\//.test(nam
 
 /** @type {import("./lib/jobs.js").Job[]} */
 const jobs = tests.map((name) => ({ name }));
-// The checks are long, and would keep one core busy alone if they came last.
-if (everything) for (const [name, command] of Object.entries(checks())) jobs.unshift({ name, command });
+if (everything) for (const [name, command] of Object.entries(checks())) jobs.push({ name, command });
 
-const total = await runJobs(jobs, { cwd: ROOT, timesFile: join(ROOT, "build", "test-times.json") });
+// Until their times are known, the last come first: the checks and the browser's tests are the longest.
+const total = await runJobs(jobs.toReversed(), { cwd: ROOT, timesFile: join(ROOT, "build", "test-times.json") });
 console.log(`\n${describe(total)}`);
 process.exitCode = total.failed > 0 ? 1 : 0;

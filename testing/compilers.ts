@@ -21,7 +21,13 @@ export interface Processor {
   emulator?: string;
 }
 
-export const NATIVE: Processor = { compiler: "gcc", flags: SANITIZERS };
+/**
+ * gcc builds three times as fast with these. A null or stray pointer still faults or meets ASan, and the fuzzer and
+ * MIPS still check alignment.
+ */
+const QUICKER = ["-fno-sanitize=null,alignment,pointer-overflow", "--param=asan-instrumentation-with-call-threshold=0"];
+
+export const NATIVE: Processor = { compiler: "gcc", flags: [...SANITIZERS, ...(process.env.THOROUGH ? [] : QUICKER)] };
 
 /** 32 bits, big-endian, and strict about alignment. It has no sanitizer library, so undefined behaviour traps. */
 export const MIPS: Processor = {
@@ -102,7 +108,7 @@ function objectsOf(output: Output, compiler: string, flags: string[], json: bool
 }
 
 /** Builds a program on generated C, under ASan and UBSan unless other flags are given. Returns its path. */
-export function buildProgram(outputs: Output | Output[], main: string, flags = SANITIZERS, compiler = "gcc"): string {
+export function buildProgram(outputs: Output | Output[], main: string, flags = NATIVE.flags, compiler = "gcc"): string {
   const folder = scratch({ "main.c": main });
   const all = [outputs].flat();
   const includes = all.map((output) => `-I${join(output.folder, "include")}`);

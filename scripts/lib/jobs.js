@@ -116,8 +116,9 @@ function readTimes(path) {
 }
 
 /**
- * Runs one job at a time on each core, starting with those that took longest last time. A core's test files share a
- * process, and so a warm TypeScript compiler, until one of them fails.
+ * Runs jobs in lanes, starting with those that took longest last time. There is one lane more than there are cores,
+ * since tests of browsers and links spend time waiting. A lane's test files share a process, and so a warm TypeScript
+ * compiler, until one of them fails.
  * @param {Job[]} jobs
  * @param {{ cwd: string; timesFile: string }} options
  * @returns {Promise<Tally>}
@@ -158,7 +159,7 @@ export async function runJobs(jobs, { cwd, timesFile }) {
     }
     tests?.close();
   }
-  await Promise.all(Array.from({ length: availableParallelism() }, work));
+  await Promise.all(Array.from({ length: availableParallelism() + 1 }, work));
 
   mkdirSync(dirname(timesFile), { recursive: true });
   writeFileSync(timesFile, JSON.stringify(times, null, 2));

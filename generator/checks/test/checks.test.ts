@@ -96,7 +96,7 @@ const TYPES = {
   "bad-width": ["▸uint(0)", "▸sint(65)", "▸uint(1.5)", "▸uint(1e12)", `▸enumeration(["X"], { bits: 33 })`],
   "bad-length": ["▸array(u8, 0)", "▸list(u8, -1)", "▸text(NaN)", "▸bytes(2.5)", "▸array(u8, Infinity)"],
   "bad-scale": [
-    ...["0", "-1", "NaN", "1, offset: Infinity", "1e308", "1e-9, offset: 1e12"].map(
+    ...["0", "NaN", "1, offset: Infinity", "1e308", "1e-9, offset: 1e12"].map(
       (step) => `▸scaled(u8, { step: ${step} })`,
     ),
     "▸scaled(u64 as never, { step: 1 })",

@@ -10,6 +10,7 @@ const native = (text) => `${fields(text)}\nexport default protocol({ name: "app"
 
 const MISTAKES = [
   ["a byte order without a format", native('n: u16.byteOrder("big")'), "needs-format", "byte order"],
+  ["a step below 0 without a format", native("n: scaled(u8, { step: -1 })"), "needs-format", "step below 0"],
   ["a constant without a format", native("mark: constant(u8, 1)"), "needs-format", "mark"],
   [
     "a stated length in a record",

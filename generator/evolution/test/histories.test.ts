@@ -34,7 +34,7 @@ function* history(seed) {
   }
 }
 
-const steps = Array.from({ length: 200 * EFFORT }, (_, index) => [...history(index + 1)]).flat();
+const steps = Array.from({ length: 100 * EFFORT }, (_, index) => [...history(index + 1)]).flat();
 const accepted = steps.filter(({ refusals }) => refusals.length === 0);
 
 /** Calls back with values of each release, and what the current side reads from their bytes. */

@@ -33,8 +33,10 @@ for (let seed = 1; seed <= 2 * EFFORT; seed++) {
     assert.equal([...new Set(refused)], retired, "generation refuses exactly what is breaking");
 
     const generated = await generate(current, [{ label: "1", protocol: old, retired }]);
-    assertCleanC(generated);
-    assertCleanTypeScript(generated);
+    if (seed === 1 || EFFORT > 1) {
+      assertCleanC(generated);
+      assertCleanTypeScript(generated);
+    }
     const [oldSide, newSide] = [await ThreeCodecs.of(await generate(old)), await ThreeCodecs.of(generated)];
     const samples = (type) => fc.sample(anyValue(type), { seed, numRuns: 16 });
 

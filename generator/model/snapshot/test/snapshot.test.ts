@@ -126,7 +126,7 @@ const DAMAGE = {
   'types[6].fields[2].type lacks the key "max"': (json) => delete json.types[6].fields[2].type.max,
   "types[6].fields[0].type.bits is not a known key": (json) => (json.types[6].fields[0].type.bits = 1),
   "types[4].arms[1].type must be of type object": (json) => (json.types[4].arms[1].type = 7),
-  "messages[1].id must be <= 65535": (json) => (json.messages[1].id = 65536),
+  "messages[1].id must be <= 536870911": (json) => (json.messages[1].id = 2 ** 29),
   'the top level lacks the key "wirepactSnapshot"': (json) => delete json.wirepactSnapshot,
   "types[3].fields[0].type.ref names the type Gone": (json) => (json.types[3].fields[0].type.ref = "Gone"),
   "types[4].arms[1].type.ref makes the type Slot contain": (json) => (json.types[3].fields[0].type.ref = "Plan"),
@@ -146,9 +146,9 @@ for (const [cause, change] of Object.entries(DAMAGE)) {
 }
 
 test("a fault has its line and column", () => {
-  const text = TEXT.replace('"value": 4', '"value": -4');
+  const text = TEXT.replace('"value": 4', '"value": 4.5');
   const { at } = refusalOf(text);
-  assert.ok(text.split("\n")[at.line - 1].startsWith('"value": -4', at.column - 1));
+  assert.ok(text.split("\n")[at.line - 1].startsWith('"value": 4.5', at.column - 1));
 });
 
 test("a newer format is refused as that, whatever else it holds", () => {
