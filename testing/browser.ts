@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium, type Browser } from "playwright-core";
 
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+/** The shell comes first, since the tests take half the time in it. */
+const PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
 /** Starts a headless Chromium, found on PATH. The caller closes it. */
 export function launchChromium(): Promise<Browser> {

@@ -28,7 +28,7 @@ const FOR_TESTS = {
   cmake: onPath("cmake"),
   "ninja-build": onPath("ninja"),
   make: onPath("make"),
-  chromium: onPath("chromium"),
+  "chromium-headless-shell": onPath("chromium-headless-shell"),
   git: onPath("git"),
   python3: onPath("python3"),
   "libmodbus-dev": () => spawnSync("gcc", ["-E", "-"], { input: "#include <modbus/modbus.h>" }).status === 0,

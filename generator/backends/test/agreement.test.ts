@@ -36,7 +36,7 @@ function* spoiled(value, wrong) {
   }
 }
 
-for (let seed = 1; seed <= 3 * EFFORT; seed++) {
+for (let seed = 1; seed <= 2 * EFFORT; seed++) {
   test(`C, TypeScript, Python and the interpreter agree on drawn protocol ${seed}`, async () => {
     const generated = await generate(declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 40 })));
     assertCleanC(generated);

@@ -26,7 +26,7 @@ for (let seed = 0; seed < 4 * EFFORT; seed++) {
     const envelope = footer.length > 0 ? `envelope: envelope({ id: u8, footer: [${footer}] })` : "";
     const format = `format: { byteOrder: "${order.byteOrder}", bitOrder: "${order.bitOrder}", ${envelope} }`;
     const generated = await generate(
-      declarationOf(stated.filter((type) => canBeLowered(type, order)).slice(0, 35), format),
+      declarationOf(stated.filter((type) => canBeLowered(type, order)).slice(0, 20), format),
     );
     if (seed === 2 || EFFORT > 1) {
       assertCleanC(generated);

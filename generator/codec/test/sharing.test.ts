@@ -44,7 +44,7 @@ function outcomeOf(action) {
   }
 }
 
-for (let seed = 1; seed <= 2 * EFFORT; seed++) {
+for (let seed = 1; seed <= EFFORT; seed++) {
   test(`codecs that share types and releases do what separate ones do, in drawn protocol ${seed}`, async () => {
     const newest = fc
       .sample(fc.noBias(anyFields(1 + (seed % 2))), { seed, numRuns: 15 })

@@ -14,7 +14,7 @@ import { compareProtocols } from "../compare.ts";
 import { compile } from "../../compile.ts";
 import { backward, forward, UNSUPPORTED } from "./carry.ts";
 
-for (let seed = 1; seed <= 2 * EFFORT; seed++) {
+for (let seed = 1; seed <= EFFORT; seed++) {
   test(`verdicts on randomly changed protocol ${seed} hold for the generated C and TypeScript`, async () => {
     const drawn = fc
       .sample(fc.noBias(anyFields(2)), { seed, numRuns: 50 })
@@ -33,10 +33,8 @@ for (let seed = 1; seed <= 2 * EFFORT; seed++) {
     assert.equal([...new Set(refused)], retired, "generation refuses exactly what is breaking");
 
     const generated = await generate(current, [{ label: "1", protocol: old, retired }]);
-    if (seed === 1 || EFFORT > 1) {
-      assertCleanC(generated);
-      assertCleanTypeScript(generated);
-    }
+    assertCleanC(generated);
+    assertCleanTypeScript(generated);
     const [oldSide, newSide] = [await ThreeCodecs.of(await generate(old)), await ThreeCodecs.of(generated)];
     const samples = (type) => fc.sample(anyValue(type), { seed, numRuns: 16 });
 

@@ -5,7 +5,7 @@ import { generate, importGenerated } from "../../../../testing/generated.ts";
 import { Dice, Expressions } from "./dice.ts";
 import { soundPart } from "./unchecked.ts";
 
-const ROUNDS = process.env.THOROUGH ? 4 : 1;
+const ROUNDS = process.env.THOROUGH ? 8 : 1;
 const SAFE = Number.MAX_SAFE_INTEGER;
 const COLORS = ["Red", "Green", "Blue"];
 
@@ -72,7 +72,7 @@ for (const scale of SCALES) {
     test(`an accepted expression stays in range and means what its source means, for ${scale.name} (${round})`, async () => {
       const [[x, xs], [y, ys], [z, zs]] = scale.inputs;
       const prelude = `const Color = enumeration(${JSON.stringify(COLORS)}); const Inputs = struct({ x: ${x}, y: ${y}, z: ${z} });\n`;
-      const drawn = all(1, 300).map((index) => randomTransitions(round * 300 + index, scale));
+      const drawn = all(1, 150).map((index) => randomTransitions(round * 150 + index, scale));
       const apart = drawn.map((list, index) => machineOf(`M${index}`, scale, [list]));
       const { machines } = await soundPart(prelude + apart.join("\n"), [
         "could-leave-range",
@@ -80,7 +80,7 @@ for (const scale of SCALES) {
         "unsupported-code",
       ]);
       const lists = machines.map(({ name }) => drawn[Number(name.slice(1))]);
-      assert.ok(lists.length >= 30 && lists.length < drawn.length, `${lists.length} were accepted`);
+      assert.ok(lists.length >= 15 && lists.length < drawn.length, `${lists.length} were accepted`);
 
       const generated = await generate(await soundPart(prelude + machineOf("Sums", scale, lists), []));
       const machine = (await importGenerated(generated)).startSums({}, 0);

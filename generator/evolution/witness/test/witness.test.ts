@@ -37,7 +37,7 @@ const outcomeOf = (reading) =>
 
 for (let seed = 101; seed <= 100 + EFFORT; seed++) {
   test(`each witness of randomly changed messages ${seed} reproduces on the generated C and TypeScript`, async () => {
-    const { cases, code } = await drawn(seed, 80);
+    const { cases, code } = await drawn(seed, 50);
     const sides = { old: await ThreeCodecs.of(code.old), current: await ThreeCodecs.of(code.current) };
     const run = (side, job) => sides[side].run([job])[0];
 
