@@ -24,7 +24,8 @@ test("what an Uno prints beside its link arrives as text", () =>
     const lines = [];
     host.watchLog(link, (line) => lines.push(line));
     await chip.reset();
-    await until(() => lines.includes("Thermostat started"));
+    // The reset may cut a frame, whose last bytes can pass for text.
+    await until(() => lines.some((line) => line.endsWith("Thermostat started")));
   }));
 
 test("an Uno keeps to its flash, RAM and stack", async () => {
