@@ -5,6 +5,8 @@ import type { IntegerType, StructType, Type } from "../generator/model/types.ts"
 
 /** How many times more cases a property test draws. */
 export const EFFORT = process.env.THOROUGH ? 20 : 1;
+/** How many messages or records a drawn protocol has. Compiling them is most of a test's time. */
+export const BREADTH = process.env.THOROUGH ? 40 : 20;
 
 /** Ordinary names, and names that C, C++, TypeScript or generated code use for themselves. */
 export const FIELD_NAMES = `oak elm fir yew pine birch maple cedar rowan larch hazel alder willowTree

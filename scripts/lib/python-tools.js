@@ -37,7 +37,7 @@ export function pythonWith(name = "python", requirements = join(ROOT, "testing",
     execFileSync("python3", ["-m", "venv", target], options);
     execFileSync(
       pythonIn(target),
-      ["-m", "pip", "install", "-q", "--disable-pip-version-check", "-r", requirements],
+      ["-m", "pip", "install", "-q", "--no-compile", "--disable-pip-version-check", "-r", requirements],
       options,
     );
   });

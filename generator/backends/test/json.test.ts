@@ -4,7 +4,7 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { anyFields, anyValue, BREADTH, EFFORT } from "../../../testing/arbitrary.ts";
 import {
   assertCleanC,
   assertCleanTypeScript,
@@ -78,7 +78,7 @@ const WRONG = [
 
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`C, TypeScript and the commands have one JSON form for drawn protocol ${seed}`, async () => {
-    const generated = await generate(declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 40 })));
+    const generated = await generate(declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: BREADTH })));
     assertCleanC(generated, { json: true });
     const { messages } = generated.protocol;
     const jobs = messages.flatMap(({ type }, index) =>

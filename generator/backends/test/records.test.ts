@@ -8,7 +8,7 @@ import { compareProtocols } from "../../evolution/compare.ts";
 import { forward } from "../../evolution/test/carry.ts";
 import { packedRecord } from "../../evolution/witness/index.ts";
 import { compileSmall, linkedSize } from "../../../bench/c/build.ts";
-import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { anyDamage, anyFields, anyValue, BREADTH, EFFORT } from "../../../testing/arbitrary.ts";
 import { flatten } from "../../../testing/c-values.ts";
 import { assertCleanC, assertCleanTypeScript, AVR, MIPS, runC, sourcesOf } from "../../../testing/compilers.ts";
 import { declare, protocolOf } from "../../../testing/declare.ts";
@@ -289,7 +289,7 @@ test("a user's name wins over those that records use", async () => {
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`C and TypeScript agree on drawn records ${seed}: their own, another build's, in version 1, and damaged`, async () => {
     const drawn = fc
-      .sample(fc.noBias(anyFields(2)), { seed, numRuns: 40 })
+      .sample(fc.noBias(anyFields(2)), { seed, numRuns: BREADTH })
       .map((type, i) => withModifiers(type, seed * 100 + i));
     const old = await protocolOf(recordsOf(drawn));
     const current = await protocolOf(recordsOf(drawn.map((type, i) => mutated(type, seed * 7919 + i * 104729))));

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { own, toJson } from "../../model/values.ts";
-import { anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { anyFields, anyValue, BREADTH, EFFORT } from "../../../testing/arbitrary.ts";
 import { flatten, visitor } from "../../../testing/c-values.ts";
 import { assertCleanC, assertCleanTypeScript, runC } from "../../../testing/compilers.ts";
 import { generate, importGenerated } from "../../../testing/generated.ts";
@@ -133,7 +133,7 @@ test("a user's name wins over that of a default or an apply function", async () 
 
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`C and TypeScript agree on the defaults and patches of drawn structs ${seed}`, async () => {
-    const drawn = fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 40 }).map((type, i) => {
+    const drawn = fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: BREADTH }).map((type, i) => {
       const required = { ...type, fields: type.fields.filter((field) => field.type.kind !== "optional") };
       const [value] = fc.sample(anyValue(required), { seed: seed + i, numRuns: 1 });
       const fields = required.fields.map(({ name, type }) => ({

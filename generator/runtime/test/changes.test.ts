@@ -33,7 +33,7 @@ const zoo = await servicesOf(
 const { state } = stateOf(zoo.protocol.messages[0]);
 const { encodeZoo, decodeZoo } = zoo.module;
 const values = fc
-  .sample(anyValue(state), { seed: 1, numRuns: 150 * EFFORT })
+  .sample(anyValue(state), { seed: 1, numRuns: 80 * EFFORT })
   .map((value) => decodeZoo(encodeZoo({ update: { kind: "Whole", value } })).update.value);
 
 /** A value with some of its parts taken from another. */

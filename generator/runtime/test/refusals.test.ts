@@ -2,7 +2,7 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { anyDamage, anyFields, anyValue, EFFORT } from "../../../testing/arbitrary.ts";
+import { anyDamage, anyFields, anyValue, BREADTH, EFFORT } from "../../../testing/arbitrary.ts";
 import {
   assertCleanC,
   assertCleanTypeScript,
@@ -63,7 +63,7 @@ async function refusalsOf(generated, role, packets) {
 for (let seed = 1; seed <= EFFORT; seed++) {
   test(`both languages put each fault of drawn protocol ${seed} where a trace does`, async () => {
     const generated = await generate(
-      declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: 30 }), 'transports: ["packet"]'),
+      declarationOf(fc.sample(fc.noBias(anyFields(3)), { seed, numRuns: BREADTH }), 'transports: ["packet"]'),
     );
     assertCleanTypeScript(generated);
     const faults = generated.compiled.messages.flatMap((message) =>

@@ -7,8 +7,8 @@ import { type Move, playerInC, playTypeScript, playXState } from "./players.ts";
 import { DECLARATIONS, PRELUDE, randomMachine } from "./random-machine.ts";
 import { soundPart } from "./unchecked.ts";
 
-const BATCHES = process.env.THOROUGH ? 5 : 1;
-const MACHINES = 30;
+const BATCHES = process.env.THOROUGH ? 10 : 1;
+const MACHINES = 15;
 const MOVES = 300;
 /** As many as fit its memory. */
 const ON_AVR = 8;

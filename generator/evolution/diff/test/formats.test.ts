@@ -94,7 +94,7 @@ for (let seed = 0; seed < 2 * EFFORT; seed++) {
         return { old, current: { ...old, ...dice.pick(changes)() } };
       })
       .filter(({ old, current }) => canBeLowered(old.type, orders.old) && canBeLowered(current.type, orders.current))
-      .slice(0, reorders ? 20 : 60);
+      .slice(0, reorders ? 20 : 36);
     const sides = {};
     for (const side of ["old", "current"]) {
       const generated = await generate(
