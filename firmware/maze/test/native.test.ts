@@ -4,7 +4,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import * as maze from "../../../generated/maze/ts/index.ts";
 import { packagePath } from "../../../generator/package-root.ts";
-import { run, SANITIZERS, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
+import { NATIVE, run, sourcesOf, WARNINGS } from "../../../testing/compilers.ts";
 import { scratch } from "../../../testing/scratch.ts";
 import { seededRandom } from "../sim/bot/duel.ts";
 import { Table } from "./support/table.ts";
@@ -22,7 +22,7 @@ function replay(script) {
     const main = packagePath("firmware", "maze", "test", "support", "replay.c");
     run("gcc", [
       ...flags,
-      ...SANITIZERS,
+      ...NATIVE.flags,
       main,
       ...filesIn(core, ".c"),
       ...sourcesOf({ folder: generated }),

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { buildProgram, SANITIZERS } from "../../../../../testing/compilers.ts";
+import { buildProgram, NATIVE } from "../../../../../testing/compilers.ts";
 import { scratch } from "../../../../../testing/scratch.ts";
 
 export const FAKE = import.meta.dirname;
@@ -17,7 +17,7 @@ export function buildOnFake(generated, main, flags = []) {
   const esp = join(generated.folder, "esp");
   const headers = scratch(Object.fromEntries(FAKED.map((name) => [`${name}.h`, '#include "fake_idf.h"\n'])));
   return buildProgram(generated, main, [
-    ...SANITIZERS,
+    ...NATIVE.flags,
     "-pthread",
     "-DESP_PLATFORM",
     ...flags,
