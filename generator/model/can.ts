@@ -4,6 +4,7 @@ import type { Field, StructType, Type } from "./types.ts";
 import type { Placement, Selection } from "./wire-forms.ts";
 
 export const MOST_CAN_BYTES = 64;
+export const MOST_SELECTOR_BITS = 32;
 
 export const isCan = ({ format }: Protocol): boolean => format?.bus === "can";
 

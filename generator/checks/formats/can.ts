@@ -1,7 +1,14 @@
 import { fixedBits } from "../../codec/measure.ts";
 import { shapeOf } from "../../codec/shape-of.ts";
 import { canIdText, canKey, excludeEachOther, isCan, isExtended, isPlaced, maskOf } from "../../model/can.ts";
-import { MOST_CAN_BYTES, offsetOf, placementOf, selectionOf, selectionsOf } from "../../model/can.ts";
+import {
+  MOST_CAN_BYTES,
+  MOST_SELECTOR_BITS,
+  offsetOf,
+  placementOf,
+  selectionOf,
+  selectionsOf,
+} from "../../model/can.ts";
 import { diagnostic, type Diagnostic } from "../../model/diagnostics/index.ts";
 import { width } from "../../model/integers.ts";
 import type { Message, Protocol } from "../../model/protocol.ts";
@@ -13,8 +20,6 @@ import { distinctTypes, repeats } from "../walk.ts";
 type Problem = [cause: string, fix: string];
 
 const bad = (at: Field["at"], [cause, fix]: Problem): Diagnostic => diagnostic("bad-form", at, { cause, fix });
-
-const MOST_SELECTOR_BITS = 32;
 
 /** Needs sound types. */
 export function* checkCan(protocol: Protocol): Iterable<Diagnostic> {

@@ -1,5 +1,13 @@
 // Decides which messages and signals of a DBC file a declaration can hold.
-import { canKey, excludeEachOther, joinedRanges, maskOf, MOST_CAN_BYTES, offsetOf } from "../../model/can.ts";
+import {
+  canKey,
+  excludeEachOther,
+  joinedRanges,
+  maskOf,
+  MOST_CAN_BYTES,
+  MOST_SELECTOR_BITS,
+  offsetOf,
+} from "../../model/can.ts";
 import type { Selection } from "../../model/wire-forms.ts";
 import type { Dbc, DbcMessage, Note, Signal } from "./parse.ts";
 
@@ -21,7 +29,6 @@ export interface KeptMessage {
 
 /** Editors keep the signals that no message uses in one with this name. */
 const NO_MESSAGE = "VECTOR__INDEPENDENT_SIG_MSG";
-const MOST_SELECTOR_BITS = 32;
 const DEEPEST = 32;
 
 export function keptMessages({ messages }: Dbc, notes: Note[]): KeptMessage[] {
