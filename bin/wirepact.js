@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 
 /** @param {string} message */
 function refuse(message) {
@@ -8,6 +9,9 @@ function refuse(message) {
 }
 
 if (parseInt(process.versions.node) < 20) refuse(`wirepact needs Node 20.19 or later, and this is ${process.version}.`);
+
+// Most commands end before V8 has gained from inlining the TypeScript compiler's functions into each other.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
 
 const { main } = await import("./load.js").catch((error) => {
   if (error.code !== "ERR_MODULE_NOT_FOUND") throw error;

@@ -19,13 +19,17 @@ export function template(folder: string, name: string, data: object): string {
   return compiled.get(path)!(data);
 }
 
+const identifiers = new Map<string, ReadonlySet<string>>();
+
 /** Every identifier in the source files under some of the generator's folders, outside comments and tests. */
-export function identifiersUnder(...folders: string[]): Set<string> {
+export function identifiersUnder(...folders: string[]): ReadonlySet<string> {
+  const key = folders.join();
+  if (identifiers.has(key)) return identifiers.get(key)!;
   const paths = folders
     .filter((folder) => existsSync(packagePath("generator", folder)))
     .flatMap((folder) =>
       readdirSync(packagePath("generator", folder), { recursive: true }).map((file) => `${folder}/${file}`),
     )
     .filter((path) => /\.(ts|c|h)$/.test(path) && !/[\\/]test[\\/]/.test(path));
-  return identifiersIn(paths.map(readSource).join("\n"));
+  return identifiers.set(key, identifiersIn(paths.map(readSource).join("\n"))).get(key)!;
 }
