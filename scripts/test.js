@@ -1,5 +1,7 @@
 // `npm test` runs every check and test. `npm test -- <folder or file>...` runs only the tests there, and
 // `npm run test:quick` those in QUICK.
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { describe, NODE, runJobs } from "./lib/jobs.js";
@@ -70,11 +72,14 @@ const chosen = process.argv
 const everything = chosen.length === 0;
 const tests = everything ? filesAt(ROOT).filter(isTest) : [...new Set(chosen.flatMap(testsAt))];
 
-if (!installNodeModules(ROOT, { dev: true })) process.exit(1);
 // A few chosen tests may well pass without the missing program.
 if (!installSystemPackages() && everything) process.exit(1);
 // Before the jobs start, since several of them use it.
-if (tests.some((name) => /^generator\/(backends\/python|cli\/import)\//.test(name))) pythonWith();
+const python = tests.some((name) => /^generator\/(backends\/python|cli\/import)\//.test(name))
+  ? once(fork(join(ROOT, "scripts", "install-python.js")), "exit")
+  : [0];
+const hasModules = installNodeModules(ROOT, { dev: true });
+if ((await python)[0] !== 0 || !hasModules) process.exit(1);
 
 /** @type {import("./lib/jobs.js").Job[]} */
 const jobs = tests.map((name) => ({ name }));

@@ -16,8 +16,8 @@ const LIMIT_MS = process.env.THOROUGH ? undefined : 15 * 60_000;
 /** Ends a test file's output on both streams, and is followed by its status. */
 export const END_OF_FILE = "\0end of file ";
 
-// A larger young generation spares the TypeScript compiler most of its collections.
-export const NODE = [process.execPath, "--max-semi-space-size=64"];
+// A larger young generation spares the TypeScript compiler most of its collections. bin/wirepact.js explains the other.
+export const NODE = [process.execPath, "--max-semi-space-size=64", "--max-inlined-bytecode-size-cumulative=100"];
 
 const TEST_PROCESS = [...NODE, "--import", "tsx", fileURLToPath(new URL("test-process.js", import.meta.url))];
 

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { cNames } from "../../../backends/c/index.ts";
 import { linkPlanOf } from "../../../backends/shared/link-plan.ts";
 import { snakeCase } from "../../../model/names.ts";
@@ -66,14 +66,18 @@ function roleSource(role, transports) {
 export function asWasm(generated, more) {
   const { prefix, PREFIX } = cNames(generated.compiled);
   const text = [`#include "${prefix}.h"`, readFileSync(join(import.meta.dirname, "end.c"), "utf8"), ...more].join("\n");
-  const folder = scratch({ "end.c": text.replaceAll("wp_", `${prefix}_`).replaceAll("WP_", `${PREFIX}_`) });
+  const sources = sourcesOf(generated).filter((path) => !isJson(path));
+  // The link's files compile as one, since starting clang costs more than most of them do.
+  const link = sources.filter((path) => basename(path).startsWith(`${prefix}_link`));
+  const folder = scratch({
+    "end.c": text.replaceAll("wp_", `${prefix}_`).replaceAll("WP_", `${PREFIX}_`),
+    "link.c": link.map((path) => `#include "${path}"\n`).join(""),
+  });
   const flags = "--target=wasm32 -O0 -mbulk-memory -ffreestanding -nostdlib -nostdlibinc -Wl,--no-entry,--export-all";
   const traps = ["-fsanitize=undefined", "-fsanitize-trap=undefined"];
   const includes = [`-I${join(generated.folder, "include")}`, `-I${join(import.meta.dirname, "libc")}`];
-  const sources = sourcesOf(generated).filter((path) => !isJson(path));
-  run("clang", [...flags.split(" "), ...traps, ...includes, "end.c", ...sources, "-o", "end.wasm"], {
-    cwd: folder,
-  });
+  const files = ["end.c", "link.c", ...sources.filter((path) => !link.includes(path))];
+  run("clang", [...flags.split(" "), ...traps, ...includes, ...files, "-o", "end.wasm"], { cwd: folder });
   return new WebAssembly.Module(readFileSync(join(folder, "end.wasm")));
 }
 
