@@ -10,7 +10,7 @@ function refuse(message) {
 
 if (parseInt(process.versions.node) < 20) refuse(`wirepact needs Node 20.19 or later, and this is ${process.version}.`);
 
-// Most commands end before V8 has gained from inlining the TypeScript compiler's functions into each other.
+// A command ends before deep inlining in the TypeScript compiler pays. On Node 20 and 22, less of it saves CPU.
 setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
 
 const { main } = await import("./load.js").catch((error) => {

@@ -1,6 +1,10 @@
 // ts-morph alone. It does the least that checks the given declarations: no DOM, and no check of the language's own files.
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
+
+// As in bin/wirepact.js, so that the two differ only in their work.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=100");
 
 // An import would have Node scan the whole compiler for its exports first.
 /** @type {import("ts-morph")} */
