@@ -25,7 +25,9 @@ const ROOT = "runtime/typescript";
 /** Of all that the files in support/ export, the generated module exports this alone. */
 const ERROR_CLASS = "WireError";
 
-const parse = (text: string): ts.SourceFile => ts.createSourceFile("module.ts", text, ts.ScriptTarget.Latest, true);
+const PARSING = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+
+const parse = (text: string): ts.SourceFile => ts.createSourceFile("module.ts", text, PARSING, true);
 
 const isLinkage = (node: ts.Node): node is ts.ImportDeclaration | ts.ExportDeclaration =>
   ts.isImportDeclaration(node) || ts.isExportDeclaration(node);
