@@ -22,11 +22,16 @@ const WAYS = {
   ...(process.env.THOROUGH && { "its path": () => ["--install-links", packagePath()] }),
 };
 
-/** The other commands that load files or packages of their own, and what each must print. */
+/** What the other commands must print, in turn. Their code is all in one bundle, so one way of installing runs them. */
 const SESSION = [
+  ["check", /up to date/],
   ["bundle web/page.ts --out build/page.js", /bytes written/],
+  ['encode lamp.ts Light {"update":{"kind":"Change","value":{"level":2}}}', /^01 0d 00$/im],
+  ["decode lamp.ts 010d00", /"level": 2/],
   ["embed web --out build/page.c", /page\.c/],
-  ["diff schemas/lamp/current.json schemas/lamp/current.json", /^lamp: compatible/],
+  ["release 1.0", /froze release 1\.0/],
+  ["diff schemas/lamp/releases/1.0.json lamp.ts", /^lamp: compatible/],
+  ["retire 1.0", /retired/],
   ["import car.dbc", /Wrote car\.ts: 1 message/],
 ];
 
@@ -77,10 +82,11 @@ for (const [way, source] of Object.entries(WAYS)) {
   });
 }
 
-test("every command has an example in its help", () => {
+test("every command is tried above, and has an example in its help", () => {
   const help = (...command) => wirepact(packagePath(), ...command, "--help").stdout;
   const commands = /^Commands:\n([^]*?)\n\n/m.exec(help())[1].match(/(?<=^ {2})(?!help)\w+/gm);
-  assert.ok(commands.includes("generate"));
+  const tried = [...SESSION.map(([line]) => line.split(" ")[0]), "call", "dev", "generate", "init", "inspect"];
+  assert.equal(commands.toSorted(), tried.sort());
   for (const command of commands) assert.match(help(command), new RegExp(`^Examples?:\n  wirepact ${command}\\b`, "m"));
 });
 

@@ -92,7 +92,7 @@ test("C, C on an AVR and TypeScript agree on drawn values of every entry, in buf
     await formatInBoth(generated, jobs);
     await formatInBoth(
       generated,
-      jobs.filter((_, index) => index % 25 === 0),
+      jobs.filter((_, index) => index % (process.env.THOROUGH ? 5 : 25) === 0),
       AVR,
     );
   }

@@ -28,10 +28,8 @@ for (let seed = 0; seed < 4 * EFFORT; seed++) {
     const generated = await generate(
       declarationOf(stated.filter((type) => canBeLowered(type, order)).slice(0, 20), format),
     );
-    if (seed === 2 || EFFORT > 1) {
-      assertCleanC(generated);
-      assertCleanTypeScript(generated);
-    }
+    assertCleanC(generated);
+    assertCleanTypeScript(generated);
     const stored = readSnapshot(writeSnapshot(generated.protocol), "snapshot.json");
     assert.equal(stored.diagnostics, []);
     assert.equal([...digestsOf(stored.protocol).values()], [...digestsOf(generated.protocol).values()]);
